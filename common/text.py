@@ -1,0 +1,50 @@
+"""Bytes to text, and the two characters that no database or export can hold."""
+
+import re
+
+from common.errors import Refusal
+
+# What editors and spreadsheets save. Leaving out the rarer encodings makes short files safer.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
+)
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+# An emoji or a curly quote in UTF-8 as it looks in a file that was taken for Windows-1252.
+MISREAD_UTF8 = re.compile("ðŸ|â€|í\xa0[¼½¾]|[a-z]Ã[¡-¼][a-z]")
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text of the file called `name`, without its byte-order mark. Line ends are kept."""
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
+    )
+    encoding = found["encoding"] or "utf-8"
+    try:
+        text = data.decode(encoding)
+        if encoding == "cp1252" and MISREAD_UTF8.search(text):
+            data.decode("utf-8")  # Raises at the place of the damage.
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(error.encoding, "replace").count("\n") + 1
+        raise Refusal(
+            f"{name}, line {line}: a character is damaged (half an emoji, or two encodings in one"
+            " file), or this is not a text file. Mend it and save the file as UTF-8."
+        ) from None
+    return check_text(text, name)
+
+
+def check_text(text: str, place: str) -> str:
+    """Return `text`, or refuse a NUL or half an emoji in it, saying where in `place` it is."""
+    suspect = "\0" in text or not text.isascii()
+    found = UNSTORABLE.search(text) if suspect else None
+    if found is None:
+        return text
+    at = found.start()
+    line = text.count("\n", 0, at) + 1
+    column = at - text.rfind("\n", 0, at)
+    where = f"line {line}, character {column}" if "\n" in text else f"character {column}"
+    what = "a NUL character" if found[0] == "\0" else f"half an emoji (\\u{ord(found[0]):04x})"
+    raise Refusal(f"{place}, {where}: {what} cannot be stored. Remove it and try again.")

@@ -1,0 +1,58 @@
+"""The cells of an Excel workbook, as text."""
+
+import datetime
+import io
+import re
+from collections.abc import Iterator
+
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+
+from common.archives import open_zip, read_member
+from common.errors import Refusal
+
+MAX_SHEET_AREA = 30_000_000
+FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
+
+
+def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[list[str]]]]:
+    """The title and the rows, from row 1, of each visible sheet."""
+    _check_area(data, name)
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for about in workbook.sheets_metadata:
+            if about.visible == SheetVisibleEnum.Visible:
+                sheet = workbook.get_sheet_by_name(about.name)
+                rows = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
+                yield about.name, ([_as_text(cell) for cell in row] for row in rows)
+    except CalamineError as error:
+        raise Refusal(f"{name} cannot be read as an Excel workbook ({error}).") from None
+
+
+def _check_area(data: bytes, name: str) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell far away could exhaust memory."""
+    archive = open_zip(data, name)
+    for member in archive.infolist():
+        columns, height = {b"A"}, 0
+        for cell in FILLED_CELL.finditer(read_member(archive, member, name)):
+            columns.add(cell[1])
+            if (row := int(cell[2])) > height:
+                height = row
+        if height * max(map(_column_number, columns)) > MAX_SHEET_AREA:
+            raise Refusal(
+                f"{name}: a sheet spans more than {MAX_SHEET_AREA:,} cells. "
+                "Delete stray cells far from the table, or save it as CSV."
+            )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((code - 64) * 26**place for place, code in enumerate(letters.upper()[::-1]))
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime.date | datetime.time):
+        return cell.isoformat()
+    return cell.value if isinstance(cell, CellError) else str(cell)

@@ -1,0 +1,142 @@
+"""The block structure of plain text and Markdown: what may never share a sentence.
+
+A Markdown parser would join consecutive lines into one paragraph, but most real documents are
+scraped or converted, with a paragraph, a caption or an indicator on each line. So lines are
+joined only where the document shows that it is hard-wrapped.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+from typing import Literal
+
+Kind = Literal["prose", "heading", "list", "table", "code", "boilerplate"]
+
+LINE = re.compile(r"[^\n\r\f\v\x85\u2028\u2029]*(?:\r\n|[\s\S]|$)")
+FENCE = re.compile(r"(`{3,}|~{3,})[^`]*$")
+LIST_MARKER = re.compile(r"(?:[-*+–•◦▪‣·]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+|[•◦▪]|\d{1,2}\.(?=[A-Z])")
+RULE = re.compile(r"[-=_*|:+~#\s]+$")
+HEADING = re.compile(r"#{1,6}\s|\*\*[^*]{1,150}(?<![.!?])\*\*:?$")
+TABLE_ROW = re.compile(r"\||[^|]+ \| [^|]+ \| |[^\t]+\t[^\t]+\t|\S.{0,60}?\S {3,}\S.{0,60}? {3,}\S")
+CLOSERS = "\"'”’»)]}*_」』）"
+TERMINALS = tuple(".!?…。！？؟।॥۔։።")
+UNFINISHED = re.compile(
+    r"(?:[a-z],|\b(?:a|an|the|of|and|or|to|in|at|by|for|from|with|that|Mr\.|Mrs\.|Ms\.|Dr\.))$"
+)
+WORD = re.compile(r"(?<!\S)[(\"“‘'*\[]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?)\"”’'*\]]*(?!\S)")
+WIDEST_WRAP = 160
+
+
+@dataclass(slots=True)
+class Block:
+    start: int
+    end: int
+    kind: Kind
+    last_line: str
+    follows_gap: bool
+
+
+def find_blocks(text: str) -> list[Block]:
+    lines = _classify_lines(text)
+    width = _wrap_width(lines)
+    blocks: list[Block] = []
+    for line in lines:
+        if blocks and _continues(blocks[-1], line, width):
+            blocks[-1].end, blocks[-1].last_line = line.end, line.last_line
+        else:
+            blocks.append(line)
+    return blocks
+
+
+def is_terminated(text: str) -> bool:
+    return text.rstrip(CLOSERS).endswith(TERMINALS)
+
+
+def _classify_lines(text: str) -> list[Block]:
+    lines: list[Block] = []
+    fence, gap = "", True
+    for found in LINE.finditer(text):
+        raw = found[0]
+        line = raw.strip()
+        if not line:
+            gap = True
+            continue
+        kind: Kind = "code"
+        if fence:
+            fence = "" if line.startswith(fence) else fence
+        elif opening := FENCE.match(line):
+            fence = opening[1]
+        else:
+            kind = _kind_of_line(line)
+        if kind == "boilerplate" and not gap and _underlines(line, lines[-1]):
+            lines[-1].kind = "heading"
+        start = found.start() + len(raw) - len(raw.lstrip())
+        lines.append(Block(start, start + len(line), kind, line, gap))
+        gap = False
+    return lines
+
+
+def _kind_of_line(line: str) -> Kind:
+    if not line[0].isalpha():
+        if RULE.match(line):
+            return "boilerplate"
+        if HEADING.match(line):
+            return "heading"
+        if LIST_MARKER.match(line):
+            return "list"
+    elif line[1:2] == ")" and LIST_MARKER.match(line):
+        return "list"
+    if ("|" in line or "\t" in line or "   " in line) and TABLE_ROW.match(line):
+        return "table" if line[0] == "|" or not is_terminated(line) else "prose"
+    return "prose"
+
+
+def _underlines(rule: str, above: Block) -> bool:
+    plain = above.kind == "prose" and above.follows_gap and not is_terminated(above.last_line)
+    return plain and len(rule) > 2 and not rule.strip("=-")
+
+
+def _wrap_width(lines: list[Block]) -> float:
+    """The length at which the document's lines were broken, or 0 if they were not."""
+    pairs = [
+        (above.last_line, below.last_line)
+        for above, below in pairwise(lines)
+        if above.kind in ("prose", "list") and below.kind == "prose" and not below.follows_gap
+    ]
+    broken = [len(above) for above, below in pairs if _breaks_mid_sentence(above, below)]
+    if not broken or len(broken) < 0.2 * len(pairs):
+        return 0
+    width = median(broken)
+    too_long = sum(len(above) > 1.5 * width for above, _ in pairs)
+    return width if width <= WIDEST_WRAP and too_long <= 0.2 * len(pairs) else 0
+
+
+def _breaks_mid_sentence(above: str, below: str) -> bool:
+    if len(above) < 16 or is_terminated(above) or above.endswith(":"):
+        return False
+    first = below[0]
+    if first.isalpha() and not first.islower() and not first.isupper():
+        # A script without capitals: a wrapped line is about as long as the next, a title is not.
+        return len(below) <= 1.25 * len(above)
+    if not (first.islower() or UNFINISHED.search(above, len(above) - 6)):
+        return False
+    starts_with_word = not first.islower() or WORD.match(below, 0, 60) is not None
+    return starts_with_word and len(WORD.findall(above[-100:])) >= 3
+
+
+def _continues(block: Block, line: Block, width: float) -> bool:
+    if line.follows_gap or block.kind not in ("prose", "list"):
+        return False
+    above, below = block.last_line, line.last_line
+    next_word = below[:40].partition(" ")[0] if " " in below else ""
+    full = width > 0 and len(above) + 1 + len(next_word) >= 0.85 * width
+    if line.kind == "list":
+        # "... rose to\n12. Then" is a wrapped sentence, not item 12.
+        return full and below[0].isdigit() and bool(UNFINISHED.search(above, len(above) - 6))
+    if line.kind != "prose":
+        return False
+    if full:
+        return not above.endswith(":") or below[0].islower()
+    cased = below[0].islower() or below[0].isupper() or not below[0].isalpha()
+    return cased and _breaks_mid_sentence(above, below)

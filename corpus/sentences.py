@@ -1,0 +1,118 @@
+"""Cut a text into sentences: blocks first, then each block of prose by `sentencex`.
+
+The spans are in order, never overlap, start and end on a visible character, and cover every
+visible character of the text.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import sentencex
+
+from corpus.blocks import CLOSERS, LIST_MARKER, Block, Kind, find_blocks, is_terminated
+from corpus.kinds import is_boilerplate, is_code, is_heading
+
+MAX_SENTENCE = 1000
+EXTRACTABLE = ("prose", "list")
+
+# The library keeps a quotation of any length in one piece, and ends a sentence at some line
+# breaks, so it is shown a copy of equal length without either.
+HIDDEN = re.compile(r"[\"“”„«»*\n\r\t\xa0]|(?<!\w)['‘’]|['’](?!\w)")
+TAIL = re.compile(rf"(?:[{re.escape(CLOSERS)}]|\[\d{{1,3}}\])*")
+SPACE = re.compile(r"\s*")
+SPEAKER = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:asked|said|shouted|wrote|replied|added)[.,]")
+LAST_WORD = re.compile(r"(?<!\S)[^\W\d_]+\.$")
+UNSPACED_TERMINALS = "。！？"
+PAUSES = [re.compile(pattern) for pattern in (r"\n", r"[;|]\s|；", r"[,:]\s|[，、]", r"\s")]
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+
+
+def cut(text: str) -> list[Span]:
+    blocks = find_blocks(text)
+    _refine_kinds(text, blocks)
+    spans = []
+    for block in blocks:
+        prose = block.kind in EXTRACTABLE
+        pieces = _sentences(text, block) if prose else [(block.start, block.end)]
+        for piece in pieces:
+            for start, end in _within_limit(text, *piece):
+                furniture = prose and is_boilerplate(text[start:end])
+                spans.append(Span(start, end, "boilerplate" if furniture else block.kind))
+    return spans
+
+
+def _refine_kinds(text: str, blocks: list[Block]) -> None:
+    punctuated = any(b.kind in EXTRACTABLE and is_terminated(b.last_line) for b in blocks)
+    before_sentences = False
+    for block in reversed(blocks):
+        terminated = is_terminated(block.last_line)
+        if block.kind in EXTRACTABLE and not terminated:
+            content = text[block.start : block.end]
+            if is_boilerplate(content[:MAX_SENTENCE]):
+                continue
+            if is_code(content):
+                block.kind = "code"
+            elif block.kind == "prose" and punctuated and is_heading(content, before_sentences):
+                block.kind = "heading"
+        before_sentences = terminated or block.kind != "prose"
+
+
+def _sentences(text: str, block: Block) -> Iterator[tuple[int, int]]:
+    content = text[block.start : block.end]
+    marker = LIST_MARKER.match(content) if block.kind == "list" else None
+    start, position = 0, marker.end() if marker else 0
+    shown = HIDDEN.sub(" ", content[position:])
+    for found in sentencex.get_sentence_boundaries("en", shown)[:-1]:
+        stop = position + found["start_index"] + len(found["text"].rstrip())
+        end = _skip(TAIL, content, stop)
+        following = _skip(SPACE, content, end)
+        if start < stop and following < len(content) and _is_end(content, stop, end, following):
+            if not content[end - 1].isspace():
+                yield block.start + start, block.start + end
+                start = following
+    yield block.start + start, block.end
+
+
+def _is_end(content: str, stop: int, end: int, following: int) -> bool:
+    """Overrule the library inside names such as `System.Net`, and before a continuation."""
+    if following == end:
+        return content[stop - 1] in UNSPACED_TERMINALS or _is_glued(content, end)
+    if content[following] in ",;:.":
+        return content[following + 1 : following + 2].isalpha()
+    if content[stop - 1] in "?!" and end > stop and SPEAKER.match(content, following):
+        return False
+    word = LAST_WORD.search(content, max(0, stop - 30), stop)
+    if content[following].islower():
+        return word is not None and len(word[0]) > 4 and end == stop
+    is_initial = word is not None and len(word[0]) == 2 and word[0].isupper()
+    return not is_initial or content[stop - 2].isascii()
+
+
+def _is_glued(content: str, at: int) -> bool:
+    """Scraped paragraphs often lose the space between them: `it ended.The next`."""
+    before, after = content[max(0, at - 25) : at], content[at : at + 25]
+    return bool(re.search(r" [a-z]{2,}[.!?]”?$", before) and re.match(r"[A-Z][a-z]*,? ", after))
+
+
+def _within_limit(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Break an over-long sentence at the strongest pause in the second half of each piece."""
+    while end - start > MAX_SENTENCE:
+        stop = limit = start + MAX_SENTENCE
+        for pause in PAUSES:
+            if found := list(pause.finditer(text, start + MAX_SENTENCE // 2, limit)):
+                stop = found[-1].end()
+                break
+        yield start, start + len(text[start:stop].rstrip())
+        start = _skip(SPACE, text, stop)
+    yield start, end
+
+
+def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position

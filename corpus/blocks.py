@@ -25,6 +25,11 @@ UNFINISHED = re.compile(
     r"(?:[a-z],|\b(?:a|an|the|of|and|or|to|in|at|by|for|from|with|that|Mr\.|Mrs\.|Ms\.|Dr\.))$"
 )
 WORD = re.compile(r"(?<!\S)[(\"“‘'*\[]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?)\"”’'*\]]*(?!\S)")
+STATEMENT = re.compile(
+    r"(?:(?:var|let|const|int|\$) ?)?[\w.\\$\[\]]+ [-+|^]?= \S|(?:def|class) [\w\\]+\(|from \S+ import "
+    r"|(?:if|for|while|with|return) [^.]*[\w\\]\(|(?:if|for|while) \(.*[{;]$|[{}]|[\w-]+: .*!important"
+)
+SENTENCE_END = re.compile(r"\S[.!?][\"”’)]?$")
 WIDEST_WRAP = 160
 
 
@@ -89,6 +94,8 @@ def _kind_of_line(line: str) -> Kind:
         return "list"
     if ("|" in line or "\t" in line or "   " in line) and TABLE_ROW.match(line):
         return "table" if line[0] == "|" or not is_terminated(line) else "prose"
+    if line[-1] == "{" or (STATEMENT.match(line, 0, 300) and not SENTENCE_END.search(line[-8:])):
+        return "code"
     return "prose"
 
 

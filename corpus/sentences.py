@@ -21,8 +21,10 @@ EXTRACTABLE = ("prose", "list")
 HIDDEN = re.compile(r"[\"“”„«»*\n\r\t\xa0]|(?<!\w)['‘’]|['’](?!\w)")
 TAIL = re.compile(rf"(?:[{re.escape(CLOSERS)}]|\[\d{{1,3}}\])*")
 SPACE = re.compile(r"\s*")
-SPEAKER = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:asked|said|shouted|wrote|replied|added)[.,]")
+SPEAKER = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|wrote|told \w+|[a-z]+ed)[.,]")
 LAST_WORD = re.compile(r"(?<!\S)[^\W\d_]+\.$")
+PLURAL_TITLES = {"Govs.", "Reps.", "Sens.", "Gens.", "Drs.", "Profs.", "Messrs."}
+NUMBERING = re.compile(r"[*_]*\d{1,3}(?:\.\d{1,3})*\.[*_]*\s+")
 UNSPACED_TERMINALS = "。！？"
 PAUSES = [re.compile(pattern) for pattern in (r"\n", r"[;|]\s|；", r"[,:]\s|[，、]", r"\s")]
 
@@ -65,7 +67,7 @@ def _refine_kinds(text: str, blocks: list[Block]) -> None:
 
 def _sentences(text: str, block: Block) -> Iterator[tuple[int, int]]:
     content = text[block.start : block.end]
-    marker = LIST_MARKER.match(content) if block.kind == "list" else None
+    marker = LIST_MARKER.match(content) if block.kind == "list" else NUMBERING.match(content)
     start, position = 0, marker.end() if marker else 0
     shown = HIDDEN.sub(" ", content[position:])
     for found in sentencex.get_sentence_boundaries("en", shown)[:-1]:
@@ -88,6 +90,8 @@ def _is_end(content: str, stop: int, end: int, following: int) -> bool:
     if content[stop - 1] in "?!" and end > stop and SPEAKER.match(content, following):
         return False
     word = LAST_WORD.search(content, max(0, stop - 30), stop)
+    if word is not None and word[0] in PLURAL_TITLES:
+        return False
     if content[following].islower():
         return word is not None and len(word[0]) > 4 and end == stop
     is_initial = word is not None and len(word[0]) == 2 and word[0].isupper()

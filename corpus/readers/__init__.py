@@ -1,0 +1,101 @@
+"""Recognise each file's format and read it into plain records. Nothing here knows Django."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from common.errors import Refusal
+from common.text import decode
+from corpus.readers import documents, jsonl, rows
+from corpus.readers.crisisfacts import CrisisFacts
+from corpus.readers.files import File, list_files
+from corpus.readers.json_values import json_objects
+from corpus.readers.records import Content, Corpus, Options, TopicRecord
+from corpus.readers.tac import Tac
+
+FORMATS = ".jsonl, .json, .csv, .tsv, .xlsx, .txt, .md, .html, .pdf, .docx, .zip and TAC files"
+SNIFFED_BYTES = 16_000
+
+
+def read_corpus(path: Path, options: Options | None = None, shown: str | None = None) -> Corpus:
+    """Read a file, folder or zip file whole, so that bad input is found before anything is stored."""
+    corpus = Corpus(options or Options())
+    if unknown := corpus.options.columns.keys() - rows.COLUMNS.keys():
+        raise Refusal(f"Cannot map “{min(unknown)}”. The columns are {', '.join(rows.COLUMNS)}.")
+    files = list_files(path, shown)
+    _read_files(files, corpus)
+    if not corpus.topics:
+        name = files[0].place if len(files) == 1 else str(path) if shown is None else "The upload"
+        raise Refusal(f"{name} holds no documents that Wherefrom can read. It reads {FORMATS}.")
+    if corpus.options.snippets:
+        _keep_whole(corpus)
+    _filter_by_length(corpus)
+    return corpus
+
+
+def _read_files(files: list[File], corpus: Corpus) -> None:
+    tac, crisis = Tac(corpus), CrisisFacts(corpus)
+    plain = []
+    for file in sorted(files, key=lambda file: ".xml" not in file.path.name.lower()):
+        start = _start(file)
+        if start is not None and tac.take(file, start):
+            continue
+        if file.suffix in jsonl.SUFFIXES or _is_corpus_json(start or ""):
+            _read_json(file, crisis, corpus)
+        elif file.suffix in rows.SUFFIXES:
+            rows.read_rows(file, corpus)
+        elif file.suffix in documents.SUFFIXES:
+            plain.append(file)
+        else:
+            corpus.skip("files of other types", file.place)
+    if tac.recognised or crisis.recognised:
+        tac.finish()
+        crisis.finish()
+        for file in plain:
+            corpus.skip("files that are not part of the collection", file.place)
+    else:
+        documents.read_documents(plain, corpus)
+
+
+def _start(file: File) -> str | None:
+    """The first characters of a file whose name leaves its format open."""
+    if file.suffix in (jsonl.SUFFIXES | rows.SUFFIXES | documents.SUFFIXES) - {".txt"}:
+        return None
+    # Only ASCII markup is looked for, so UTF-16 need only lose its zeros.
+    return file.read()[:SNIFFED_BYTES].replace(b"\0", b"").decode("ascii", "ignore")
+
+
+def _is_corpus_json(start: str) -> bool:
+    keys = ('"topic"', '"streamID"')
+    return start.lstrip("[ \t\r\n").startswith('{"') and any(key in start for key in keys)
+
+
+def _read_json(file: File, crisis: CrisisFacts, corpus: Corpus) -> None:
+    text = decode(file.read(), file.place)
+    for number, fields in enumerate(json_objects(text, file.place), 1):
+        if not crisis.take(fields):
+            jsonl.add_line(fields, file, number, corpus)
+
+
+def _keep_whole(corpus: Corpus) -> None:
+    for topic in corpus.topics.values():
+        for name, document in topic.documents.items():
+            text = document.content.text
+            if document.content.sentences is None:
+                topic.documents[name] = replace(document, content=Content(text, (text,)))
+
+
+def _filter_by_length(corpus: Corpus) -> None:
+    for topic in list(corpus.topics.values()):
+        if topic.documents and not _passes(topic, corpus.options):
+            del corpus.topics[topic.name]
+            corpus.skip("topics outside the length limits", topic.name)
+
+
+def _passes(topic: TopicRecord, options: Options) -> bool:
+    lengths = [len(summary.content.text) for summary in topic.summaries] or [0]
+    source = sum(len(document.content.text) for document in topic.documents.values())
+    return (
+        min(lengths) >= (options.min_summary_length or 0)
+        and (options.max_summary_length is None or max(lengths) <= options.max_summary_length)
+        and source >= (options.min_document_length or 0)
+    )

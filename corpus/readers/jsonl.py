@@ -1,0 +1,54 @@
+"""Corpus JSON Lines: one topic a line, or one document a line."""
+
+from common.errors import Refusal
+from corpus.readers.files import File
+from corpus.readers.json_values import Fields
+from corpus.readers.records import (
+    Corpus,
+    DocumentRecord,
+    document_record,
+    summary_record,
+)
+from corpus.readers.rows import COLUMNS, add_row
+
+SUFFIXES = {".jsonl", ".ndjson", ".json"}
+
+
+def add_line(line: Fields, file: File, number: int, corpus: Corpus) -> None:
+    if "documents" in line or "summaries" in line:
+        _add_topic(line, corpus)
+    elif "text" not in line:
+        raise Refusal(
+            f"{line.place}: “documents” is missing. A line looks like "
+            '{"topic": "t1", "documents": [{"id": "d0", "text": "…"}]}.'
+        )
+    elif line.text("text").strip():
+        add_row({key: line.text(key, "") for key in COLUMNS}, file, number, line.place, corpus)
+    else:
+        corpus.skip("rows without text", line.place)
+
+
+def _add_topic(line: Fields, corpus: Corpus) -> None:
+    topic = corpus.topic(line.text("topic"), line.place, line.text("title", ""))
+    topic.must_exist |= "documents" not in line
+    for number, value in enumerate(line.items("documents"), 1):
+        topic.add_document(_document(Fields(value, f"{line.place}, document {number}")))
+    summaries = [
+        Fields(value, f"{line.place}, summary {number}")
+        for number, value in enumerate(line.items("summaries"), 1)
+    ]
+    topic.add_summaries(
+        [summary_record(s.text("system", ""), _body(s), s.place) for s in summaries]
+    )
+
+
+def _document(fields: Fields) -> DocumentRecord:
+    about = {key: fields.text(key, "") for key in ("title", "date", "stream", "url")}
+    return document_record(fields.text("id"), _body(fields), fields.place, **about)
+
+
+def _body(fields: Fields) -> str | list[str]:
+    sentences = fields.items("sentences")
+    if not all(isinstance(sentence, str) for sentence in sentences):
+        raise Refusal(f"{fields.place}: each of “sentences” must be text.")
+    return sentences or fields.text("text", "" if "sentences" in fields else None)

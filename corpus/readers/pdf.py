@@ -1,0 +1,76 @@
+"""The text of a PDF file, without running headers and page numbers."""
+
+import re
+from collections import Counter
+from contextlib import closing
+
+import pypdfium2
+
+from common.errors import Refusal
+from corpus.readers.records import Corpus
+
+MAX_PAGES = 10_000
+# PDFium puts one of these for a hyphen and the line break after it.
+BROKEN_WORD = re.compile(r"(?<!\w)(\w*)[\x02\ufffe]\n?(\w*)")
+LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+
+
+def read_pdf(data: bytes, place: str, corpus: Corpus) -> tuple[str, dict[str, str]]:
+    pages = _page_texts(data, place)
+    blank = [number for number, page in enumerate(pages, 1) if not page.strip()]
+    if 2 * len(blank) > len(pages):
+        raise Refusal(
+            f"{place}, page {blank[0]}: there is no text, so this looks like a scanned PDF "
+            f"({len(blank)} of {len(pages)} pages). Run text recognition (OCR) on it first."
+        )
+    for number in blank:
+        corpus.skip("PDF pages without text, blank or scanned", f"{place}, page {number}")
+    lines = _without_margins([page.strip().splitlines() for page in pages if page.strip()])
+    return _mend_words("\n".join(lines).translate(LIGATURES)), {}
+
+
+def _page_texts(data: bytes, place: str) -> list[str]:
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as pdf:
+            if len(pdf) > MAX_PAGES:
+                raise Refusal(f"{place} has more than {MAX_PAGES:,} pages. Split it.")
+            return [_page_text(page) for page in pdf]
+    except pypdfium2.PdfiumError as error:
+        locked = "password" in str(error).lower()
+        cause = "is protected by a password" if locked else "is damaged or is not a PDF"
+        raise Refusal(f"{place} {cause}.") from None
+
+
+def _page_text(page: pypdfium2.PdfPage) -> str:
+    with closing(page), closing(page.get_textpage()) as text:
+        # A glyph that the font does not name comes as NUL, which the author cannot remove.
+        return str(text.get_text_range(errors="replace")).replace("\0", "\ufffd")
+
+
+def _without_margins(pages: list[list[str]]) -> list[str]:
+    """A short line at the edge of most pages would land in the middle of a sentence."""
+
+    def edges(page: list[str]) -> dict[int, str]:
+        ends = {0, 1, len(page) - 2, len(page) - 1} if len(page) > 4 else set()
+        short = (at for at in ends if len(page[at]) < 100 and not page[at].endswith("."))
+        return {at: re.sub(r"\d+", "0", page[at].strip()) for at in short}
+
+    seen = Counter(shape for page in pages for shape in set(edges(page).values()))
+    running = {shape for shape, count in seen.items() if count >= max(2, 0.6 * len(pages))}
+    kept = []
+    for page in pages:
+        margins = edges(page)
+        kept += [line for at, line in enumerate(page) if margins.get(at) not in running]
+    return kept
+
+
+def _mend_words(text: str) -> str:
+    """Join a word broken at a line's end. The hyphen stays if both halves are words elsewhere."""
+    words = set(re.findall(r"\w+", BROKEN_WORD.sub(" ", text).lower()))
+
+    def mend(found: re.Match[str]) -> str:
+        first, second = found[1].lower(), found[2].lower()
+        compound = {first, second} <= words and first + second not in words
+        return found[1] + ("-" if compound or not (first.isalpha() and second) else "") + found[2]
+
+    return re.sub("[\x02\ufffe]", "-", BROKEN_WORD.sub(mend, text))

@@ -1,0 +1,39 @@
+import secrets
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from accounts import actions
+from accounts.models import Role, User
+from common import commands
+from common.names import find
+
+
+class Command(commands.Command):
+    help = "Add a person, reset their password or make their API token."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        verbs = parser.add_subparsers(dest="verb", required=True)
+        add = verbs.add_parser("add", help="add a person and print their generated password")
+        add.add_argument("--role", choices=Role.values, required=True)
+        add.add_argument("--group", default="", help="annotator group, such as experts")
+        password = verbs.add_parser("password", help="set a new password and print it")
+        token = verbs.add_parser("token", help="print a new API token, ending the earlier one")
+        for verb in (add, password, token):
+            verb.add_argument("name")
+        for verb in (add, password):
+            verb.add_argument("--password-stdin", action="store_true", help="read the password instead")
+
+    def handle(self, *, verb: str, name: str, **options: Any) -> None:
+        if verb == "token":
+            self.stdout.write(actions.issue_token(find(User.objects.all(), name, "username")))
+            return
+        given = options["password_stdin"]
+        password = sys.stdin.readline().rstrip("\r\n") if given else secrets.token_urlsafe(12)
+        if verb == "add":
+            actions.add_user(name, options["role"], options["group"], password)
+        else:
+            actions.set_password(find(User.objects.all(), name, "username"), password)
+        self.say(f"{name} can log in with {'that' if given else 'this'} password.")
+        if not given:
+            self.stdout.write(password)

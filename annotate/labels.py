@@ -1,0 +1,31 @@
+"""The answers that an analyst can give, and the codes of the refutation typology."""
+
+from django.db import models
+
+
+class Task(models.IntegerChoices):
+    ONE = 1, "Task 1: one sentence in context"
+    TWO = 2, "Task 2: three ranked sentences"
+
+
+SUPPORT_LABELS: dict[int, dict[str, str]] = {
+    Task.ONE: {"support": "Support", "no_support": "No support", "unclear": "Unclear"},
+    Task.TWO: {
+        "full_support": "Full support",
+        "partial_support": "Partial support",
+        "no_support": "No support",
+        "unclear": "Unclear",
+    },
+}
+REFUTE_LABELS = {"no": False, "yes": True}
+
+# Each code's category. NE, "not an error", is in none.
+TYPOLOGY = {
+    "PredE": "semantic",
+    "EntE": "semantic",
+    "CircE": "semantic",
+    "OutE": "content",
+    "GramE": "content",
+    "OthE": "additional",
+    "NE": None,
+}

@@ -1,0 +1,7 @@
+from annotate.models.coding import Coding
+from annotate.models.guidelines import Guideline
+from annotate.models.judgments import Judgment
+from annotate.models.studies import Arm, Item, Placement, Study
+from annotate.models.work import Assignment, Batch
+
+__all__ = ["Arm", "Assignment", "Batch", "Coding", "Guideline", "Item", "Judgment", "Placement", "Study"]

@@ -1,0 +1,89 @@
+from django.db import models
+
+from annotate.labels import Task
+from annotate.models.guidelines import Guideline
+from attribution.models import Run
+from common.names import NAME_LENGTH
+from corpus.models import Dataset
+from summaries.models import SummarySentence, System
+
+
+class Study(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+        ARCHIVED = "archived"
+
+    name = models.CharField(max_length=NAME_LENGTH, unique=True)
+    task = models.PositiveSmallIntegerField(choices=Task)
+    # None for imported items.
+    dataset = models.ForeignKey(Dataset, models.PROTECT, null=True, related_name="studies")
+    state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
+    seed = models.BigIntegerField(default=0)
+    sample = models.PositiveIntegerField(null=True)
+    cited_only = models.BooleanField(default=False)
+    highlight = models.BooleanField(default=False)
+    practice = models.BooleanField(default=False)
+    pass_mark = models.PositiveSmallIntegerField(default=80)
+    guideline = models.ForeignKey(Guideline, models.PROTECT, related_name="studies")
+    simulated = models.BooleanField(default=False)
+    created_at = models.DateTimeField("created", auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Arm(models.Model):
+    """A system and a run. An imported arm is only a name."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="arms")
+    name = models.CharField(max_length=2 * NAME_LENGTH + 1)
+    system = models.ForeignKey(System, models.PROTECT, null=True, related_name="arms")
+    run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="arms")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("study", "name", name="one_arm_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Item(models.Model):
+    """What an analyst is shown, frozen."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="items", db_index=False)
+    # The `item` column of a CSV. Versions of one summary sentence share it, and are paired by it.
+    key = models.CharField(max_length=500)
+    digest = models.CharField(max_length=32)
+    summary = models.TextField()
+    eval_1 = models.TextField()
+    eval_2 = models.TextField(blank=True)
+    eval_3 = models.TextField(blank=True)
+    context_before = models.TextField(blank=True)
+    context_after = models.TextField(blank=True)
+    # Set on check items alone, which stand in no arm.
+    expected_support = models.CharField(max_length=20, blank=True)
+    expected_refute = models.BooleanField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("study", "key", "digest", name="one_item_a_text")]
+
+    @property
+    def evals(self) -> list[str]:
+        return [text for text in (self.eval_1, self.eval_2, self.eval_3) if text]
+
+
+class Placement(models.Model):
+    """An item's place in an arm. An item that several arms yield is judged once and counts for each."""
+
+    arm = models.ForeignKey(Arm, models.CASCADE, related_name="placements", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="placements")
+    sentence = models.ForeignKey(SummarySentence, models.RESTRICT, null=True, related_name="placements")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("arm", "item", name="one_placement_an_arm")]

@@ -1,0 +1,46 @@
+import secrets
+
+from django.db import models
+
+from accounts.models import User
+from annotate.models.studies import Item, Study
+
+
+def new_token() -> str:
+    return secrets.token_hex(10)
+
+
+class Batch(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="batches")
+    annotator = models.ForeignKey(User, models.PROTECT, related_name="batches")
+    # The person's group when the work was given, so that a later change rewrites no result.
+    group = models.CharField(max_length=100, blank=True)
+    due = models.DateField(null=True, blank=True)
+    created_at = models.DateTimeField("assigned", auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "batches"
+
+
+class Assignment(models.Model):
+    class State(models.TextChoices):
+        PENDING = "pending"
+        SKIPPED = "skipped"
+        DONE = "done"
+        # Moved to someone else. The row stays, so that a late answer has a place.
+        WITHDRAWN = "withdrawn"
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="assignments")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
+    # Repeated from the batch, so that one index finds a person's next item.
+    study = models.ForeignKey(Study, models.CASCADE, related_name="assignments", db_index=False)
+    annotator = models.ForeignKey(User, models.PROTECT, related_name="assignments")
+    # The only id that an analyst sees. It is random, so it says nothing of the item's arm.
+    token = models.CharField(max_length=20, unique=True, default=new_token)
+    # The order of one person's work in a study, across batches.
+    position = models.PositiveIntegerField()
+    state = models.CharField(max_length=20, choices=State, default=State.PENDING)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("item", "annotator", name="one_assignment_a_person")]
+        indexes = [models.Index(fields=["study", "annotator", "state", "position"])]

@@ -1,0 +1,72 @@
+"""What every app's admin pages share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import URLPattern, path
+
+from common.errors import Refusal
+
+
+class DeskAdmin(admin.ModelAdmin):
+    """Rows are made by actions and then frozen, so the generic add and change forms are off."""
+
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    change_list_template = "admin/desk_list.html"
+    # Shown in place of an empty list.
+    empty_hint = ""
+    # Buttons above the list, as (label, URL name). The first is the main one.
+    list_buttons: tuple[tuple[str, str], ...] = ()
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        title = str(self.opts.verbose_name_plural).capitalize()
+        return super().changelist_view(request, {"title": title, **(extra_context or {})})
+
+    def page(self, route: str, view: Callable[..., Any], name: str) -> URLPattern:
+        """A URL for `get_urls` that only coordinators can open."""
+        return path(route, self.admin_site.admin_view(view), name=name)
+
+
+def admin_page(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+    return render(request, template, {**admin.site.each_context(request), "title": title, **context})
+
+
+def form_page(
+    request: HttpRequest,
+    form_class: Callable[..., forms.BaseForm],
+    act: Callable[[dict[str, Any]], HttpResponse],
+    *,
+    title: str,
+    button: str,
+    intro: str = "",
+    template: str = "admin/desk_form.html",
+    **context: Any,
+) -> HttpResponse:
+    """Show a form, prefilled from the query string, and hand its clean data to `act`.
+
+    A refusal from `act` is shown above the form, with what was typed intact.
+    """
+    if request.method == "POST":
+        form = form_class(request.POST, request.FILES)
+        try:
+            if form.is_valid():
+                return act(form.cleaned_data)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    else:
+        form = form_class()
+        for name in request.GET.keys() & form.fields.keys():
+            form.initial[name] = form[name].field.widget.value_from_datadict(request.GET, request.FILES, name)
+    return admin_page(request, template, title, form=form, button=button, intro=intro, **context)

@@ -1,0 +1,25 @@
+"""What every part of the REST API shares."""
+
+from typing import Any
+
+from django.db.models import ProtectedError
+from rest_framework import exceptions, pagination, views
+from rest_framework.response import Response
+
+from common.errors import Refusal
+
+
+class Pages(pagination.PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 1000
+
+
+def explain_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refusal):
+        error = exceptions.ParseError(str(error))
+    elif isinstance(error, ProtectedError):
+        error = exceptions.ParseError("Other work depends on this, so it cannot be deleted.")
+    elif isinstance(error, RecursionError):
+        error = exceptions.ParseError("The request is nested too deeply.")
+    return views.exception_handler(error, context)

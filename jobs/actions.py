@@ -1,0 +1,132 @@
+"""Starting, cancelling and retrying jobs.
+
+A task is a module that is cheap to import and defines:
+
+- `step(params, part, report)`: does one part and commits it. It may run twice, so it skips what is already
+  stored. `report(fraction, message="")` records progress, and raises `Interrupted` after a cancel. It may
+  return a message for the user. A `Refusal` fails the job at once; any other error gets three attempts.
+- `finish(params)`, optional: runs once, in the short transaction that ends the job, and may return a message.
+- `abandon(params)`, optional: tidies up after a failure or a cancel. A retry runs the steps that are not done.
+"""
+
+import hashlib
+import json
+import threading
+from collections.abc import Sequence
+from contextvars import ContextVar
+from importlib import import_module
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.urls import get_script_prefix
+from django.utils import timezone
+
+from common.errors import Refusal
+from jobs.broker import wake_workers
+from jobs.models import ACTIVE, Job, State, Step
+
+# Set by a command, whose jobs need its own files and environment rather than a worker's.
+reserving: ContextVar[UUID | None] = ContextVar("reserving", default=None)
+
+
+def start_job(
+    task: str,
+    title: str,
+    params: dict[str, Any],
+    parts: Sequence[Any] = (None,),
+    *,
+    queue: str = "default",
+    after: Job | None = None,
+    next_label: str = "",
+    next_url: str = "",
+) -> Job:
+    """Queue a task with one step for each part. If the same work is under way, return that job instead.
+
+    `next_label` and `next_url` make the button that the job's page offers once it is done.
+    """
+    key = hashlib.sha256(json.dumps([task, params], sort_keys=True).encode()).hexdigest()
+    details = {
+        "task": task,
+        "title": title,
+        "params": params,
+        "queue": queue,
+        "after": after,
+        "reserved_by_id": reserving.get(),
+        "next_label": next_label,
+        "next_path": next_url.removeprefix(get_script_prefix()),
+    }
+    with transaction.atomic():
+        job, created = Job.objects.filter(state__in=ACTIVE).get_or_create(key=key, defaults=details)
+        if created:
+            Step.objects.bulk_create(Step(job=job, number=n, part=part) for n, part in enumerate(parts))
+            settle(job)
+            _announce(job)
+    return job
+
+
+def cancel_job(job: Job) -> None:
+    stop_job(job, State.CANCELLED)
+
+
+@transaction.atomic
+def retry_job(job: Job) -> None:
+    if job.after and job.after.state in (State.FAILED, State.CANCELLED):
+        retry_job(job.after)
+    stopped = Job.objects.filter(pk=job.pk, state__in=[State.FAILED, State.CANCELLED])
+    try:
+        if not stopped.update(state=State.QUEUED, error="", message="", ended_at=None, reserved_by=None):
+            raise Refusal("Only a failed or cancelled job can be retried.")
+    except IntegrityError as error:
+        raise Refusal("The same work has been started again since.") from error
+    job.steps.filter(state=State.CANCELLED).update(
+        state=State.QUEUED, attempts=0, not_before=None, progress=0
+    )
+    settle(job)
+    _announce(job)
+
+
+@transaction.atomic
+def stop_job(job: Job, state: State, error: str = "") -> None:
+    Job.objects.filter(pk=job.pk, state__in=ACTIVE).update(state=state, error=error, message="")
+    settle(job)
+
+
+@transaction.atomic
+def settle(job: Job) -> None:
+    """End the job if nothing more will happen to it."""
+    job.refresh_from_db(from_queryset=Job.objects.select_for_update(no_key=True))
+    if job.ended_at:
+        return
+    if job.is_active and job.after and job.after.state in (State.FAILED, State.CANCELLED):
+        job.state, job.error = job.after.state, job.after.error
+    if not job.is_active:
+        job.steps.filter(state=State.QUEUED).update(state=State.CANCELLED)
+    if not job.steps.filter(state__in=ACTIVE).exists():
+        _end(job)
+    job.save()
+    if job.ended_at:
+        for follower in job.followers.filter(state__in=ACTIVE):
+            settle(follower)
+
+
+def _end(job: Job) -> None:
+    task = import_module(job.task)
+    if job.is_active:
+        try:
+            with transaction.atomic():
+                message = task.finish(job.params) if hasattr(task, "finish") else None
+            job.state, job.message, job.error = State.DONE, message or job.message, ""
+        except Refusal as refusal:
+            job.state, job.error = State.FAILED, str(refusal)
+    if job.state != State.DONE and hasattr(task, "abandon"):
+        task.abandon(job.params)
+    job.ended_at = timezone.now()
+
+
+def _announce(job: Job) -> None:
+    if settings.REDIS_URL and not job.reserved_by_id:
+        # Nobody waits for a frozen Redis. Idle workers find the job anyway.
+        waking = threading.Thread(target=wake_workers, args=[job.queue], daemon=True)
+        transaction.on_commit(waking.start)

@@ -1,0 +1,80 @@
+"""How a command sees its jobs through, whether or not a worker is running."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from django.conf import settings
+from django.db import Error, connection
+from django.db.models import Q
+from tqdm import tqdm
+
+from common.errors import Refusal
+from jobs.actions import cancel_job, reserving
+from jobs.models import Job, State, Worker
+from jobs.worker import Presence
+
+
+def run_to_end(start: Callable[[], Job | Sequence[Job]], *, here: bool = False) -> None:
+    """Call `start`, show its jobs' progress on standard error, and refuse with the error if one fails.
+
+    Celery workers do the work if any is alive, unless `here` says that it needs this machine's files.
+    """
+    here = here or not settings.REDIS_URL
+    presence = Presence()
+    presence.arrive()
+    reservation = reserving.set(presence.id if here else None)
+    jobs: list[Job] = []
+    try:
+        started = start()
+        jobs = _with_forerunners([started] if isinstance(started, Job) else started)
+        for job in jobs:
+            _follow(job, presence, here)
+    except KeyboardInterrupt:
+        for job in jobs:
+            cancel_job(job)
+        raise
+    finally:
+        reserving.reset(reservation)
+        presence.leave()
+
+
+def _with_forerunners(jobs: Sequence[Job]) -> list[Job]:
+    earlier = [job.after for job in jobs if job.after]
+    return sorted({*jobs, *(_with_forerunners(earlier) if earlier else ())}, key=lambda job: job.pk)
+
+
+def _follow(job: Job, presence: Presence, here: bool) -> None:
+    over = threading.Event()
+    painter = threading.Thread(target=_paint_progress, args=[job.pk, over], daemon=True)
+    painter.start()
+    try:
+        while not job.ended_at:
+            delegated = not here and Worker.objects.serving(job.queue).filter(trouble="").exists()
+            if delegated or not presence.run_next(Q(pk=job.pk)):
+                time.sleep(0.1)
+            job.refresh_from_db()
+    finally:
+        over.set()
+        painter.join()
+    if job.state != State.DONE:
+        raise Refusal(job.error or f"Cancelled: {job}.")
+    print(job.message or f"Done: {job}.", file=sys.stderr)
+
+
+def _paint_progress(job_id: int, over: threading.Event) -> None:
+    pause = 0.5 if sys.stderr.isatty() else 3
+    if over.wait(pause):
+        return
+    with tqdm(total=100, leave=False, bar_format="{desc} {percentage:3.0f}% |{bar:20}| {elapsed}") as bar:
+        try:
+            while not over.is_set():
+                job = Job.objects.get(pk=job_id)
+                bar.n = job.percent
+                bar.set_description_str(job.message or job.title)
+                over.wait(pause)
+        except Error:
+            return  # The main thread meets the same error and reports it.
+        finally:
+            connection.close()

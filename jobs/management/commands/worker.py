@@ -1,0 +1,55 @@
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+from argparse import SUPPRESS, ArgumentParser
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from common import commands
+from jobs.models import QUEUES
+from jobs.worker import Presence
+
+
+class Command(commands.Command):
+    help = "Run background jobs, through Celery if REDIS_URL is set."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", choices=QUEUES, help="serve only this queue (default: both)")
+        parser.add_argument("--parent", type=int, help=SUPPRESS)
+
+    def handle(self, *, queue: str | None, parent: int | None, **options: Any) -> None:
+        queues = [queue] if queue else QUEUES
+        logging.getLogger("jobs").setLevel(logging.INFO)
+        if parent:
+            os.nice(5)  # Judging comes first on a shared machine.
+            threading.Thread(target=_die_with, args=[parent], daemon=True).start()
+        if settings.REDIS_URL:
+            quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+            import_string(settings.CELERY_APP).worker_main(["worker", "--queues", ",".join(queues), *quiet])
+        else:
+            _poll(queues)
+
+
+def _poll(queues: Sequence[str]) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    presence = Presence()
+    presence.arrive(queues)
+    try:
+        while True:
+            presence.drain()
+            time.sleep(0.2)
+    finally:
+        presence.leave()
+
+
+def _die_with(parent: int) -> None:
+    """A killed server must leave no worker behind."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os.kill(os.getpid(), signal.SIGTERM)

@@ -1,0 +1,121 @@
+"""Claiming and running steps. Every kind of worker does it through these functions."""
+
+import logging
+import os
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from importlib import import_module
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Now
+
+from common.errors import Refusal
+from jobs.actions import settle, stop_job
+from jobs.models import ACTIVE, Job, State, Step, Worker
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+Report = Callable[..., None]
+
+
+class Interrupted(BaseException):
+    """The job was stopped, or its step went to another worker. Like Ctrl-C, no task may swallow it."""
+
+
+def ready_steps(scope: Q, worker: UUID) -> QuerySet[Step]:
+    jobs = Job.objects.filter(
+        scope,
+        Q(reserved_by=None) | Q(reserved_by=worker),
+        Q(after=None) | Q(after__state=State.DONE),
+        state__in=ACTIVE,
+    )
+    return Step.objects.filter(
+        Q(not_before=None) | Q(not_before__lte=Now()), state=State.QUEUED, job__in=jobs
+    )
+
+
+def claim_step(scope: Q, worker: UUID) -> Step | None:
+    # Going by number makes jobs take turns, so a short one never waits out a long one.
+    while step := ready_steps(scope, worker).order_by("number", "pk").first():
+        unclaimed = Step.objects.filter(pk=step.pk, state=State.QUEUED)
+        if unclaimed.update(state=State.RUNNING, worker=worker, attempts=F("attempts") + 1):
+            Job.objects.filter(pk=step.job_id, state=State.QUEUED).update(state=State.RUNNING)
+            return Step.objects.select_related("job").get(pk=step.pk)
+    return None
+
+
+def run_step(step: Step) -> None:
+    try:
+        message = import_module(step.job.task).step(step.job.params, step.part, _reporter(step))
+        with transaction.atomic():
+            _lock(step.job)
+            if _held(step).update(state=State.DONE, progress=1, worker=None):
+                if message:
+                    Job.objects.filter(pk=step.job_id).update(message=message)
+                settle(step.job)
+    except Interrupted:
+        release_step(step)
+    except Refusal as refusal:
+        stop_job(step.job, State.FAILED, _without_secrets(str(refusal)))
+        release_step(step)
+    except Exception as error:
+        logger.info("Job %s, attempt %s", step.job_id, step.attempts, exc_info=True)
+        release_step(step, _without_secrets(f"{type(error).__name__}: {error}"))
+
+
+@transaction.atomic
+def release_step(step: Step, error: str = "") -> None:
+    """Put a step back in the queue. Only an error uses up an attempt."""
+    _lock(step.job)
+    pause = timedelta(seconds=step.attempts**2 if error else 0)
+    attempts = step.attempts if error else step.attempts - 1
+    if not _held(step).update(state=State.QUEUED, worker=None, attempts=attempts, not_before=Now() + pause):
+        return
+    if error and attempts >= MAX_ATTEMPTS:
+        stop_job(step.job, State.FAILED, f"Stopped after {attempts} attempts. {error}")
+    else:
+        if error:
+            Job.objects.filter(pk=step.job_id, state__in=ACTIVE).update(error=f"Trying again after: {error}")
+        settle(step.job)
+
+
+def recover_lost_steps() -> None:
+    if Worker.objects.silent().exists():
+        Worker.objects.silent().delete()
+    for step in Step.objects.filter(state=State.RUNNING, worker=None).select_related("job"):
+        release_step(step, "Its worker died. It may have run out of memory.")
+
+
+def _lock(job: Job) -> None:
+    """Always the job before its steps, so that two workers cannot deadlock."""
+    Job.objects.select_for_update(no_key=True).filter(pk=job.pk).first()
+
+
+def _held(step: Step) -> QuerySet[Step]:
+    return Step.objects.filter(pk=step.pk, state=State.RUNNING, worker=step.worker_id, attempts=step.attempts)
+
+
+def _reporter(step: Step) -> Report:
+    last_written = 0.0
+
+    def report(fraction: float, message: str = "") -> None:
+        nonlocal last_written
+        if time.monotonic() - last_written < 0.3:
+            return
+        last_written = time.monotonic()
+        if not _held(step).filter(job__state__in=ACTIVE).update(progress=min(max(fraction, 0), 1)):
+            raise Interrupted
+        if message:
+            Job.objects.filter(pk=step.job_id).update(message=message)
+
+    return report
+
+
+def _without_secrets(text: str) -> str:
+    if key := os.environ.get("OPENAI_API_KEY"):
+        text = text.replace(key, "[API key]")
+    return text.replace("\0", "").encode(errors="replace").decode()[:2000]

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotate.judging import views
+
+urlpatterns = [
+    path("studies/", views.my_work, name="my-work"),
+    path("studies/<str:name>/judge/", views.my_work, name="judge"),
+]

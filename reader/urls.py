@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from reader import views
+
+urlpatterns = [
+    path("reader/", views.datasets, name="reader"),
+    path("reader/<str:dataset>/", views.datasets, name="reader-dataset"),
+]

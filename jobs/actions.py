@@ -6,7 +6,7 @@ A task is a module that is cheap to import and defines:
   stored. `report(fraction, message="")` records progress, and raises `Interrupted` after a cancel. It may
   return a message for the user. A `Refusal` fails the job at once; any other error gets three attempts.
 - `finish(params)`, optional: runs once, in the short transaction that ends the job, and may return a message.
-- `abandon(params)`, optional: tidies up after a failure or a cancel. A retry runs the steps that are not done.
+- `abandon(params)`, optional: tidies up after a failure or a cancel. A retry runs the unfinished steps.
 """
 
 import hashlib
@@ -25,7 +25,7 @@ from django.utils import timezone
 
 from common.errors import Refusal
 from jobs.broker import wake_workers
-from jobs.models import ACTIVE, Job, State, Step
+from jobs.models import ACTIVE, Job, State, Step, Worker
 
 # Set by a command, whose jobs need its own files and environment rather than a worker's.
 reserving: ContextVar[UUID | None] = ContextVar("reserving", default=None)
@@ -128,5 +128,6 @@ def _end(job: Job) -> None:
 def _announce(job: Job) -> None:
     if settings.REDIS_URL and not job.reserved_by_id:
         # Nobody waits for a frozen Redis. Idle workers find the job anyway.
-        waking = threading.Thread(target=wake_workers, args=[job.queue], daemon=True)
+        workers = Worker.objects.serving(job.queue).count()
+        waking = threading.Thread(target=wake_workers, args=[job.queue, workers], daemon=True)
         transaction.on_commit(waking.start)

@@ -18,9 +18,7 @@ class JobAdmin(DeskAdmin):
     list_filter = ["state"]
     actions = None
     change_list_template = "admin/jobs/list.html"
-    empty_hint = (
-        "Imports, summaries and attribution run here, in the background. Start by uploading documents."
-    )
+    empty_hint = "Imports, summaries and attribution run here. Start by uploading documents."
     list_buttons = (("Upload documents", "admin:summaries_upload"),)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:

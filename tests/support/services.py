@@ -14,15 +14,11 @@ import pytest
 
 
 def program(name, package, *folders):
-    if found := shutil.which(
-        name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin", *map(str, folders)])
-    ):
-        return found
-    missing(f"{name} is missing. Install it, for example with: sudo apt-get install {package}")
-
-
-def missing(advice):
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(advice)
+    found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin", *map(str, folders)]))
+    if not found:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"{name} is missing. Install it, for example with: sudo apt-get install {package}")
+    return found
 
 
 def free_port():

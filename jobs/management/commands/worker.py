@@ -1,6 +1,7 @@
 import logging
 import os
 import signal
+import socket
 import sys
 import threading
 import time
@@ -12,7 +13,8 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from common import commands
-from jobs.models import QUEUES
+from common.errors import Refusal
+from jobs.models import QUEUES, Worker
 from jobs.worker import Presence
 
 
@@ -21,9 +23,15 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", choices=QUEUES, help="serve only this queue (default: both)")
+        parser.add_argument(
+            "--check", action="store_true", help="only fail if no worker is alive on this host"
+        )
         parser.add_argument("--parent", type=int, help=SUPPRESS)
 
-    def handle(self, *, queue: str | None, parent: int | None, **options: Any) -> None:
+    def handle(self, *, queue: str | None, check: bool, parent: int | None, **options: Any) -> None:
+        if check:
+            _check()
+            return
         queues = [queue] if queue else QUEUES
         logging.getLogger("jobs").setLevel(logging.INFO)
         if parent:
@@ -34,6 +42,16 @@ class Command(commands.Command):
             import_string(settings.CELERY_APP).worker_main(["worker", "--queues", ",".join(queues), *quiet])
         else:
             _poll(queues)
+
+
+def _check() -> None:
+    if (
+        not Worker.objects.alive()
+        .filter(name__startswith=f"{socket.gethostname()}:")
+        .exclude(queues="")
+        .exists()
+    ):
+        raise Refusal("No worker is alive on this host.")
 
 
 def _poll(queues: Sequence[str]) -> None:

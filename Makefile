@@ -1,0 +1,40 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN = .venv/bin
+
+.PHONY: demo test lint bench lock
+
+demo: .venv/installed
+	WHEREFROM_HOME="$${WHEREFROM_HOME:-.demo}" $(BIN)/wherefrom demo --port $(PORT)
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	WHEREFROM_HOME=.venv/home $(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(DATA)
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Wherefrom needs Python 3.11 or newer: make PYTHON=python3.11 ...")'
+	$(PYTHON) -m venv .venv
+	@echo "Installing into .venv. This takes a few minutes, once."
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@
+
+# Needs uv. CUDA libraries stay out of the lock: torch pins its own, and its CPU build needs none.
+COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock"
+lock:
+	$(COMPILE) --output-file requirements.txt
+	sed -i.old -E '/^(nvidia-|cuda-|triton)/d' requirements.txt
+	$(COMPILE) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
+	grep -vxFf requirements.txt requirements-dev.txt | sed -E '/^(nvidia-|cuda-|triton)/d' > requirements.txt.old
+	mv requirements.txt.old requirements-dev.txt

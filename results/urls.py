@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from results.views import pages
+
+urlpatterns = [
+    path("results/", pages.studies, name="results"),
+    path("results/<str:name>/", pages.findings, name="study-results"),
+]

@@ -1,0 +1,1 @@
+"""Statistics over plain arrays. Nothing here knows of Django."""

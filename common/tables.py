@@ -177,9 +177,7 @@ def _quotes_are_markup(utf8: bytes, name: str, header: Header) -> bool:
     return True
 
 
-def _best_header(
-    top: Iterable[tuple[int, list[str]]], columns: Columns, required: Collection[str]
-) -> Header:
+def _best_header(top: Iterable[tuple[int, list[str]]], columns: Columns, required: Collection[str]) -> Header:
     """The row that names most of the columns: titles and notes may stand above it."""
     names = {column: [*map(header_key, (column, *others))] for column, others in columns.items()}
     headers = []
@@ -198,9 +196,7 @@ def _merit(header: Header, required: Collection[str]) -> tuple[int, int]:
     return sum(column in header.positions for column in required), len(header.positions)
 
 
-def _choose(
-    headers: list[Header], name: str, columns: Columns, required: Collection[str]
-) -> Header:
+def _choose(headers: list[Header], name: str, columns: Columns, required: Collection[str]) -> Header:
     if not any(header.cells for header in headers):
         raise Refusal(f"{name} is empty.")
     best = max(headers, key=lambda header: _merit(header, required))
@@ -212,9 +208,7 @@ def _choose(
     column = (missing or list(columns))[0]
     others = f" (or {', '.join(columns[column])})" if columns[column] else ""
     found = ", ".join(cell.strip()[:30] for cell in best.cells[:20] if cell.strip())
-    raise Refusal(
-        f"{name}, line {best.line}: no column is called {column}{others}. Found: {found}."
-    )
+    raise Refusal(f"{name}, line {best.line}: no column is called {column}{others}. Found: {found}.")
 
 
 def _is_decoration(cells: list[str], width: int) -> bool:

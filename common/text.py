@@ -19,9 +19,7 @@ def decode(data: bytes, name: str) -> str:
     """The text of the file called `name`, without its byte-order mark. Line ends are kept."""
     import chardet
 
-    found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
-    )
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
     encoding = found["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)

@@ -11,7 +11,7 @@ from itertools import pairwise
 from statistics import median
 from typing import Literal
 
-Kind = Literal["prose", "heading", "list", "table", "code", "boilerplate"]
+Kind = Literal["prose", "heading", "list", "table", "code", "boilerplate", "blank"]
 
 LINE = re.compile(r"[^\n\r\f\v\x85\u2028\u2029]*(?:\r\n|[\s\S]|$)")
 FENCE = re.compile(r"(`{3,}|~{3,})[^`]*$")

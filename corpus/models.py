@@ -1,11 +1,24 @@
+from typing import Any
+
 from django.db import models
+from django.urls import reverse
 
 from common.names import NAME_LENGTH
+
+
+class PublishedDatasets(models.Manager["Dataset"]):
+    def get_queryset(self) -> models.QuerySet["Dataset"]:
+        return super().get_queryset().filter(published=True)
 
 
 class Dataset(models.Model):
     name = models.CharField(max_length=NAME_LENGTH, unique=True)
     created_at = models.DateTimeField("created", auto_now_add=True)
+    # False until its first import ends, and while it is being deleted.
+    published = models.BooleanField(default=True)
+
+    objects = PublishedDatasets()
+    with_hidden = models.Manager["Dataset"]()
 
     class Meta:
         ordering = ["name"]
@@ -13,8 +26,50 @@ class Dataset(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("admin:corpus_dataset_change", args=[self.pk])
 
-class Topic(models.Model):
+
+class Import(models.Model):
+    """One delivery of rows. They are written in many transactions, and one change here shows them all."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="imports")
+    published = models.BooleanField(default=False, db_index=True)
+    # When its writer last wrote. None once it has been given up.
+    seen_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "dataset", condition=models.Q(published=False), name="one_draft_a_dataset"
+            )
+        ]
+
+
+class Published(models.Manager[Any]):
+    """Leaves out the rows of unfinished imports. Related managers inherit this."""
+
+    path = "imported"
+
+    def get_queryset(self) -> models.QuerySet[Any]:
+        return super().get_queryset().exclude(**{f"{self.path}__in": Import.objects.filter(published=False)})
+
+
+class PublishedSentences(Published):
+    path = "document__imported"
+
+
+class Importable(models.Model):
+    imported = models.ForeignKey(Import, models.CASCADE, null=True, editable=False, related_name="+")
+
+    objects = Published()
+    with_hidden = models.Manager[Any]()
+
+    class Meta:
+        abstract = True
+
+
+class Topic(Importable):
     """The documents that one summary is about."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="topics")
@@ -28,7 +83,7 @@ class Topic(models.Model):
         return self.title or self.name
 
 
-class Document(models.Model):
+class Document(Importable):
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=200)
     title = models.TextField(blank=True)
@@ -54,6 +109,9 @@ class Sentence(models.Model):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     kind = models.CharField(max_length=20)
+
+    objects = PublishedSentences()
+    with_hidden = models.Manager["Sentence"]()
 
     class Meta:
         constraints = [models.UniqueConstraint("document", "number", name="one_sentence_a_number")]

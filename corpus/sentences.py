@@ -5,7 +5,7 @@ visible character of the text.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import sentencex
@@ -47,6 +47,19 @@ def cut(text: str) -> list[Span]:
                 furniture = prose and is_boilerplate(text[start:end])
                 spans.append(Span(start, end, "boilerplate" if furniture else block.kind))
     return spans
+
+
+def as_given(sentences: Sequence[str]) -> list[Span]:
+    """The spans of ready-cut sentences in their text, which holds one to a line."""
+    spans, start = [], 0
+    for sentence in sentences:
+        spans.append(Span(start, start + len(sentence), "prose" if sentence.strip() else "blank"))
+        start += len(sentence) + 1
+    return spans
+
+
+def split(text: str) -> list[str]:
+    return [text[start:end] for start, end, _ in cut(text)]
 
 
 def _refine_kinds(text: str, blocks: list[Block]) -> None:

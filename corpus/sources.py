@@ -18,7 +18,7 @@ def topic_sources(topic_id: int) -> list[Source]:
     """Every sentence of the topic, in the order of its documents."""
     documents = Document.objects.filter(topic=topic_id)
     texts = {pk: (text, snippet) for pk, text, snippet in documents.values_list("pk", "text", "is_snippet")}
-    sentences = Sentence.objects.filter(document__in=documents).order_by("document", "number")
+    sentences = Sentence.with_hidden.filter(document__in=documents).order_by("document", "number")
     rows = sentences.values_list("pk", "document", "number", "start", "end", "kind")
     return [
         Source(pk, document, number, texts[document][0][start:end], kind, texts[document][1])

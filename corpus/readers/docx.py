@@ -45,9 +45,7 @@ def _parts(archive: ZipFile, pattern: str, place: str) -> Iterator[Element]:
         if not re.fullmatch(pattern, member.filename):
             continue
         if member.file_size > MAX_PART_BYTES:
-            raise Refusal(
-                f"{place} unpacks to over {MAX_PART_BYTES // 10**6} MB of text. Split it."
-            )
+            raise Refusal(f"{place} unpacks to over {MAX_PART_BYTES // 10**6} MB of text. Split it.")
         try:
             root = etree.fromstring(read_member(archive, member, place), parser)
         except etree.XMLSyntaxError as error:

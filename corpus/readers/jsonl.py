@@ -37,9 +37,7 @@ def _add_topic(line: Fields, corpus: Corpus) -> None:
         Fields(value, f"{line.place}, summary {number}")
         for number, value in enumerate(line.items("summaries"), 1)
     ]
-    topic.add_summaries(
-        [summary_record(s.text("system", ""), _body(s), s.place) for s in summaries]
-    )
+    topic.add_summaries([summary_record(s.text("system", ""), _body(s), s.place) for s in summaries])
 
 
 def _document(fields: Fields) -> DocumentRecord:

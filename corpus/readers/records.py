@@ -100,8 +100,7 @@ class Corpus:
 
     def notes(self) -> list[str]:
         return [
-            f"Skipped {what}: {len(places):,} "
-            f"({'; '.join(places[:3])}{'; …' if len(places) > 3 else ''})."
+            f"Skipped {what}: {len(places):,} ({'; '.join(places[:3])}{'; …' if len(places) > 3 else ''})."
             for what, places in self.skipped.items()
         ]
 
@@ -156,8 +155,6 @@ def _content(body: str | list[str], place: str) -> Content:
     if not content.text or content.text.isspace():
         raise Refusal(f"{place}: there is no text.")
     if len(content.text) > MAX_DOCUMENT_CHARACTERS:
-        raise Refusal(
-            f"{place}: over {MAX_DOCUMENT_CHARACTERS:,} characters in one text. Split it."
-        )
+        raise Refusal(f"{place}: over {MAX_DOCUMENT_CHARACTERS:,} characters in one text. Split it.")
     check_text(content.text, f"{place}, text")
     return content

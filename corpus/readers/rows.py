@@ -27,7 +27,7 @@ COLUMNS = {
 def read_rows(file: File, corpus: Corpus) -> None:
     chosen = corpus.options.columns
     # A mapped column goes by the user's name alone, and has first claim on it.
-    columns = {header: () for header in chosen.values()} | {
+    columns = dict.fromkeys(chosen.values(), ()) | {
         column: others for column, others in COLUMNS.items() if column not in chosen
     }
     required = [*chosen.values()] + ([] if "text" in chosen else ["text"])

@@ -19,13 +19,14 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=100, unique=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("published", models.BooleanField(default=True)),
             ],
             options={
                 "ordering": ["name"],
             },
         ),
         migrations.CreateModel(
-            name="Topic",
+            name="Import",
             fields=[
                 (
                     "id",
@@ -33,13 +34,13 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=200)),
-                ("title", models.TextField(blank=True)),
+                ("published", models.BooleanField(db_index=True, default=False)),
+                ("seen_at", models.DateTimeField(null=True)),
                 (
                     "dataset",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="topics",
+                        related_name="imports",
                         to="corpus.dataset",
                     ),
                 ),
@@ -63,11 +64,13 @@ class Migration(migrations.Migration):
                 ("is_snippet", models.BooleanField(default=False)),
                 ("digest", models.CharField(max_length=64)),
                 (
-                    "topic",
+                    "imported",
                     models.ForeignKey(
+                        editable=False,
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="documents",
-                        to="corpus.topic",
+                        related_name="+",
+                        to="corpus.import",
                     ),
                 ),
             ],
@@ -95,13 +98,56 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        models.F("document"), models.F("number"), name="one_sentence_a_number"
-                    )
-                ],
-            },
+        ),
+        migrations.CreateModel(
+            name="Topic",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("title", models.TextField(blank=True)),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="topics",
+                        to="corpus.dataset",
+                    ),
+                ),
+                (
+                    "imported",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.import",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="document",
+            name="topic",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="documents", to="corpus.topic"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="import",
+            constraint=models.UniqueConstraint(
+                models.F("dataset"), condition=models.Q(("published", False)), name="one_draft_a_dataset"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="sentence",
+            constraint=models.UniqueConstraint(
+                models.F("document"), models.F("number"), name="one_sentence_a_number"
+            ),
         ),
         migrations.AddConstraint(
             model_name="topic",

@@ -1,11 +1,14 @@
 """Bulk writes that leave room for people who are judging."""
 
+import fcntl
 import time
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db import connection, models, transaction
 
 T = TypeVar("T")
@@ -24,6 +27,23 @@ def turn() -> Iterator[None]:
         yield
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         time.sleep(0.005)
+
+
+@contextmanager
+def exclusively(name: str) -> Iterator[None]:
+    """A lock among all our processes, outside any transaction. A process that dies lets go of it."""
+    if connection.vendor == "postgresql":
+        key = zlib.crc32(name.encode())
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [key])
+            try:
+                yield
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
+    else:
+        with (settings.HOME / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
 
 
 def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -1,10 +1,8 @@
 """Brings the database up to date before any command uses it."""
 
-import fcntl
 import sqlite3
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 from django.conf import settings
 from django.core.management import call_command
@@ -12,15 +10,15 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
+from common.db import exclusively
 from common.errors import Refusal
-
-MIGRATION_LOCK = 0x57686572  # any number that all our processes share
 
 
 def prepare_database() -> None:
     if not _is_behind():
         return
-    with _alone():
+    # The web server and its workers start together, and only one of them may migrate.
+    with exclusively("migration"):
         if not _is_behind():
             return
         if connection.vendor == "sqlite" and connection.introspection.table_names():
@@ -35,22 +33,6 @@ def _is_behind() -> bool:
     if any(app in settings.PROJECT_APPS for app, _ in unknown):
         raise Refusal("This database was written by a newer Wherefrom. Upgrade this installation.")
     return bool(executor.migration_plan(loader.graph.leaf_nodes()))
-
-
-@contextmanager
-def _alone() -> Iterator[None]:
-    """The web server and its workers start together, and only one of them may migrate."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-            try:
-                yield
-            finally:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
-    else:
-        with (settings.HOME / "migration.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
 
 
 def _keep_copy() -> None:

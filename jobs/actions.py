@@ -80,9 +80,11 @@ def retry_job(job: Job) -> None:
             raise Refusal("Only a failed or cancelled job can be retried.")
     except IntegrityError as error:
         raise Refusal("The same work has been started again since.") from error
-    job.steps.filter(state=State.CANCELLED).update(
-        state=State.QUEUED, attempts=0, not_before=None, progress=0
+    # If every step is done, it was `finish` that refused, and each step gets another go.
+    again = (
+        job.steps.filter(state=State.CANCELLED) if job.steps.exclude(state=State.DONE).exists() else job.steps
     )
+    again.update(state=State.QUEUED, attempts=0, not_before=None, progress=0)
     settle(job)
     _announce(job)
 

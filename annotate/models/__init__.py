@@ -2,6 +2,17 @@ from annotate.models.coding import Coding
 from annotate.models.guidelines import Guideline
 from annotate.models.judgments import Judgment
 from annotate.models.studies import Arm, Item, Placement, Study
-from annotate.models.work import Assignment, Batch
+from annotate.models.work import Assignment, Batch, Team
 
-__all__ = ["Arm", "Assignment", "Batch", "Coding", "Guideline", "Item", "Judgment", "Placement", "Study"]
+__all__ = [
+    "Arm",
+    "Assignment",
+    "Batch",
+    "Coding",
+    "Guideline",
+    "Item",
+    "Judgment",
+    "Placement",
+    "Study",
+    "Team",
+]

@@ -1,4 +1,7 @@
+from typing import Any
+
 from django.db import models
+from django.urls import reverse
 
 from annotate.labels import Task
 from annotate.models.guidelines import Guideline
@@ -8,7 +11,23 @@ from corpus.models import Dataset
 from summaries.models import SummarySentence, System
 
 
-class Study(models.Model):
+class Publishable(models.Model):
+    """Written over many short transactions, and hidden until one more publishes it."""
+
+    class Published(models.Manager[Any]):
+        def get_queryset(self) -> models.QuerySet[Any]:
+            return super().get_queryset().filter(published=True)
+
+    published = models.BooleanField(default=True)
+
+    objects = Published()
+    with_hidden = models.Manager[Any]()
+
+    class Meta:
+        abstract = True
+
+
+class Study(Publishable):
     class State(models.TextChoices):
         DRAFT = "draft"
         OPEN = "open"
@@ -27,6 +46,8 @@ class Study(models.Model):
     highlight = models.BooleanField(default=False)
     practice = models.BooleanField(default=False)
     pass_mark = models.PositiveSmallIntegerField(default=80)
+    # How many hidden check items each person gets.
+    check_items = models.PositiveSmallIntegerField(default=0)
     guideline = models.ForeignKey(Guideline, models.PROTECT, related_name="studies")
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField("created", auto_now_add=True)
@@ -36,6 +57,9 @@ class Study(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:annotate_study_change", args=[self.pk])
 
 
 class Arm(models.Model):
@@ -60,6 +84,7 @@ class Item(models.Model):
     # The `item` column of a CSV. Versions of one summary sentence share it, and are paired by it.
     key = models.CharField(max_length=500)
     digest = models.CharField(max_length=32)
+    topic = models.CharField(max_length=200, blank=True)
     summary = models.TextField()
     eval_1 = models.TextField()
     eval_2 = models.TextField(blank=True)
@@ -72,6 +97,10 @@ class Item(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("study", "key", "digest", name="one_item_a_text")]
+        indexes = [
+            models.Index(fields=["study", "id"]),
+            models.Index("study", condition=~models.Q(expected_support=""), name="check_items"),
+        ]
 
     @property
     def evals(self) -> list[str]:

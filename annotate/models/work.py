@@ -3,15 +3,29 @@ import secrets
 from django.db import models
 
 from accounts.models import User
-from annotate.models.studies import Item, Study
+from annotate.models.studies import Item, Publishable, Study
 
 
 def new_token() -> str:
     return secrets.token_hex(10)
 
 
-class Batch(models.Model):
+class Team(models.Model):
+    """The people named in one call to assign, kept so that new items can be shared out the same way."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="teams")
+    people = models.ManyToManyField(User, related_name="+")
+    overlap = models.PositiveSmallIntegerField()
+    # None for every item of the study.
+    item_limit = models.PositiveIntegerField(null=True)
+
+
+class Batch(Publishable):
+    """What one person was given at one time."""
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="batches")
+    # Work that is moved stays with its team, and so still counts towards that team's overlap.
+    team = models.ForeignKey(Team, models.SET_NULL, null=True, related_name="batches")
     annotator = models.ForeignKey(User, models.PROTECT, related_name="batches")
     # The person's group when the work was given, so that a later change rewrites no result.
     group = models.CharField(max_length=100, blank=True)
@@ -30,11 +44,14 @@ class Assignment(models.Model):
         # Moved to someone else. The row stays, so that a late answer has a place.
         WITHDRAWN = "withdrawn"
 
-    batch = models.ForeignKey(Batch, models.CASCADE, related_name="assignments")
+    UNFINISHED = (State.PENDING, State.SKIPPED)
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="assignments", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
     # Repeated from the batch, so that one index finds a person's next item.
     study = models.ForeignKey(Study, models.CASCADE, related_name="assignments", db_index=False)
-    annotator = models.ForeignKey(User, models.PROTECT, related_name="assignments")
+    # The batch protects the person, without the admin listing every assignment in its refusal.
+    annotator = models.ForeignKey(User, models.DO_NOTHING, related_name="assignments")
     # The only id that an analyst sees. It is random, so it says nothing of the item's arm.
     token = models.CharField(max_length=20, unique=True, default=new_token)
     # The order of one person's work in a study, across batches.
@@ -43,4 +60,7 @@ class Assignment(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("item", "annotator", name="one_assignment_a_person")]
-        indexes = [models.Index(fields=["study", "annotator", "state", "position"])]
+        indexes = [
+            models.Index(fields=["study", "annotator", "state", "position"]),
+            models.Index(fields=["batch", "state"]),
+        ]

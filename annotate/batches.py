@@ -1,0 +1,80 @@
+"""Writes one person's share as a batch: blind in order, with the check items mixed in."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import date
+from random import Random
+from typing import NamedTuple
+
+from django.db.models import Max
+
+from accounts.models import User
+from annotate.items import Texts
+from annotate.models import Assignment, Batch, Placement, Study
+from annotate.models.work import new_token
+from annotate.spreading import FAR_ENOUGH, keep_apart, level_order
+from annotate.staging import insert
+
+
+class Stock:
+    """A study's items, as far as assigning needs to know them."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.checks = _check_item_ids(study)
+        self.keys: dict[int, str] = dict(study.items.values_list("pk", "key"))
+        strata: dict[int, tuple[int, ...]] = defaultdict(tuple)
+        placements = Placement.objects.filter(arm__study=study).order_by("item_id", "arm_id")
+        for item, arm in placements.values_list("item", "arm"):
+            strata[item] += (arm,)
+        # The arms of each item that counts.
+        self.strata = dict(strata)
+
+    def first(self, count: int, started: Collection[int]) -> set[int]:
+        """`count` items, level across arms, those already started before any others."""
+        started = set(started)
+        order = level_order(self.strata, self.keys, self.study.seed)
+        return set(sorted(order, key=lambda item: item not in started)[:count])
+
+
+class Written(NamedTuple):
+    """A batch that is still hidden."""
+
+    batch: Batch
+    # Withdrawn assignments that go back to their person when the batch is published.
+    returning: list[int]
+
+
+def write_batch(stock: Stock, person: User, items: list[int], due: date | None) -> Written:
+    study = stock.study
+    theirs = study.assignments.filter(annotator=person)
+    withdrawn = dict(theirs.filter(state=Assignment.State.WITHDRAWN).values_list("item", "pk"))
+    seen = set(theirs.filter(item__in=stock.checks).values_list("item", flat=True)) - withdrawn.keys()
+    items = items + [check for check in stock.checks if check not in seen]
+    last = theirs.aggregate(last=Max("position"))["last"]
+    start = 0 if last is None else last + 1
+    recent = theirs.filter(position__gte=start - FAR_ENOUGH).order_by("position")
+    order = keep_apart(
+        {item: stock.keys[item] for item in items if item not in withdrawn},
+        Random(f"{study.seed} {person.username} {start}"),
+        [stock.keys[item] for item in recent.values_list("item", flat=True)],
+    )
+    batch = Batch.objects.create(study=study, annotator=person, group=person.group, due=due, published=False)
+    insert(
+        Assignment,
+        ("study", "batch", "annotator", "item", "position", "token"),
+        ((study.pk, batch.pk, person.pk, item, at, new_token()) for at, item in enumerate(order, start)),
+    )
+    return Written(batch, [withdrawn[item] for item in items if item in withdrawn])
+
+
+def _check_item_ids(study: Study) -> list[int]:
+    if not study.check_items:
+        return []
+    from annotate.guidelines.checks import check_items
+
+    ids = []
+    for number, check in enumerate(check_items(study.task, study.guideline.flavour)[: study.check_items], 1):
+        digest = Texts(*(check.get(name, "") for name in Texts._fields)).digest
+        ids.append(study.items.get_or_create(key=f"check-{number}", digest=digest, defaults=check)[0].pk)
+    return ids

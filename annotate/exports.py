@@ -1,0 +1,109 @@
+"""A study's judgments and items as tables, read a few hundred items at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils.crypto import salted_hmac
+
+from annotate.items import Texts
+from annotate.models import Coding, Guideline, Judgment, Placement, Study
+from common.exports import Table
+
+ITEMS_A_QUERY = 900
+ITEM_COLUMNS = ("item", "arm", *Texts._fields)
+JUDGMENT_COLUMNS = (
+    *ITEM_COLUMNS,
+    *("annotator", "group", "support", "refute", "codes", "comment", "seconds", "judged_at"),
+    *("refuting", "code_tags", "code_evals", "code_note", "topic", "guideline", "simulated"),
+)
+UNCODED = ("", "", "", "")
+
+# Each item's topic, and the start of its row in each of its arms.
+Heads = dict[int, tuple[str, list[tuple[str, ...]]]]
+
+
+def judgment_table(study: Study, pseudonyms: bool = False, *, history: bool = False) -> Table:
+    """One row per counted judgment and arm. `history` adds superseded, late and check-item answers."""
+    columns = (*JUDGMENT_COLUMNS, "revision", "status") if history else JUDGMENT_COLUMNS
+    return Table(columns, _judgment_rows(study, pseudonyms, history))
+
+
+def item_table(study: Study) -> Table:
+    """One row per item and arm, judged or not."""
+    items = (item for heads in _heads(study, checks=False) for item in heads.values())
+    return Table((*ITEM_COLUMNS, "topic"), ((*head, topic) for topic, heads in items for head in heads))
+
+
+def _judgment_rows(study: Study, pseudonyms: bool, history: bool) -> Iterator[tuple[Any, ...]]:
+    guidelines = {
+        pk: f"{flavour} {version}"
+        for pk, flavour, version in Guideline.objects.values_list("pk", "flavour", "version")
+    }
+    people = _people(study, pseudonyms)
+    simulated = "yes" if study.simulated else "no"
+    judgments = Judgment.objects.all() if history else Judgment.objects.filter(status=Judgment.Status.CURRENT)
+    fields = (
+        "support",
+        "refute",
+        "comment",
+        "seconds",
+        "judged_at",
+        "refuting",
+        "guideline",
+        "revision",
+        "status",
+    )
+    for heads in _heads(study, checks=history):
+        coded = Coding.objects.filter(assignment__item__in=list(heads))
+        codings = {
+            pk: rest for pk, *rest in coded.values_list("assignment", "codes", "tags", "evals", "note")
+        }
+        rows = judgments.filter(assignment__item__in=list(heads)).values_list(
+            "assignment__item", "assignment", "revision", "assignment__batch", *fields
+        )
+        for item, assignment, _, batch, *judgment in sorted(rows):
+            support, refute, comment, seconds, judged_at, refuting, guideline, revision, status = judgment
+            if batch not in people:  # It was assigned after the export began.
+                people = _people(study, pseudonyms)
+            topic, item_heads = heads[item]
+            codes, *coding = codings.get(assignment, UNCODED) if refute and status == "current" else UNCODED
+            tail = (
+                *people[batch],
+                *(support, "yes" if refute else "no", codes, comment, seconds),
+                *(judged_at and judged_at.isoformat(), refuting, *coding, topic),
+                *(guidelines.get(guideline, ""), simulated),
+            )
+            if history:
+                tail += (revision, "check" if status == "current" and not item_heads[0][1] else status)
+            for head in item_heads:
+                yield head + tail
+
+
+def _people(study: Study, pseudonyms: bool) -> dict[int, tuple[str, str]]:
+    """The annotator and group of each batch."""
+    batches = study.batches.values_list("pk", "annotator", "annotator__username", "group")
+    return {pk: (_pseudonym(study, who) if pseudonyms else name, group) for pk, who, name, group in batches}
+
+
+def _pseudonym(study: Study, person: int) -> str:
+    """The same in every export of a study, and not to be worked out or matched across studies."""
+    return (
+        f"annotator-{salted_hmac('pseudonym', f'{study.pk} {person}', algorithm='sha256').hexdigest()[:10]}"
+    )
+
+
+def _heads(study: Study, *, checks: bool) -> Iterator[Heads]:
+    items = study.items.order_by("pk").values_list("pk", "topic", "key", *Texts._fields)
+    last = 0
+    while chunk := list(items.filter(pk__gt=last)[:ITEMS_A_QUERY]):
+        last = chunk[-1][0]
+        arms = defaultdict(list)
+        placements = Placement.objects.filter(item__in=[row[0] for row in chunk])
+        for item, _, arm in sorted(placements.values_list("item", "arm", "arm__name")):
+            arms[item].append(arm)
+        yield {
+            pk: (topic, [(key, arm, *texts) for arm in arms[pk] or [""]])
+            for pk, topic, key, *texts in chunk
+            if checks or arms[pk]
+        }

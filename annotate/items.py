@@ -1,0 +1,94 @@
+"""Freezing texts into a study's items, whether they were sampled or read from a file."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from annotate.models import Arm, Item, Placement, Study
+from annotate.staging import insert
+from common.db import chunks
+from common.errors import Refusal
+
+MAX_ARMS = 200
+
+
+class Texts(NamedTuple):
+    """All that an analyst sees of an item."""
+
+    summary: str
+    eval_1: str
+    eval_2: str = ""
+    eval_3: str = ""
+    context_before: str = ""
+    context_after: str = ""
+
+    @property
+    def digest(self) -> str:
+        return hashlib.blake2b("\0".join(self).encode(), digest_size=16).hexdigest()
+
+    @property
+    def evals(self) -> list[str]:
+        return [text for text in self[1:4] if text]
+
+
+@dataclass(slots=True)
+class NewItem:
+    key: str
+    texts: Texts
+    topic: str = ""
+    # The name of each arm that yields the item, and its summary sentence there.
+    arms: dict[str, int | None] = field(default_factory=dict)
+
+
+def statement_key(summary: str) -> str:
+    """Pairs the versions of a sentence. The prefix keeps a spreadsheet from reading it as a number."""
+    return f"s-{hashlib.blake2b(summary.encode(), digest_size=6).hexdigest()}"
+
+
+def store_items(study: Study, items: Sequence[NewItem]) -> list[int]:
+    """Store the arms, items and placements that the study lacks, and return each item's id."""
+    arms = _arm_ids(study, list(dict.fromkeys(arm for item in items for arm in item.arms)))
+    identities = [(item.key, item.texts.digest) for item in items]
+    known = _item_ids(study, identities) if study.published else {}
+    placed = {
+        pair
+        for ids in chunks(known.values(), 900)
+        for pair in Placement.objects.filter(item__in=ids).values_list("arm", "item")
+    }
+    last = study.items.order_by("-pk").values_list("pk", flat=True).first() or 0
+    new = (
+        (study.pk, *identity, item.topic, *item.texts)
+        for item, identity in zip(items, identities, strict=True)
+        if identity not in known
+    )
+    insert(Item, ("study", "key", "digest", "topic", *Texts._fields), new)
+    stored = study.items.filter(pk__gt=last).values_list("key", "digest", "pk")
+    known.update(((key, digest), pk) for key, digest, pk in stored)
+    ids = [known[identity] for identity in identities]
+    placements = (
+        (arms[arm], pk, sentence)
+        for item, pk in zip(items, ids, strict=True)
+        for arm, sentence in item.arms.items()
+        if (arms[arm], pk) not in placed
+    )
+    insert(Placement, ("arm", "item", "sentence"), placements)
+    return ids
+
+
+def _arm_ids(study: Study, names: list[str]) -> dict[str, int]:
+    ids = dict(study.arms.values_list("name", "pk"))
+    missing = [Arm(study=study, name=name) for name in names if name not in ids]
+    if len(ids) + len(missing) > MAX_ARMS:
+        raise Refusal(
+            f"A study has at most {MAX_ARMS} arms. This one would have {len(ids) + len(missing):,}."
+        )
+    return ids | {arm.name: arm.pk for arm in Arm.objects.bulk_create(missing)}
+
+
+def _item_ids(study: Study, identities: list[tuple[str, str]]) -> dict[tuple[str, str], int]:
+    return {
+        (key, digest): pk
+        for keys in chunks({key for key, _ in identities}, 900)
+        for key, digest, pk in study.items.filter(key__in=keys).values_list("key", "digest", "pk")
+    }

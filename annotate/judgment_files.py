@@ -1,0 +1,222 @@
+"""Reads a file of items and judgments into plain records. Every fault is found before anything is stored."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from annotate.coding import TAGS, clean_codes
+from annotate.items import NewItem, Texts, statement_key
+from annotate.labels import SUPPORT_LABELS, Task
+from common.errors import Refusal
+from common.tables import read_table
+from common.text import check_text, decode
+
+DEFAULT_ARM = "imported"
+MAX_TEXT = 200_000
+MAX_ANNOTATORS = 10_000
+LENGTHS = {"item": 500, "arm": 201, "topic": 200, "annotator": 150, "group": 100}
+CODING = ("codes", "code_tags", "code_evals", "code_note")
+ANSWER = ("annotator", "group", "support", "refute", "refuting", "comment", "seconds", "judged_at", *CODING)
+COLUMNS = dict.fromkeys(("item", "arm", "topic", *Texts._fields, *ANSWER, "status", "simulated"), ()) | {
+    "item": ("item_id",),
+    "eval_1": ("eval",),
+}
+REQUIRED = ("summary", "eval_1")
+UNSHOWN = {Task.ONE: ("eval_2", "eval_3"), Task.TWO: ("context_before", "context_after")}
+UNCOUNTED = ("superseded", "late", "check")
+TRUTHS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0", ""), False)
+
+Row = dict[str, str]
+
+
+class Answer(NamedTuple):
+    group: str
+    support: str
+    refute: bool
+    refuting: str = ""
+    comment: str = ""
+    seconds: float | None = None
+    judged_at: datetime | None = None
+    # Codes, tags, EVAL sentences and note.
+    coding: tuple[str, str, str, str] | None = None
+
+
+@dataclass
+class Contents:
+    items: list[NewItem] = field(default_factory=list)
+    # For each annotator, their answer to each item, by its place in `items`.
+    answers: dict[str, dict[int, Answer]] = field(default_factory=dict)
+    simulated: bool = False
+    # What was left out, and on how many rows.
+    omissions: Counter[str] = field(default_factory=Counter)
+
+
+def read_judgments(data: bytes, name: str, task: int) -> Contents:
+    reader = _Reader(task)
+    is_json = name.lower().endswith((".jsonl", ".ndjson")) or data.startswith(b'{"')
+    for line, row in _json_rows(data, name) if is_json else read_table(data, name, COLUMNS, REQUIRED):
+        try:
+            reader.add(row)
+        except Refusal as refusal:
+            raise Refusal(f"{name}, line {line}: {refusal}") from None
+    if not reader.contents.items:
+        raise Refusal(f"{name} holds no items.")
+    return reader.contents
+
+
+class _Reader:
+    def __init__(self, task: int) -> None:
+        self.task = Task(task)
+        self.contents = Contents()
+        self.places: dict[tuple[str, Texts], int] = {}
+        self.spellings: dict[str, str] = {}
+
+    def add(self, row: Row) -> None:
+        if row["status"].strip().lower() in UNCOUNTED:
+            self.contents.omissions["superseded, late and check-item answers"] += 1
+            return
+        place = self._place(row)
+        if row["simulated"]:
+            self.contents.simulated |= _truth(row, "simulated")
+        if row["support"].strip():
+            self._add_answer(row, place)
+        elif (row["refute"] and _truth(row, "refute")) or row["codes"].strip():
+            raise Refusal("a refutation needs a label under support too.")
+        elif row["annotator"].strip():
+            self.contents.omissions["annotators with no support label"] += 1
+
+    def _place(self, row: Row) -> int:
+        texts = self._texts(row)
+        key = _name(row, "item") or statement_key(texts.summary)
+        items = self.contents.items
+        place = self.places.setdefault((key, texts), len(items))
+        if place == len(items):
+            items.append(NewItem(key, texts, _name(row, "topic")))
+        items[place].arms[_name(row, "arm") or DEFAULT_ARM] = None
+        return place
+
+    def _texts(self, row: Row) -> Texts:
+        first, second = UNSHOWN[self.task]
+        if row[first].strip() or row[second].strip():
+            self.contents.omissions[f"{first} and {second}, which Task {self.task} does not show"] += 1
+        row[first] = row[second] = ""
+        texts = Texts._make([_text(row, column) for column in Texts._fields])
+        if not texts.summary or not texts.eval_1:
+            raise Refusal(f"{'eval_1' if texts.summary else 'summary'} is empty.")
+        if texts.eval_3 and not texts.eval_2:
+            raise Refusal("eval_3 is filled, but eval_2 is empty.")
+        return texts
+
+    def _add_answer(self, row: Row, place: int) -> None:
+        if not (name := _name(row, "annotator")):
+            raise Refusal("a judgment needs a name under annotator.")
+        name = self.spellings.setdefault(name.lower(), name)
+        if len(self.spellings) > MAX_ANNOTATORS:
+            raise Refusal(f"a file names at most {MAX_ANNOTATORS:,} annotators.")
+        answer = _answer(row, self.task, self.contents.items[place].texts)
+        if self.contents.answers.setdefault(name, {}).setdefault(place, answer) != answer:
+            raise Refusal(f"{name} judged this item differently on an earlier line. Keep one judgment.")
+
+
+def _answer(row: Row, task: Task, texts: Texts) -> Answer:
+    support = row["support"].strip().lower().replace(" ", "_").replace("-", "_")
+    if support not in SUPPORT_LABELS[task]:
+        known = ", ".join(SUPPORT_LABELS[task])
+        raise Refusal(f"{row['support'][:40]!r} is not a support label of Task {task}. Choose from: {known}.")
+    refute = _truth(row, "refute")
+    refuting, coding = _eval_numbers(row, "refuting", texts), _coding(row, texts)
+    if (refuting or coding) and not refute:
+        raise Refusal(f"{'codes' if coding else 'refuting'} is filled, but refute is not yes.")
+    seconds, judged_at = _seconds(row["seconds"].strip()), _time(row["judged_at"].strip())
+    comment = _text(row, "comment")
+    return Answer(_name(row, "group"), support, refute, refuting, comment, seconds, judged_at, coding)
+
+
+def _coding(row: Row, texts: Texts) -> tuple[str, str, str, str] | None:
+    if not row["codes"].strip():
+        return None
+    tags = _words(row["code_tags"])
+    if unknown := set(tags) - TAGS.keys():
+        raise Refusal(f"{min(unknown)[:40]!r} is not a tag. Choose from: {', '.join(TAGS)}.")
+    codes, evals = clean_codes(_words(row["codes"])), _eval_numbers(row, "code_evals", texts)
+    return codes, " ".join(dict.fromkeys(tags)), evals, _text(row, "code_note")
+
+
+def _words(cell: str) -> list[str]:
+    return cell.replace(",", " ").replace(";", " ").split()
+
+
+def _eval_numbers(row: Row, column: str, texts: Texts) -> str:
+    if not row[column]:
+        return ""
+    numbers = set(_words(row[column]))
+    if not numbers <= set("123"[: len(texts.evals)]):
+        raise Refusal(f"{column} must list EVAL sentences of this item by number, not {row[column][:40]!r}.")
+    return " ".join(sorted(numbers))
+
+
+def _text(row: Row, column: str) -> str:
+    text = row[column]
+    if len(text) > MAX_TEXT:
+        raise Refusal(f"{column} is longer than {MAX_TEXT:,} characters.")
+    return "" if text.isspace() else text
+
+
+def _name(row: Row, column: str) -> str:
+    name = row[column].strip()
+    if len(name) > LENGTHS[column]:
+        raise Refusal(f"{column} is longer than {LENGTHS[column]} characters.")
+    return name
+
+
+def _truth(row: Row, column: str) -> bool:
+    if (truth := TRUTHS.get(row[column].strip().lower())) is None:
+        raise Refusal(f"{column} must be yes or no, not {row[column][:40]!r}.")
+    return truth
+
+
+def _seconds(cell: str) -> float | None:
+    if not cell:
+        return None
+    whole, comma, fraction = cell.partition(",")
+    try:
+        # 1,234 may be a thousand or a fraction, so only other commas are read as decimal points.
+        seconds = float(f"{whole}.{fraction}" if comma and len(fraction) != 3 else cell)
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds < math.inf:
+        raise Refusal(f"seconds must be a number such as 12.5, not {cell[:40]!r}.")
+    return seconds
+
+
+def _time(cell: str) -> datetime | None:
+    if not cell:
+        return None
+    try:
+        time = datetime.fromisoformat(cell)
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise Refusal(f"judged_at must look like 2025-03-31 14:05:00, not {cell[:40]!r}.") from None
+
+
+def _json_rows(data: bytes, name: str) -> Iterator[tuple[int, Row]]:
+    for line, text in enumerate(decode(data, name).split("\n"), 1):
+        if not text.strip():
+            continue
+        try:
+            record = json.loads(text)
+            row = {column: _cell(record.get(column)) for column in COLUMNS}
+        except (ValueError, RecursionError, AttributeError):
+            raise Refusal(f"{name}, line {line}: this is not a JSON object of plain values.") from None
+        check_text(" ".join(row.values()), f"{name}, line {line}")
+        yield line, row
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list | dict):
+        raise ValueError
+    return "" if value is None else str(value)

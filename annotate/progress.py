@@ -1,0 +1,97 @@
+"""How far a study has come, counted from one index without reading any judgment."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Count
+from django.utils import timezone
+
+from accounts.models import User
+from annotate.models import Assignment, Batch, Study
+
+
+@dataclass(frozen=True)
+class Tally:
+    pending: int = 0
+    skipped: int = 0
+    done: int = 0
+    withdrawn: int = 0
+
+    @classmethod
+    def of(cls, parts: Iterable["Tally"]) -> "Tally":
+        return cls(*map(sum, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    @property
+    def left(self) -> int:
+        return self.pending + self.skipped
+
+    @property
+    def total(self) -> int:
+        return self.done + self.left
+
+    @property
+    def percent(self) -> int:
+        return 100 * self.done // self.total if self.total else 0
+
+
+@dataclass(frozen=True)
+class BatchProgress:
+    batch: Batch
+    tally: Tally
+
+    @property
+    def is_overdue(self) -> bool:
+        return bool(self.tally.left and self.batch.due and self.batch.due < timezone.localdate())
+
+
+@dataclass(frozen=True)
+class PersonProgress:
+    person: User
+    batches: list[BatchProgress]
+    tally: Tally
+
+    @property
+    def group(self) -> str:
+        return self.batches[-1].batch.group
+
+    @property
+    def due(self) -> date | None:
+        """The first due date of their unfinished work."""
+        return min((row.batch.due for row in self.batches if row.tally.left and row.batch.due), default=None)
+
+    @property
+    def is_overdue(self) -> bool:
+        return any(row.is_overdue for row in self.batches)
+
+
+@dataclass(frozen=True)
+class Progress:
+    people: list[PersonProgress]
+    tally: Tally
+
+
+def progress_of(study: Study) -> Progress:
+    tallies = _batch_tallies([study])
+    rows = defaultdict(list)
+    for batch in study.batches.select_related("annotator").order_by("annotator__username", "pk"):
+        rows[batch.annotator].append(BatchProgress(batch, tallies.get(batch.pk, Tally())))
+    people = [PersonProgress(person, its, Tally.of(row.tally for row in its)) for person, its in rows.items()]
+    return Progress(people, Tally.of(person.tally for person in people))
+
+
+def study_tallies(studies: Iterable[Study]) -> dict[int, Tally]:
+    studies = list(studies)
+    tallies, parts = _batch_tallies(studies), defaultdict(list)
+    for batch, study in Batch.objects.filter(study__in=studies).values_list("pk", "study"):
+        parts[study].append(tallies.get(batch, Tally()))
+    return {study.pk: Tally.of(parts[study.pk]) for study in studies}
+
+
+def _batch_tallies(studies: list[Study]) -> dict[int, Tally]:
+    assignments = Assignment.objects.filter(batch__in=Batch.objects.filter(study__in=studies))
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for batch, state, count in assignments.values_list("batch", "state").annotate(n=Count("*")).order_by():
+        counts[batch][state] = count
+    return {batch: Tally(**states) for batch, states in counts.items()}

@@ -135,7 +135,7 @@ def set_due(study: Study, due: date | None, people: Collection[User] = ()) -> No
 
 
 def _move(stock: Stock, source: Batch, unfinished: QuerySet[Assignment], heir_of: dict[int, User]) -> int:
-    """Withdraws and gives in one transaction, so that an answer arriving meanwhile keeps the overlap exact."""
+    """Withdraws and gives in one transaction, so an answer arriving meanwhile keeps the overlap exact."""
     with turn():
         items = list(unfinished.select_for_update().order_by("pk").values_list("item", flat=True))
         unfinished.update(state=Assignment.State.WITHDRAWN)

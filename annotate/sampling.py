@@ -100,7 +100,7 @@ def _shared_topics(pools: Iterable[list[Statement]], notes: list[str]) -> set[st
 
 
 def _in_turn(pool: list[Statement], topics: set[str], seed: int) -> list[Statement]:
-    """One sentence of each topic, then another of each, with the topics in the same order for every system."""
+    """One sentence of each topic, then another of each, with topics in the same order for every system."""
     turns: Counter[str] = Counter()
     ranks = {}
     for statement in sorted(pool, key=lambda statement: lot(seed, statement.text)):

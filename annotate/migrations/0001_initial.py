@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                 ),
                 ("key", models.CharField(max_length=500)),
                 ("digest", models.CharField(max_length=32)),
+                ("topic", models.CharField(blank=True, max_length=200)),
                 ("summary", models.TextField()),
                 ("eval_1", models.TextField()),
                 ("eval_2", models.TextField(blank=True)),
@@ -46,6 +47,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("published", models.BooleanField(default=True)),
                 ("group", models.CharField(blank=True, max_length=100)),
                 ("due", models.DateField(blank=True, null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="assigned")),
@@ -92,7 +94,7 @@ class Migration(migrations.Migration):
                 (
                     "annotator",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="assignments",
                         to=settings.AUTH_USER_MODEL,
                     ),
@@ -100,6 +102,7 @@ class Migration(migrations.Migration):
                 (
                     "batch",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="assignments",
                         to="annotate.batch",
@@ -189,6 +192,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("published", models.BooleanField(default=True)),
                 ("name", models.CharField(max_length=100, unique=True)),
                 (
                     "task",
@@ -219,6 +223,7 @@ class Migration(migrations.Migration):
                 ("highlight", models.BooleanField(default=False)),
                 ("practice", models.BooleanField(default=False)),
                 ("pass_mark", models.PositiveSmallIntegerField(default=80)),
+                ("check_items", models.PositiveSmallIntegerField(default=0)),
                 ("simulated", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
                 (
@@ -305,6 +310,36 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Team",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("overlap", models.PositiveSmallIntegerField()),
+                ("item_limit", models.PositiveIntegerField(null=True)),
+                ("people", models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="teams", to="annotate.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="batch",
+            name="team",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="batches",
+                to="annotate.team",
+            ),
         ),
         migrations.CreateModel(
             name="Judgment",
@@ -406,6 +441,18 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(fields=["study", "id"], name="annotate_it_study_i_4e74e9_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                models.F("study"),
+                condition=models.Q(("expected_support", ""), _negated=True),
+                name="check_items",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="item",
             constraint=models.UniqueConstraint(
@@ -417,6 +464,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 fields=["study", "annotator", "state", "position"], name="annotate_as_study_i_0f7044_idx"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(fields=["batch", "state"], name="annotate_as_batch_i_d1b0d2_idx"),
         ),
         migrations.AddConstraint(
             model_name="assignment",

@@ -44,7 +44,7 @@ def make_people(*names, group=""):
 def make_study(
     name="pilot", *, task=2, items=3, arms=("alpha",), people=(), overlap=None, judged=False, **options
 ):
-    """A study of `items` sentences an arm. `people`, users or names, each get every item unless `overlap` is less.
+    """A study of `items` sentences an arm. `people`, users or names, by default each get every item.
 
     `judged` is True, or a function from an assignment to the fields of its judgment (None leaves it pending).
     """

@@ -1,8 +1,18 @@
 from django.db import models
+from django.urls import reverse
 
 from common.names import NAME_LENGTH
 from corpus.models import Dataset, Sentence
 from summaries.models import SummarySentence
+
+# Starts the names of the system and runs for summaries pasted in the reader. People's names hold no colon.
+PASTED = "pasted:"
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def listed(self) -> "RunQuerySet":
+        """The runs that lists, exports and studies may use."""
+        return self.exclude(name__startswith=PASTED)
 
 
 class Run(models.Model):
@@ -15,11 +25,29 @@ class Run(models.Model):
     settings = models.JSONField(default=dict)
     created_at = models.DateTimeField("created", auto_now_add=True)
 
+    objects = RunQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint("dataset", "name", name="one_run_a_name")]
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:attribution_run_change", args=[self.pk])
+
+
+class Assessment(models.Model):
+    """A run's view of one summary sentence. It is stored with the citations, and marks the sentence done."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="assessments", db_index=False)
+    summary_sentence = models.ForeignKey(SummarySentence, models.CASCADE, related_name="assessments")
+    # Whether the cited sentences leave much of the statement unaccounted for.
+    weak = models.BooleanField(default=False)
+    summac = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("run", "summary_sentence", name="one_assessment_a_sentence")]
 
 
 class Citation(models.Model):

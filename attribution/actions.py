@@ -1,0 +1,101 @@
+"""Starting attribution, and deleting what it made."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max, ProtectedError
+from django.urls import reverse
+
+from attribution import recipes
+from attribution.models import PASTED, Run
+from attribution.runs import check_name_is_free, open_sentences
+from common.errors import Refusal
+from common.names import check_name
+from common.text import check_text
+from corpus.models import Dataset, Topic
+from corpus.sentences import split
+from jobs.actions import start_job
+from jobs.models import ACTIVE, Job
+from summaries.models import Method, Summary, System
+from summaries.storing import store_summary
+
+TASK = "attribution.task"
+MAX_PASTED_CHARACTERS = 20_000
+MAX_PASTED_SENTENCES = 200
+
+
+def start_attribution(
+    dataset: Dataset,
+    method: str = "fused",
+    *,
+    name: str = "",
+    systems: Sequence[System] = (),
+    after: Job | None = None,
+    **options: Any,
+) -> Job:
+    """Attribute the summaries that this run lacks, of every system unless some are given.
+
+    `options` are those of `recipes.make_settings`. `after` is a job that is still making the summaries.
+    """
+    settings = recipes.make_settings(method, **options)
+    name = check_name(name or method, "run")
+    run = check_name_is_free(dataset.pk, name, method, settings)
+    chosen = sorted(system.pk for system in systems)
+    if after:
+        topics = dataset.topics.values_list("pk", flat=True)
+    else:
+        if not open_sentences(dataset.pk, None, chosen).exists():
+            raise Refusal(f"There are no summaries to attribute in {dataset}. Make or import some first.")
+        topics = open_sentences(dataset.pk, run, chosen).values_list("summary__topic", flat=True)
+    parts = sorted(topics.distinct())
+    params = {"dataset": dataset.pk, "name": name, "method": method, "settings": settings, "systems": chosen}
+    return start_job(
+        TASK,
+        f"Attribute {dataset} with {name}",
+        # A job that is under way does not cover summaries that came after it, so these make a new one.
+        params | {"newest": Summary.objects.filter(topic__dataset=dataset).aggregate(pk=Max("pk"))["pk"]},
+        parts,
+        queue="gpu",
+        after=after,
+        next_label="See the citations",
+        next_url=reverse("admin:attribution_run_named", args=[dataset.pk, name]),
+    )
+
+
+@transaction.atomic
+def attribute_pasted(topic: Topic, text: str) -> tuple[Summary, Job]:
+    """Store someone's own summary of a topic and attribute it with `fused`, apart from every listed run."""
+    text = check_text(text, "The summary").replace("\r\n", "\n").strip()
+    if len(text) > MAX_PASTED_CHARACTERS:
+        raise Refusal(f"A pasted summary can have at most {MAX_PASTED_CHARACTERS:,} characters.")
+    sentences = split(text)
+    if not 0 < len(sentences) <= MAX_PASTED_SENTENCES:
+        raise Refusal(f"Paste a summary of 1 to {MAX_PASTED_SENTENCES} sentences.")
+    # The lock keeps two people's summaries from taking one number.
+    system, _ = System.objects.select_for_update().get_or_create(
+        dataset=topic.dataset, name=f"{PASTED} summaries", method=Method.PASTED
+    )
+    last = system.summaries.filter(topic=topic).aggregate(number=Max("number", default=-1))["number"]
+    summary = store_summary(system, topic.pk, text, sentences=sentences, number=last + 1)
+    params = {
+        "dataset": topic.dataset_id,
+        "name": f"{PASTED} fused {recipes.FUSED_VERSION}",
+        "method": "fused",
+        "settings": recipes.make_settings("fused"),
+        "systems": [system.pk],
+        "newest": summary.pk,
+    }
+    return summary, start_job(TASK, f"Attribute a pasted summary of {topic}", params, [topic.pk], queue="gpu")
+
+
+@transaction.atomic
+def delete_run(run: Run) -> None:
+    working = Job.objects.filter(task=TASK, state__in=ACTIVE, params__dataset=run.dataset_id)
+    if any(job.params["name"] == run.name for job in working):
+        raise Refusal(f"The run {run} is still being made. Cancel its job first.")
+    try:
+        run.delete()
+    except ProtectedError as error:
+        studies = ", ".join(sorted({str(getattr(arm, "study", arm)) for arm in error.protected_objects}))
+        raise Refusal(f"The run {run} cannot be deleted, because a study depends on it: {studies}.") from None

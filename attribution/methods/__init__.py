@@ -1,0 +1,1 @@
+"""Attribution algorithms over plain strings. Nothing here knows of Django."""

@@ -1,0 +1,48 @@
+"""What every method takes and returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+RANKS = 3
+
+Floats: TypeAlias = "NDArray[np.float32]"
+# Called now and then with the share of the work that is done.
+Progress = Callable[[float], None]
+
+
+def unobserved(fraction: float) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The sentences that may be cited, in reading order. None is blank."""
+
+    texts: Sequence[str]
+    # Neighbours with the same value are continuous prose; snippets each have their own.
+    passages: Sequence[int]
+
+    def neighbours(self, index: int) -> list[int]:
+        return [
+            other
+            for other in (index - 1, index + 1)
+            if 0 <= other < len(self.texts) and self.passages[other] == self.passages[index]
+        ]
+
+    def window(self, index: int) -> str:
+        """A sentence between the one before and the one after it."""
+        return " ".join(self.texts[i] for i in sorted([index, *self.neighbours(index)]))
+
+
+@dataclass(frozen=True)
+class Link:
+    """One ranked source sentence: its place in the pool, its score, and whether it is cited."""
+
+    index: int
+    score: float
+    cited: bool = True

@@ -1,0 +1,73 @@
+"""Words, numbers and names in a sentence. Light enough for the web process to import."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+import Stemmer
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+_TOKEN = regex.compile(
+    rf"(?i:(?:{_TENS})[- ](?:one|two|three|four|five|six|seven|eight|nine)\b)"
+    r"|\d+(?:[.,]\d+)*(?:(?:st|nd|rd|th)\b)?"
+    rf"|(?:\p{{Lu}}\.){{2,}}|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|[{_UNSPACED}]\p{{M}}*",
+    regex.V1,
+)
+_GROUPED = regex.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
+# "One" is left out: it is far more often a pronoun than a figure.
+_SPELLED = {
+    word: str(value)
+    for words, values in [
+        ("two three four five six seven eight nine ten eleven twelve", range(2, 13)),
+        ("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", range(13, 20)),
+        ("twenty thirty forty fifty sixty seventy eighty ninety", range(20, 100, 10)),
+    ]
+    for word, value in zip(words.split(), values, strict=True)
+}
+STOP_WORDS = frozenset(
+    """a about after all also an and any are as at be been before being but by can could d did do
+    does for from had has have he her him his how i if in into is it its ll m may more of on or other
+    our re s she should so some such t than that the their them then there these they this those to
+    ve was we were what when where which while who will with would you your""".split()  # noqa: SIM905
+)
+
+
+def terms(text: str) -> list[str]:
+    """The words and numbers that carry meaning. In scripts without spaces, each character is one."""
+    return [found for token in _TOKEN.findall(text) if (found := term(token))]
+
+
+@lru_cache(maxsize=200_000)
+def term(token: str) -> str:
+    """Folds case, accents, endings and ways of writing a number. A stop word gives ""."""
+    word = unicodedata.normalize("NFKC", token).casefold()
+    if is_number(word):
+        return _digits(word)
+    parts = word.replace("-", " ").split()
+    if parts and parts[0] in _SPELLED:
+        return str(sum(int(_SPELLED.get(part, 1)) for part in parts))
+    bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    word = bare.replace(".", "") if bare.isascii() else word
+    # A stemmer is cheap to make and must not be shared by threads.
+    return "" if word in STOP_WORDS else str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+def is_number(word: str) -> bool:
+    return word[:1].isdecimal()
+
+
+def specifics(text: str) -> list[regex.Match[str]]:
+    """Numbers, and words whose capitals are not just those of a sentence's start."""
+    return [
+        token
+        for position, token in enumerate(_TOKEN.finditer(text))
+        if (found := term(token[0]))
+        and (is_number(found) or any(map(str.isupper, token[0] if position else token[0][1:])))
+    ]
+
+
+def _digits(number: str) -> str:
+    digits = "".join(str(unicodedata.decimal(c, c)) for c in number if not c.isalpha())
+    digits = digits.replace(",", "") if _GROUPED.fullmatch(digits) else digits
+    return (digits.lstrip("0") or "0") if digits.isdecimal() else digits

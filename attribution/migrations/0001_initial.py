@@ -69,6 +69,36 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Assessment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("weak", models.BooleanField(default=False)),
+                ("summac", models.FloatField(null=True)),
+                (
+                    "summary_sentence",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assessments",
+                        to="summaries.summarysentence",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assessments",
+                        to="attribution.run",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="run",
             constraint=models.UniqueConstraint(models.F("dataset"), models.F("name"), name="one_run_a_name"),
@@ -77,6 +107,12 @@ class Migration(migrations.Migration):
             model_name="citation",
             constraint=models.UniqueConstraint(
                 models.F("run"), models.F("summary_sentence"), models.F("rank"), name="one_citation_a_rank"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="assessment",
+            constraint=models.UniqueConstraint(
+                models.F("run"), models.F("summary_sentence"), name="one_assessment_a_sentence"
             ),
         ),
     ]

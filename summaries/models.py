@@ -1,4 +1,6 @@
 from django.db import models
+from django.db.models.functions import Cast
+from django.urls import reverse
 
 from common.names import NAME_LENGTH
 from corpus.models import Dataset, Sentence, Topic
@@ -10,6 +12,11 @@ class Method(models.TextChoices):
     HYBRID = "hybrid"
     IMPORTED = "imported"
     PASTED = "pasted"
+
+
+MADE_HERE = ("extractive", "abstractive", "hybrid")
+# The system that others are scored against, unless another is named.
+REFERENCE = "human"
 
 
 class System(models.Model):
@@ -27,6 +34,29 @@ class System(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:summaries_system_change", args=[self.pk])
+
+    def missing_topics(self) -> models.QuerySet[Topic]:
+        done = self.summaries.values("topic")
+        return Topic.objects.filter(dataset=self.dataset_id).exclude(pk__in=done).order_by("pk")
+
+    def open_failures(self) -> models.QuerySet["Failure"]:
+        return self.failures.exclude(topic__in=self.summaries.values("topic")).order_by("topic_id")
+
+    def usage(self) -> dict[str, int]:
+        """Tokens read and written, failed tries included, and the number of topics that had to be reduced."""
+        kinds = ("prompt_tokens", "reply_tokens")
+        wasted = self.failures.aggregate(**{f"all_{kind}": models.Sum(kind, default=0) for kind in kinds})
+        spent = self.summaries.aggregate(
+            **{
+                kind: models.Sum(Cast(f"details__{kind}", models.BigIntegerField()), default=0)
+                for kind in kinds
+            },
+            reduced=models.Count("pk", filter=models.Q(details__has_key="left_out")),
+        )
+        return {key: int(value + wasted.get(f"all_{key}", 0)) for key, value in spent.items()}
 
 
 class Summary(models.Model):
@@ -51,3 +81,16 @@ class SummarySentence(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("summary", "number", name="one_summary_sentence_a_number")]
+
+
+class Failure(models.Model):
+    """Why a topic got no summary when it was last tried, and the tokens that all such tries cost."""
+
+    system = models.ForeignKey(System, models.CASCADE, related_name="failures", db_index=False)
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="+")
+    reason = models.TextField()
+    prompt_tokens = models.BigIntegerField(default=0)
+    reply_tokens = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("system", "topic", name="one_failure_a_topic")]

@@ -80,6 +80,35 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Failure",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("prompt_tokens", models.BigIntegerField(default=0)),
+                ("reply_tokens", models.BigIntegerField(default=0)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpus.topic"
+                    ),
+                ),
+                (
+                    "system",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="failures",
+                        to="summaries.system",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SummarySentence",
             fields=[
                 (
@@ -118,6 +147,12 @@ class Migration(migrations.Migration):
             model_name="summary",
             constraint=models.UniqueConstraint(
                 models.F("system"), models.F("topic"), models.F("number"), name="one_summary_a_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="failure",
+            constraint=models.UniqueConstraint(
+                models.F("system"), models.F("topic"), name="one_failure_a_topic"
             ),
         ),
     ]

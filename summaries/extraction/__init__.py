@@ -1,0 +1,1 @@
+"""OCCAMS-style extracts. Nothing here knows of Django."""

@@ -1,0 +1,1 @@
+"""Chat models and what is put to them. Nothing here knows of Django."""

@@ -1,0 +1,27 @@
+"""How a system's summaries were made, in words, for pages and reports."""
+
+from summaries.budgets import RULES
+from summaries.llm.config import LOCAL
+from summaries.models import Method, System
+
+METHODS: dict[str, str] = {
+    Method.EXTRACTIVE: "Source sentences that together cover the most important wording",
+    Method.ABSTRACTIVE: "A language model reads the whole topic",
+    Method.HYBRID: "A language model rewrites an extract",
+    Method.IMPORTED: "Imported from a file",
+    Method.PASTED: "Pasted into the reader",
+}
+
+
+def describe(system: System) -> list[tuple[str, str]]:
+    settings = system.settings
+    facts = [("Method", METHODS[system.method])]
+    if "unit" in settings:
+        size = f"{settings['budget']:,} {settings['unit']}" if "budget" in settings else ""
+        rule = RULES.get(settings.get("budget_rule", ""), "")
+        facts.append(("Budget", f"{size}: {rule}" if size and rule else size or rule.capitalize()))
+    if "backend" in settings:
+        where = "run on the worker" if settings["backend"] == LOCAL else "through the LLM endpoint"
+        facts.append(("Model", f"{settings['model']}, {where}"))
+        facts += [("Revision", settings.get("revision", "")), ("Prompt", settings["prompt"])]
+    return [(label, text) for label, text in facts if text]

@@ -1,0 +1,48 @@
+"""The job that makes a system's summaries. A step's part is a list of topics."""
+
+from typing import Any
+
+from django.template.defaultfilters import pluralize
+
+from common.errors import Refusal
+from jobs.steps import Report
+from summaries.models import System
+
+LISTED_FAILURES = 5
+
+
+def step(params: dict[str, Any], part: list[int], report: Report) -> None:
+    from summaries.making import summarize_topics
+
+    summarize_topics(_system(params), part, report)
+
+
+def finish(params: dict[str, Any]) -> str:
+    system = _system(params)
+    count = system.summaries.count()
+    lines = [f"{system} has {count:,} summar{pluralize(count, 'y,ies')} of {system.dataset}."]
+    use = system.usage()
+    if use["prompt_tokens"]:
+        lines.append(
+            f"The model has read {use['prompt_tokens']:,} tokens and written {use['reply_tokens']:,}."
+        )
+    if reduced := use["reduced"]:
+        lines.append(
+            f"{reduced:,} topic{pluralize(reduced, ' was,s were')} too long for the model and had to be "
+            "reduced. Each summary records what was left out."
+        )
+    failures = system.open_failures().select_related("topic")
+    if missed := failures.count():
+        lines.append(
+            f"{missed:,} topic{pluralize(missed)} got no summary. Running this again tries only those."
+        )
+        lines += [f"{failure.topic.name}: {failure.reason}." for failure in failures[:LISTED_FAILURES]]
+        if not (count and params["may_miss_topics"]):
+            raise Refusal("\n".join(lines))
+    return "\n".join(lines)
+
+
+def _system(params: dict[str, Any]) -> System:
+    if system := System.objects.filter(pk=params["system"]).first():
+        return system
+    raise Refusal("This system has been deleted.")

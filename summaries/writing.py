@@ -1,0 +1,73 @@
+"""One topic's summary by each of the three methods. No database is used here, so it may run in a thread."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from corpus.sources import Source
+from summaries.extraction.extracts import extract
+from summaries.llm.chat import BYTES_PER_TOKEN, Call, ChatModel, NoSummary, Overflow
+from summaries.llm.prompts import fill, summary_in
+from summaries.llm.reduction import Reduction, as_text
+
+MAX_REDUCTIONS = 16
+# Most models refuse in plain words, with nothing in the response to mark it.
+REFUSAL = re.compile(
+    r"(?:(?:I(?:'m|’m| am) )?sorry|I apologi[sz]e|As an AI[\w ]*)?[,.]? ?(?:but )?"
+    r"I(?: can['’]t| cannot| won['’]t|(?:'m|’m| am) (?:unable|not able) to) "
+    r"(?:help|assist|comply|summari[sz]e|rewrite|provide|fulfil|do that|process|continue)",
+    re.IGNORECASE,
+)
+
+
+class Draft(NamedTuple):
+    text: str
+    extract: Sequence[Source] = ()
+    revision: str = ""
+    left_out: dict[str, Any] | None = None
+
+
+def extractive(sources: Sequence[Source], settings: dict[str, Any]) -> Draft:
+    chosen = extract(sources, settings["budget"], settings["unit"])
+    if not chosen:
+        raise NoSummary(f"no sentence fits a budget of {settings['budget']:,} {settings['unit']}")
+    return Draft(" ".join(source.text for source in chosen), chosen)
+
+
+def hybrid(
+    sources: Sequence[Source], title: str, settings: dict[str, Any], model: ChatModel, call: Call
+) -> Draft:
+    basis = extractive(sources, settings)
+    # A rewrite is about as long as its extract.
+    call.reply_room = max(call.reply_room, 2 * len(basis.text.encode()) // BYTES_PER_TOKEN)
+    try:
+        return _ask(model, call, settings["prompt"], basis.text, title)._replace(extract=basis.extract)
+    except Overflow:
+        raise NoSummary("the extract is too long for the model's context; lower the budget") from None
+
+
+def abstractive(
+    sources: Sequence[Source], title: str, settings: dict[str, Any], model: ChatModel, call: Call
+) -> Draft:
+    whole = kept = [source for source in sources if source.text.strip()]
+    reduction = Reduction(whole)
+    for _ in range(MAX_REDUCTIONS):
+        if not kept:
+            break
+        text = as_text(kept)
+        try:
+            draft = _ask(model, call, settings["prompt"], text, title)
+            return draft if kept is whole else draft._replace(left_out=reduction.record(kept))
+        except Overflow as overflow:
+            kept = reduction.within(len(text) * min(overflow.share, 1) * 0.95)
+    raise NoSummary("not even a sentence fits the model's context" if whole else "the topic holds no text")
+
+
+def _ask(model: ChatModel, call: Call, template: str, text: str, title: str) -> Draft:
+    reply = model.complete(fill(template, text, title), call)
+    summary = summary_in(reply.text)
+    if not any(map(str.isalnum, summary)):
+        raise NoSummary("the model's reply was empty")
+    if (refusal := REFUSAL.match(summary)) and refusal[0] not in text:
+        raise NoSummary("the model refused")
+    return Draft(summary, revision=reply.revision)

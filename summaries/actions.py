@@ -85,7 +85,7 @@ def resume_system(system: System, *, after: Job | None = None, may_miss_topics: 
     return start_job(
         TASK,
         f"Make {system} summaries of {system.dataset}",
-        {"system": system.pk, "may_miss_topics": may_miss_topics},
+        {"dataset": system.dataset_id, "system": system.pk, "may_miss_topics": may_miss_topics},
         list(chunks(system.missing_topics().values_list("pk", flat=True), size)),
         queue="gpu" if backend else "default",
         after=after,

@@ -3,7 +3,7 @@ from django.db.models.functions import Cast
 from django.urls import reverse
 
 from common.names import NAME_LENGTH
-from corpus.models import Dataset, Sentence, Topic
+from corpus.models import Dataset, Importable, Sentence, Topic
 
 
 class Method(models.TextChoices):
@@ -19,7 +19,7 @@ MADE_HERE = ("extractive", "abstractive", "hybrid")
 REFERENCE = "human"
 
 
-class System(models.Model):
+class System(Importable):
     """A set of summaries made one way, or imported under one name."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="systems")
@@ -59,7 +59,7 @@ class System(models.Model):
         return {key: int(value + wasted.get(f"all_{key}", 0)) for key, value in spent.items()}
 
 
-class Summary(models.Model):
+class Summary(Importable):
     system = models.ForeignKey(System, models.CASCADE, related_name="summaries")
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="summaries")
     number = models.PositiveIntegerField(default=0)

@@ -43,6 +43,16 @@ class Migration(migrations.Migration):
                         to="corpus.dataset",
                     ),
                 ),
+                (
+                    "imported",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.import",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -58,6 +68,16 @@ class Migration(migrations.Migration):
                 ("text", models.TextField()),
                 ("details", models.JSONField(default=dict)),
                 ("extract", models.ManyToManyField(related_name="+", to="corpus.sentence")),
+                (
+                    "imported",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.import",
+                    ),
+                ),
                 (
                     "topic",
                     models.ForeignKey(

@@ -12,7 +12,7 @@ MAX_MEMBERS = 200_000
 SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 
 
-def open_zip(source: bytes | Path, name: str, limit: int = MAX_UNPACKED_BYTES) -> zipfile.ZipFile:
+def open_zip(source: bytes | Path, name: str) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
@@ -20,12 +20,14 @@ def open_zip(source: bytes | Path, name: str, limit: int = MAX_UNPACKED_BYTES) -
     members = archive.infolist()
     if len(members) > MAX_MEMBERS:
         raise Refusal(f"{name} holds more than {MAX_MEMBERS:,} files. Split it.")
-    if sum(member.file_size for member in members) > limit:
-        raise Refusal(f"{name} unpacks to more than {limit // 10**6:,} MB. Split it.")
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise Refusal(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**6:,} MB. Split it.")
     return archive
 
 
-def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
+def read_member(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str, most: int = MAX_UNPACKED_BYTES
+) -> bytes:
     if member.flag_bits & 1:
         raise Refusal(f"{name} is protected by a password. Save it without one.")
     # Python unpacks the other methods without regard to the declared size.
@@ -33,6 +35,6 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) ->
         raise Refusal(f"{name} uses an unusual compression. Zip it with the default method.")
     try:
         with archive.open(member) as file:
-            return file.read(member.file_size + 1)
+            return file.read(min(most, member.file_size + 1))
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError):
         raise Refusal(f"{name} is damaged and cannot be unpacked.") from None

@@ -23,6 +23,10 @@ Lines = Iterator[tuple[int, list[str]]]
 csv.field_size_limit(2**31 - 1)
 
 
+class MissingColumn(Refusal):
+    """No row of the file names all the required columns."""
+
+
 @dataclass(frozen=True)
 class Header:
     line: int
@@ -208,7 +212,7 @@ def _choose(headers: list[Header], name: str, columns: Columns, required: Collec
     column = (missing or list(columns))[0]
     others = f" (or {', '.join(columns[column])})" if columns[column] else ""
     found = ", ".join(cell.strip()[:30] for cell in best.cells[:20] if cell.strip())
-    raise Refusal(f"{name}, line {best.line}: no column is called {column}{others}. Found: {found}.")
+    raise MissingColumn(f"{name}, line {best.line}: no column is called {column}{others}. Found: {found}.")
 
 
 def _is_decoration(cells: list[str], width: int) -> bool:

@@ -1,70 +1,51 @@
-"""An import under way: hidden until it is published, and removed if it never is."""
+"""Rows that nobody sees: those of an import under way, and those waiting to be deleted.
 
-import time
-from collections.abc import Callable, Iterator
+One process at a time writes them, under a lock that dies with it. So whatever is hidden when the
+lock is taken has been abandoned. This module is also the task that removes it.
+"""
+
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
-from django.db.models.functions import Now
 
-from common.db import turn
+from common.db import exclusively
+from common.errors import Refusal
 from corpus.models import Dataset, Import
 from corpus.purging import purge
-from jobs.models import SILENCE
+from jobs.steps import Report
+
+LOCK = "importing"
 
 
 @contextmanager
-def drafting(dataset_name: str, waiting: Callable[[], None]) -> Iterator[Import]:
-    """Rows that point at the draft appear together when the block ends, or are deleted if it fails.
-
-    Imports into one dataset take turns, so each sees all that the last one stored.
-    """
-    discard_abandoned(dataset_name)
-    while (draft := _open(dataset_name)) is None:
-        waiting()
-        time.sleep(0.2)
-        discard_abandoned(dataset_name)
-    try:
-        yield draft
-        with writing(draft):
-            Import.objects.filter(pk=draft.pk).update(published=True)
-            Dataset.with_hidden.filter(pk=draft.dataset_id).update(published=True)
-    except BaseException:
-        Import.objects.filter(pk=draft.pk).update(seen_at=None)
-        discard_abandoned(dataset_name)
-        raise
-    draft.dataset.published = True
+def drafting(dataset_name: str, source: str) -> Iterator[Import]:
+    """Rows that point at the draft appear together when the block ends, or are deleted if it fails."""
+    with exclusively(LOCK):
+        purge(Import.objects.filter(published=False))
+        dataset, _ = Dataset.with_hidden.get_or_create(name=dataset_name, defaults={"published": False})
+        draft = dataset.imports.create(source=source)
+        try:
+            yield draft
+            _publish(draft)
+        except BaseException:
+            # Only its own rows: if the connection broke, the lock may have passed to another import.
+            purge(Import.objects.filter(pk=draft.pk, published=False))
+            purge(Dataset.with_hidden.filter(pk=dataset.pk, published=False, imports=None))
+            raise
 
 
-@contextmanager
-def writing(draft: Import) -> Iterator[None]:
-    """One short transaction, which also tells others that the draft's writer is alive."""
-    with turn():
-        if not Import.objects.filter(pk=draft.pk, seen_at__isnull=False).update(seen_at=Now()):
-            raise TimeoutError("The import stood still for so long that another one took its place.")
-        yield
-
-
-def discard_abandoned(dataset_name: str) -> None:
-    drafts = Import.objects.filter(dataset__name=dataset_name, published=False)
-    abandoned = drafts.filter(Q(seen_at=None) | Q(seen_at__lt=Now() - SILENCE))
-    if abandoned.exists():
-        # Should its writer wake up, it can now neither add to the draft nor publish it.
-        drafts.filter(seen_at__lt=Now() - SILENCE).update(seen_at=None)
-        purge(drafts.filter(seen_at=None))
-        with transaction.atomic():
-            unborn = (
-                Dataset.with_hidden.select_for_update().filter(name=dataset_name, published=False).first()
-            )
-            if unborn and not unborn.imports.exists():
-                unborn.delete()
+def step(params: dict[str, Any], part: None, report: Report) -> None:
+    with exclusively(LOCK):
+        purge(Import.objects.filter(published=False))
+        purge(Dataset.with_hidden.filter(published=False))
 
 
 @transaction.atomic
-def _open(dataset_name: str) -> Import | None:
-    datasets = Dataset.with_hidden.select_for_update(no_key=True)
-    dataset, _ = datasets.get_or_create(name=dataset_name, defaults={"published": False})
-    if dataset.imports.filter(published=False).exists():
-        return None
-    return dataset.imports.create(seen_at=Now())
+def _publish(draft: Import) -> None:
+    dataset = draft.dataset
+    if not Dataset.with_hidden.filter(pk=dataset.pk, name=dataset.name).update(published=True):
+        raise Refusal(f"{dataset} was deleted during the import.")
+    dataset.published = draft.published = True
+    draft.save(force_update=True)

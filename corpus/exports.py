@@ -1,8 +1,12 @@
+from collections import defaultdict
 from collections.abc import Iterator
+
+from django.db.models.functions import Length
 
 from common.db import chunks
 from common.exports import Table
 from corpus.models import Dataset, Document, Sentence
+from corpus.turns import batches
 
 
 def sentence_table(dataset: Dataset) -> Table:
@@ -10,14 +14,22 @@ def sentence_table(dataset: Dataset) -> Table:
 
 
 def _sentence_rows(dataset: Dataset) -> Iterator[tuple[str | int, ...]]:
-    documents = Document.objects.filter(topic__dataset=dataset).order_by("topic", "pk")
-    for ids in chunks(list(documents.values_list("pk", flat=True)), 200):
-        found = Document.objects.filter(pk__in=ids).values_list("pk", "topic__name", "name", "text")
-        sentences: dict[int, list[tuple[str | int, ...]]] = {pk: [] for pk in ids}
-        about = {pk: rest for pk, *rest in found}
-        spans = Sentence.with_hidden.filter(document__in=about).order_by("document", "number")
-        for pk, number, start, end, kind in spans.values_list("document", "number", "start", "end", "kind"):
-            topic, name, text = about[pk]
-            sentences[pk].append((topic, name, number, text[start:end], kind, start, end))
-        for rows in sentences.values():
-            yield from rows
+    for ids in _document_batches(dataset):
+        documents = Document.objects.filter(pk__in=ids).values_list("pk", "topic__name", "name", "text")
+        about = {pk: rest for pk, *rest in documents}
+        spans = defaultdict(list)
+        sentences = Sentence.with_hidden.filter(document__in=about).order_by("document", "number")
+        for pk, *span in sentences.values_list("document", "number", "start", "end", "kind"):
+            spans[pk].append(span)
+        for pk in ids:
+            for number, start, end, kind in spans[pk]:
+                topic, name, text = about[pk]
+                yield topic, name, number, text[start:end], kind, start, end
+
+
+def _document_batches(dataset: Dataset) -> Iterator[list[int]]:
+    """In the order of their topics, and never more text at once than memory notices."""
+    for topics in chunks(list(dataset.topics.order_by("pk").values_list("pk", flat=True)), 200):
+        documents = Document.objects.filter(topic__in=topics).order_by("topic", "pk")
+        for batch in batches(list(documents.values_list("pk", Length("text"))), lambda row: row[1]):
+            yield [pk for pk, _ in batch]

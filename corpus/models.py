@@ -1,9 +1,11 @@
-from typing import Any
+from typing import ClassVar, Self, TypeVar
 
 from django.db import models
 from django.urls import reverse
 
 from common.names import NAME_LENGTH
+
+M = TypeVar("M", bound=models.Model)
 
 
 class PublishedDatasets(models.Manager["Dataset"]):
@@ -35,35 +37,33 @@ class Import(models.Model):
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="imports")
     published = models.BooleanField(default=False, db_index=True)
-    # When its writer last wrote. None once it has been given up.
-    seen_at = models.DateTimeField(null=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                "dataset", condition=models.Q(published=False), name="one_draft_a_dataset"
-            )
-        ]
+    source = models.TextField()
+    # What it added. Summing these is quick however large the dataset is.
+    topics = models.PositiveIntegerField(default=0)
+    documents = models.PositiveIntegerField(default=0)
+    sentences = models.PositiveBigIntegerField(default=0)
+    message = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
 
 
-class Published(models.Manager[Any]):
+class Published(models.Manager[M]):
     """Leaves out the rows of unfinished imports. Related managers inherit this."""
 
     path = "imported"
 
-    def get_queryset(self) -> models.QuerySet[Any]:
+    def get_queryset(self) -> models.QuerySet[M]:
         return super().get_queryset().exclude(**{f"{self.path}__in": Import.objects.filter(published=False)})
 
 
-class PublishedSentences(Published):
+class PublishedSentences(Published["Sentence"]):
     path = "document__imported"
 
 
 class Importable(models.Model):
     imported = models.ForeignKey(Import, models.CASCADE, null=True, editable=False, related_name="+")
 
-    objects = Published()
-    with_hidden = models.Manager[Any]()
+    objects: ClassVar[Published[Self]] = Published()
+    with_hidden: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         abstract = True
@@ -84,6 +84,8 @@ class Topic(Importable):
 
 
 class Document(Importable):
+    """A text that never changes. Its `name` is the id given at import."""
+
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=200)
     title = models.TextField(blank=True)
@@ -91,6 +93,7 @@ class Document(Importable):
     stream = models.CharField(max_length=200, blank=True)
     url = models.TextField(blank=True)
     text = models.TextField()
+    # A post or stream item: it is shown without context.
     is_snippet = models.BooleanField(default=False)
     digest = models.CharField(max_length=64)
 
@@ -99,6 +102,9 @@ class Document(Importable):
 
     def __str__(self) -> str:
         return self.title or self.name
+
+    def sentences_in_order(self) -> models.QuerySet["Sentence"]:
+        return self.sentences.order_by("number")
 
 
 class Sentence(models.Model):

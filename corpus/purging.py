@@ -1,27 +1,26 @@
 """Deleting many rows in short transactions, without loading them as Django's `delete` would."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.db import models
+from django.db.models.functions import Length
 
 from common.db import turn
+from corpus.turns import ROWS_A_TURN, batches
 
-ROWS_A_TURN = 2000
 
-
-def purge(rows: models.QuerySet[Any], pulse: Callable[[], None] = lambda: None) -> None:
-    """Delete `rows` and all that cascades from them. The database itself refuses to orphan a protected row."""
-    model = rows.model
-    dependents = [
-        link.remote_field
-        for link in model._meta.get_fields(include_hidden=True)
-        if isinstance(link, models.ManyToOneRel) and link.on_delete is models.CASCADE
-    ]
-    while ids := list(rows.order_by().values_list("pk", flat=True)[:ROWS_A_TURN]):
-        # Later apps first, so that their lists lose these rows soonest.
-        for field in reversed(dependents):
-            purge(field.model._base_manager.filter(**{f"{field.name}__in": ids}), pulse)
-        with turn():
-            model._base_manager.filter(pk__in=ids)._raw_delete(rows.db)
-        pulse()
+def purge(rows: models.QuerySet[Any]) -> None:
+    """Delete `rows` and all that cascades from them. The database refuses to orphan a protected row."""
+    everything = rows.model._base_manager
+    fields = rows.model._meta.get_fields(include_hidden=True)
+    links = [f.field for f in fields if isinstance(f, models.ManyToOneRel) and f.on_delete is models.CASCADE]
+    # Deleting a long text takes as long as writing it.
+    size = Length("text") if any(field.name == "text" for field in fields) else models.Value(0)
+    while found := list(rows.order_by().values_list("pk", size)[:ROWS_A_TURN]):
+        for batch in batches(found, lambda row: row[1]):
+            ids = [pk for pk, _ in batch]
+            # Later apps first, so that their lists lose these rows soonest.
+            for link in reversed(links):
+                purge(link.model._base_manager.filter(**{f"{link.name}__in": ids}))
+            with turn():
+                everything.filter(pk__in=ids)._raw_delete(rows.db)

@@ -14,6 +14,9 @@ from corpus.blocks import CLOSERS, LIST_MARKER, Block, Kind, find_blocks, is_ter
 from corpus.kinds import is_boilerplate, is_code, is_heading
 
 MAX_SENTENCE = 1000
+# The library takes quadratic time on some scripts, so it sees a long block a window at a time.
+WINDOW = 6000
+LOOKAHEAD = 1000
 EXTRACTABLE = ("prose", "list")
 
 # The library keeps a quotation of any length in one piece, and ends a sentence at some line
@@ -36,30 +39,33 @@ class Span(NamedTuple):
 
 
 def cut(text: str) -> list[Span]:
+    return list(spans_of(text))
+
+
+def spans_of(text: str) -> Iterator[Span]:
     blocks = find_blocks(text)
     _refine_kinds(text, blocks)
-    spans = []
     for block in blocks:
         prose = block.kind in EXTRACTABLE
         pieces = _sentences(text, block) if prose else [(block.start, block.end)]
         for piece in pieces:
             for start, end in _within_limit(text, *piece):
                 furniture = prose and is_boilerplate(text[start:end])
-                spans.append(Span(start, end, "boilerplate" if furniture else block.kind))
-    return spans
+                yield Span(start, end, "boilerplate" if furniture else block.kind)
 
 
-def as_given(sentences: Sequence[str]) -> list[Span]:
+def as_given(sentences: Sequence[str]) -> Iterator[Span]:
     """The spans of ready-cut sentences in their text, which holds one to a line."""
-    spans, start = [], 0
+    start = 0
     for sentence in sentences:
-        spans.append(Span(start, start + len(sentence), "prose" if sentence.strip() else "blank"))
+        visible = sentence.strip()[:MAX_SENTENCE]
+        kind: Kind = "blank" if not visible else "boilerplate" if is_boilerplate(visible) else "prose"
+        yield Span(start, start + len(sentence), kind)
         start += len(sentence) + 1
-    return spans
 
 
 def split(text: str) -> list[str]:
-    return [text[start:end] for start, end, _ in cut(text)]
+    return [text[start:end] for start, end, _ in spans_of(text)]
 
 
 def _refine_kinds(text: str, blocks: list[Block]) -> None:
@@ -81,17 +87,29 @@ def _refine_kinds(text: str, blocks: list[Block]) -> None:
 def _sentences(text: str, block: Block) -> Iterator[tuple[int, int]]:
     content = text[block.start : block.end]
     marker = LIST_MARKER.match(content) if block.kind == "list" else NUMBERING.match(content)
-    start, position = 0, marker.end() if marker else 0
-    shown = HIDDEN.sub(" ", content[position:])
-    for found in sentencex.get_sentence_boundaries("en", shown)[:-1]:
-        stop = position + found["start_index"] + len(found["text"].rstrip())
+    start = 0
+    for stop in _full_stops(content, marker.end() if marker else 0):
         end = _skip(TAIL, content, stop)
         following = _skip(SPACE, content, end)
-        if start < stop and following < len(content) and _is_end(content, stop, end, following):
-            if not content[end - 1].isspace():
-                yield block.start + start, block.start + end
-                start = following
+        inside = start < stop and following < len(content) and not content[end - 1].isspace()
+        if inside and _is_end(content, stop, end, following):
+            yield block.start + start, block.start + end
+            start = following
     yield block.start + start, block.end
+
+
+def _full_stops(content: str, position: int) -> Iterator[int]:
+    """Where the library ends each sentence but the last."""
+    while position < len(content):
+        shown = HIDDEN.sub(" ", content[position : position + WINDOW + LOOKAHEAD])
+        found = sentencex.get_sentence_boundaries("en", shown)[:-1]
+        stops = [position + one["start_index"] + len(one["text"].rstrip()) for one in found]
+        if position + len(shown) == len(content):
+            yield from stops
+            return
+        stops = [stop for stop in stops if stop <= position + WINDOW]
+        yield from stops
+        position = max([position + WINDOW // 2, *stops])
 
 
 def _is_end(content: str, stop: int, end: int, following: int) -> bool:

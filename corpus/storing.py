@@ -1,21 +1,17 @@
 """Adding what was read to a dataset: only what is new, and never a changed document."""
 
 import hashlib
-import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from common.db import chunks, insert_rows
+from common.db import insert_rows
 from common.errors import Refusal
-from corpus.drafts import writing
-from corpus.models import Dataset, Document, Import, Importable, Sentence, Topic
+from corpus.models import Dataset, Document, Import, Sentence, Topic
+from corpus.readers.options import Options
 from corpus.readers.records import Content, Corpus, DocumentRecord
-from corpus.sentences import Span, as_given, cut
+from corpus.sentences import MAX_SENTENCE, Span, as_given, spans_of
+from corpus.turns import add_rows, batches
 
-T = TypeVar("T")
-
-CHARACTERS_A_TURN = 1_000_000
-ROWS_A_TURN = 5000
 DOCUMENT_FIELDS = ("topic", "name", "title", "date", "stream", "url", "text", "is_snippet", "digest")
 
 
@@ -35,8 +31,8 @@ def drop_known_documents(corpus: Corpus, dataset: Dataset) -> int:
     return known
 
 
-def store_topics(corpus: Corpus, draft: Import) -> tuple[dict[str, int], int]:
-    """Return the id of each of the dataset's topics, and how many are new."""
+def store_topics(corpus: Corpus, draft: Import) -> dict[str, int]:
+    """Add the new topics that have documents, and return the id of each of the dataset's topics."""
     ids = dict(draft.dataset.topics.values_list("name", "pk"))
     new = []
     for topic in [topic for topic in corpus.topics.values() if topic.name not in ids]:
@@ -44,73 +40,64 @@ def store_topics(corpus: Corpus, draft: Import) -> tuple[dict[str, int], int]:
             new.append(topic)
         elif topic.must_exist:
             raise Refusal(
-                f"{topic.place}: there are summaries for topic “{topic.name}”, but it has no documents, "
-                f"here or in {draft.dataset}."
+                f"{topic.place}: there is a summary for topic “{topic.name}”, but that topic has no "
+                f"documents, here or in {draft.dataset}."
             )
         else:
             del corpus.topics[topic.name]
             corpus.skip("topics with no documents", topic.name)
-    for chunk in chunks(new, ROWS_A_TURN):
-        rows = [(draft.dataset_id, topic.name, topic.title) for topic in chunk]
+    for batch in batches(new, lambda topic: len(topic.title)):
+        rows = [(draft.dataset_id, topic.name, topic.title) for topic in batch]
         added = add_rows(draft, Topic, ("dataset", "name", "title"), rows)
-        ids.update(zip((topic.name for topic in chunk), added, strict=True))
-    return ids, len(new)
+        ids.update(zip((topic.name for topic in batch), added, strict=True))
+    draft.topics = len(new)
+    return ids
 
 
 def store_documents(
-    corpus: Corpus, topic_ids: dict[str, int], draft: Import, advance: Callable[[int], None]
-) -> int:
-    """Cut and store every document, and count the sentences. `advance` hears how many characters are done."""
-    count = 0
-    documents = ((topic_ids[t.name], d) for t in corpus.topics.values() for d in t.documents.values())
-    for batch in batches(documents, lambda pair: len(pair[1].content.text)):
-        ids = add_rows(draft, Document, DOCUMENT_FIELDS, [_document_row(*pair) for pair in batch])
-        sentences = [
+    corpus: Corpus, topic_ids: dict[str, int], draft: Import, cutting: Callable[[float], None]
+) -> None:
+    """Cut and store every document. `cutting` hears what share of the text is done."""
+    total, done = sum(len(document.content.text) for _, document in corpus.documents()), 0
+    for batch in batches(corpus.documents(), lambda pair: len(pair[1].content.text)):
+        rows = [_document_row(topic_ids[topic], document, corpus.options) for topic, document in batch]
+        documents = dict(zip(add_rows(draft, Document, DOCUMENT_FIELDS, rows), batch, strict=True))
+        sentences = (
             (pk, number, *span)
-            for pk, (_, document) in zip(ids, batch, strict=True)
-            for number, span in enumerate(spans(document.content))
-        ]
-        for chunk in chunks(sentences, ROWS_A_TURN):
-            with writing(draft):
-                insert_rows(Sentence, ("document", "number", "start", "end", "kind"), chunk)
-        count += len(sentences)
-        advance(sum(len(document.content.text) for _, document in batch))
-    return count
+            for pk, (_, document) in documents.items()
+            for number, span in enumerate(_spans(document, corpus.options))
+        )
+        for chunk in batches(sentences, lambda _: 0):
+            insert_rows(Sentence, ("document", "number", "start", "end", "kind"), chunk)
+            draft.sentences += len(chunk)
+            cutting(done / total)
+        draft.documents += len(batch)
+        done += sum(len(document.content.text) for _, document in batch)
 
 
-def add_rows(
-    draft: Import, model: type[Importable], fields: Sequence[str], rows: Sequence[Sequence[Any]]
-) -> list[int]:
-    """Insert hidden rows and return their ids. A draft has one writer, so its newest rows are these."""
-    with writing(draft):
-        insert_rows(model, ("imported", *fields), ((draft.pk, *row) for row in rows))
-    newest = model.with_hidden.filter(imported=draft).order_by("-pk").values_list("pk", flat=True)
-    return list(newest[: len(rows)])[::-1]
+def _is_snippet(document: DocumentRecord, options: Options) -> bool:
+    return options.snippets or (bool(document.stream) and len(document.content.text) <= MAX_SENTENCE)
 
 
-def batches(values: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
-    """As many texts as one short transaction can write."""
-    batch, total = [], 0
-    for value in values:
-        batch.append(value)
-        total += size(value)
-        if total >= CHARACTERS_A_TURN or len(batch) >= ROWS_A_TURN:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
-
-
-def spans(content: Content) -> list[Span]:
-    return cut(content.text) if content.sentences is None else as_given(content.sentences)
-
-
-def _document_row(topic_id: int, document: DocumentRecord) -> tuple[Any, ...]:
-    about = (document.name, document.title, document.date, document.stream, document.url)
+def _spans(document: DocumentRecord, options: Options) -> Iterator[Span]:
     content = document.content
-    return (topic_id, *about, content.text, len(content.sentences or ()) == 1, _digest(content))
+    if content.sentences is not None:
+        return as_given(content.sentences)
+    whole = _is_snippet(document, options) and len(content.text) <= MAX_SENTENCE
+    return as_given([content.text]) if whole else spans_of(content.text)
+
+
+def _document_row(topic_id: int, document: DocumentRecord, options: Options) -> tuple[Any, ...]:
+    about = (document.name, document.title, document.date, document.stream, document.url)
+    return (
+        topic_id,
+        *about,
+        document.content.text,
+        _is_snippet(document, options),
+        _digest(document.content),
+    )
 
 
 def _digest(content: Content) -> str:
-    lengths = json.dumps([len(sentence) for sentence in content.sentences]) if content.sentences else ""
-    return hashlib.sha256(f"{lengths}\0{content.text}".encode()).hexdigest()
+    """No text holds a NUL, so the same text cut otherwise has another digest."""
+    return hashlib.sha256("\0".join(content.sentences or [content.text]).encode()).hexdigest()

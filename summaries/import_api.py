@@ -1,3 +1,44 @@
-from django.urls import URLPattern
+from functools import partial
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import parsers, serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from common.names import NAME_LENGTH
+from corpus.readers.options import HELP, options_from
+from jobs.api import JobSerializer, accepted
+from summaries.importing.task import start_upload
+from summaries.importing.uploads import Upload
+
+Length = partial(serializers.IntegerField, required=False, min_value=0, max_value=10**9)
+Texts = partial(serializers.ListField, required=False, child=serializers.CharField(max_length=1000))
+
+
+class ImportSerializer(serializers.Serializer):
+    dataset = serializers.CharField(max_length=NAME_LENGTH, help_text=HELP["dataset"])
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), allow_empty=False)
+    paths = Texts(help_text="Each file's path within a folder, in order. A subfolder is a topic.")
+    topic = serializers.CharField(required=False, allow_blank=True, help_text=HELP["topic"])
+    columns = Texts(help_text=HELP["columns"])
+    snippets = serializers.BooleanField(default=False, help_text=HELP["snippets"])
+    min_summary_length = Length(help_text=HELP["min_summary_length"])
+    max_summary_length = Length(help_text=HELP["max_summary_length"])
+    min_source_length = Length(help_text=HELP["min_source_length"])
+
+
+class ImportView(views.APIView):
+    parser_classes = [parsers.MultiPartParser]
+
+    @extend_schema(request=ImportSerializer, responses={202: JobSerializer}, tags=["datasets"])
+    def post(self, request: Request) -> Response:
+        """Upload files and import them in the background. The job tells what was added, or what is wrong."""
+        form = ImportSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        chosen = form.validated_data
+        upload = Upload(chosen["files"], chosen.get("paths", ()))
+        return accepted(start_upload(upload, chosen["dataset"], options_from(chosen)))
+
+
+urlpatterns = [path("imports/", ImportView.as_view(), name="imports")]

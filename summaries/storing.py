@@ -19,7 +19,7 @@ def store_summary(
     extract: Iterable[int] = (),
     details: dict[str, Any] | None = None,
 ) -> Summary:
-    """Store a summary, or return the one that has this number already. `extract` holds source sentence ids."""
+    """Store a summary, or return the one with this number. `extract` holds ids of source sentences."""
     sentences = split(text) if sentences is None else sentences
     with transaction.atomic():
         summary, created = Summary.objects.get_or_create(

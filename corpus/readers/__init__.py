@@ -1,6 +1,6 @@
 """Recognise each file's format and read it into plain records. Nothing here knows Django."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
 
 from common.errors import Refusal
@@ -9,25 +9,27 @@ from corpus.readers import documents, jsonl, rows
 from corpus.readers.crisisfacts import CrisisFacts
 from corpus.readers.files import File, list_files
 from corpus.readers.json_values import json_objects
-from corpus.readers.records import Content, Corpus, Options, TopicRecord
+from corpus.readers.options import Options
+from corpus.readers.records import Corpus, TopicRecord
 from corpus.readers.tac import Tac
 
 FORMATS = ".jsonl, .json, .csv, .tsv, .xlsx, .txt, .md, .html, .pdf, .docx, .zip and TAC files"
 SNIFFED_BYTES = 16_000
 
 
-def read_corpus(path: Path, options: Options | None = None, shown: str | None = None) -> Corpus:
-    """Read a file, folder or zip file whole, so that bad input is found before anything is stored."""
-    corpus = Corpus(options or Options())
-    if unknown := corpus.options.columns.keys() - rows.COLUMNS.keys():
-        raise Refusal(f"Cannot map “{min(unknown)}”. The columns are {', '.join(rows.COLUMNS)}.")
-    files = list_files(path, shown)
+def read_corpus(
+    path: Path, options: Options, shown: str, reading: Callable[[float], None] = lambda fraction: None
+) -> Corpus:
+    """Read a file, folder or zip file whole, so that bad input is found before anything is stored.
+
+    Messages call the path `shown`, which for an upload is nothing.
+    """
+    corpus = Corpus(options)
+    files = list_files(path, shown, reading)
     _read_files(files, corpus)
     if not corpus.topics:
-        name = files[0].place if len(files) == 1 else str(path) if shown is None else "The upload"
+        name = files[0].place if len(files) == 1 else shown or "The upload"
         raise Refusal(f"{name} holds no documents that Wherefrom can read. It reads {FORMATS}.")
-    if corpus.options.snippets:
-        _keep_whole(corpus)
     _filter_by_length(corpus)
     return corpus
 
@@ -61,7 +63,7 @@ def _start(file: File) -> str | None:
     if file.suffix in (jsonl.SUFFIXES | rows.SUFFIXES | documents.SUFFIXES) - {".txt"}:
         return None
     # Only ASCII markup is looked for, so UTF-16 need only lose its zeros.
-    return file.read()[:SNIFFED_BYTES].replace(b"\0", b"").decode("ascii", "ignore")
+    return file.peek(SNIFFED_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
 
 
 def _is_corpus_json(start: str) -> bool:
@@ -74,14 +76,6 @@ def _read_json(file: File, crisis: CrisisFacts, corpus: Corpus) -> None:
     for number, fields in enumerate(json_objects(text, file.place), 1):
         if not crisis.take(fields):
             jsonl.add_line(fields, file, number, corpus)
-
-
-def _keep_whole(corpus: Corpus) -> None:
-    for topic in corpus.topics.values():
-        for name, document in topic.documents.items():
-            text = document.content.text
-            if document.content.sentences is None:
-                topic.documents[name] = replace(document, content=Content(text, (text,)))
 
 
 def _filter_by_length(corpus: Corpus) -> None:
@@ -97,5 +91,5 @@ def _passes(topic: TopicRecord, options: Options) -> bool:
     return (
         min(lengths) >= (options.min_summary_length or 0)
         and (options.max_summary_length is None or max(lengths) <= options.max_summary_length)
-        and source >= (options.min_document_length or 0)
+        and source >= (options.min_source_length or 0)
     )

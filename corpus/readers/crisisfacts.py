@@ -97,6 +97,6 @@ class CrisisFacts:
                 )
             requests = [r for r in self.requests[event].values() if r.start <= second < r.end + 1]
             for request in requests:
-                self.corpus.topic(request.name, request.place).add_document(document)
+                self.corpus.add_document(self.corpus.topic(request.name, request.place), document)
             if not requests:
                 self.corpus.skip("stream items outside every request", document.name)

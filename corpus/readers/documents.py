@@ -22,12 +22,12 @@ def read_documents(files: list[File], corpus: Corpus) -> None:
     stems = {file.path.with_suffix("") for file in files}
     summaries = []
     for file in files:
-        found = SUMMARY_NAME.fullmatch(file.path.stem)
+        found = SUMMARY_NAME.fullmatch(file.stem)
         of = (found["of"] or "") if found else ""
         # executive_summary.pdf is a document unless executive.pdf lies beside it.
         named = found and (not of or found["joint"] == "." or file.path.parent / of in stems)
         if named or SUMMARY_FOLDER in map(str.lower, file.path.parts[:-1]):
-            summaries.append((file, of if named else file.path.stem))
+            summaries.append((file, of if named else file.stem))
         else:
             _add_document(file, corpus)
     for file, of in summaries:
@@ -40,7 +40,7 @@ def _add_document(file: File, corpus: Corpus) -> None:
     text, about = _text(file, corpus)
     name = "/".join(file.path.with_suffix("").parts[bool(file.folder) :])
     topic = corpus.topic(file.folder or corpus.options.topic or name, file.place)
-    topic.add_document(document_record(name, text, file.place, **about))
+    corpus.add_document(topic, document_record(name, text, file.place, **about))
 
 
 def _topic_of_summary(file: File, of: str, corpus: Corpus) -> str:

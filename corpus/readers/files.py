@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 from zipfile import ZipInfo
 
-from common.archives import MAX_MEMBERS, open_zip, read_member
+from common.archives import MAX_MEMBERS, MAX_UNPACKED_BYTES, open_zip, read_member
 from common.errors import Refusal
 
 MAX_FILE_BYTES = 500_000_000
@@ -20,85 +21,127 @@ SUMMARY_FOLDER = "summaries"
 CLUTTER = re.compile(r"\.|~\$|__MACOSX$|thumbs\.db$|desktop\.ini$", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+class _Entry(NamedTuple):
+    path: PurePosixPath
+    place: str
+    size: int
+    load: Callable[[int], bytes]
+
+
+@dataclass
+class _Meter:
+    """Counts what one import has read, so that many small archives cannot add up past the limit."""
+
+    expected: int
+    reading: Callable[[float], None]
+    total: int = 0
+
+    def add(self, size: int, place: str) -> None:
+        self.total += size
+        if self.total > MAX_UNPACKED_BYTES:
+            limit = f"{MAX_UNPACKED_BYTES // 10**6:,} MB"
+            raise Refusal(f"{place}: one import reads up to {limit}, unpacked. Import it in parts.")
+        self.reading(min(1, self.total / max(self.expected, 1)))
+
+
 class File:
-    path: PurePosixPath  # Within what is imported: its first folder is the topic.
-    place: str  # For messages.
-    read: Callable[[], bytes]
+    def __init__(self, entry: _Entry, meter: _Meter) -> None:
+        self._entry, self._meter = entry, meter
+        self._gzipped = entry.path.suffix.lower() == ".gz"
+        # Within what is imported: its first folder is the topic.
+        self.path = entry.path.with_suffix("") if self._gzipped else entry.path
+        self.folder = self.path.parts[0] if len(self.path.parts) > 1 else ""
+        self.suffix = self.path.suffix.lower()
+        self.stem = self.path.stem
+        self.place = entry.place
 
-    @property
-    def suffix(self) -> str:
-        return self.path.suffix.lower()
+    def read(self) -> bytes:
+        _check_size(self._entry.size, self.place)
+        data = self.peek(MAX_FILE_BYTES + 1)
+        _check_size(len(data), self.place)
+        self._meter.add(len(data), self.place)
+        return data
 
-    @property
-    def folder(self) -> str:
-        return self.path.parts[0] if len(self.path.parts) > 1 else ""
+    def peek(self, most: int) -> bytes:
+        if not self._gzipped:
+            return self._entry.load(most)
+        data = io.BytesIO()
+        try:
+            with gzip.open(io.BytesIO(self._entry.load(MAX_FILE_BYTES))) as packed:
+                while chunk := packed.read(min(most - data.tell(), 1 << 20)):
+                    data.write(chunk)
+        except (OSError, EOFError, zlib.error):
+            raise Refusal(f"{self.place} is damaged and cannot be unpacked.") from None
+        return data.getvalue()
 
 
-def list_files(root: Path, shown: str | None = None) -> list[File]:
-    """Messages call `root` by the name `shown`, which for an upload is nothing."""
-    shown = str(root) if shown is None else shown
+def list_files(root: Path, shown: str, reading: Callable[[float], None]) -> list[File]:
+    """Messages call `root` by the name `shown`. `reading` hears what share of the bytes has been read."""
+    entries = []
     try:
         if not root.exists():
             raise Refusal(f"{shown}: no such file or folder.")
-        if root.is_dir():
-            found = [(path, path.relative_to(root)) for path in _walk(root, shown)]
-            files = [f for path, at in found for f in _expand(path, at, str(Path(shown, at)))]
-        else:
-            files = list(_expand(root, Path(root.name), shown))
+        for entry in _walk(root, shown) if root.is_dir() else _expand(root, Path(root.name), shown):
+            entries.append(entry)
+            if len(entries) > MAX_MEMBERS:
+                raise Refusal(
+                    f"{entry.place}: one import takes up to {MAX_MEMBERS:,} files. Import it in parts."
+                )
     except OSError as error:
         raise Refusal(f"{error.filename or shown}: {error.strerror}.") from None
-    return sorted(map(_gunzipped, files), key=lambda file: _natural_order(file.path))
+    meter = _Meter(sum(entry.size for entry in entries), reading)
+    return [File(entry, meter) for entry in sorted(entries, key=lambda entry: _natural_order(entry.path))]
 
 
-def _walk(root: Path, shown: str) -> Iterator[Path]:
+def _walk(root: Path, shown: str) -> Iterator[_Entry]:
     def fail(error: OSError) -> None:
         raise error
 
-    count = 0
     for folder, folders, names in os.walk(root, onerror=fail, followlinks=True):
-        _check_depth(len(Path(folder).relative_to(root).parts), shown)
+        within = Path(folder).relative_to(root)
+        _check_depth(len(within.parts), shown)
         folders[:] = [name for name in folders if not CLUTTER.match(name)]
-        if (count := count + len(names)) > MAX_MEMBERS:
-            raise Refusal(f"{shown} holds more than {MAX_MEMBERS:,} files. Import it in parts.")
-        paths = (Path(folder, name) for name in names if not CLUTTER.match(name))
-        yield from (path for path in paths if path.is_file())
+        for name in names:
+            if not CLUTTER.match(name) and (path := Path(folder, name)).is_file():
+                # A name from an old disk may not be UTF-8, and then no database could store it.
+                at = Path(os.fsencode(within / name).decode(errors="replace"))
+                yield from _expand(path, at, str(shown / at))
 
 
-def _expand(path: Path, relative: Path, place: str) -> Iterator[File]:
+def _expand(path: Path, relative: Path, place: str) -> Iterator[_Entry]:
     if path.suffix.lower() == ".zip":
         yield from _unzip(path, PurePosixPath(*relative.parts[:-1]), place)
     else:
-        yield File(PurePosixPath(*relative.parts), place, partial(_read, path, place))
+        yield _Entry(PurePosixPath(*relative.parts), place, path.stat().st_size, partial(_load, path, place))
 
 
-def _read(path: Path, place: str) -> bytes:
+def _load(path: Path, place: str, most: int) -> bytes:
     try:
-        _check_size(path.stat().st_size, place)
-        return path.read_bytes()
+        with path.open("rb") as stream:
+            # Asking for more than there is would reserve that much memory. A pipe has no size.
+            return stream.read(min(most, path.stat().st_size or most))
     except OSError as error:
         raise Refusal(f"{place}: {error.strerror}.") from None
 
 
-def _unzip(path: Path, parent: PurePosixPath, place: str) -> Iterator[File]:
+def _unzip(path: Path, parent: PurePosixPath, place: str) -> Iterator[_Entry]:
     archive = open_zip(path, place)
     members = []
     for member in archive.infolist():
         inner = PurePosixPath(_member_name(member))
         if inner.is_absolute() or ".." in inner.parts:
             raise Refusal(f"{place}: “{inner}” points outside the zip file.")
-        if inner.suffix.lower() == ".zip" and not any(map(CLUTTER.match, inner.parts)):
+        if member.filename.endswith(("/", "\\")) or not inner.parts or any(map(CLUTTER.match, inner.parts)):
+            continue
+        if inner.suffix.lower() == ".zip":
             raise Refusal(f"{place} holds another zip file, “{inner}”. Unpack that one first.")
-        _check_depth(len(inner.parts), place)
-        _check_size(member.file_size, f"{place}/{inner}")
-        is_folder = member.filename.endswith(("/", "\\")) or not inner.parts
-        if not is_folder and not any(map(CLUTTER.match, inner.parts)):
-            members.append((member, inner))
+        _check_depth(len(inner.parts) - 1, place)
+        members.append((member, inner))
     wrapped = _is_wrapped([inner for _, inner in members], path.stem)
     for member, inner in members:
         name = f"{place}/{inner}"
         within = parent.joinpath(*inner.parts[wrapped:])
-        yield File(within, name, partial(read_member, archive, member, name))
+        yield _Entry(within, name, member.file_size, partial(read_member, archive, member, name))
 
 
 def _member_name(member: ZipInfo) -> str:
@@ -116,21 +159,6 @@ def _is_wrapped(paths: list[PurePosixPath], zip_name: str) -> bool:
         return False
     has_topics = any(len(p.parts) > 2 and p.parts[1].lower() != SUMMARY_FOLDER for p in paths)
     return has_topics or paths[0].parts[0] == zip_name
-
-
-def _gunzipped(file: File) -> File:
-    def read() -> bytes:
-        data = bytearray()
-        try:
-            with gzip.open(io.BytesIO(file.read())) as packed:
-                while chunk := packed.read(1 << 20):
-                    data += chunk
-                    _check_size(len(data), file.place)
-        except (OSError, EOFError, zlib.error):
-            raise Refusal(f"{file.place} is damaged and cannot be unpacked.") from None
-        return bytes(data)
-
-    return File(file.path.with_suffix(""), file.place, read) if file.suffix == ".gz" else file
 
 
 def _check_size(size: int, place: str) -> None:

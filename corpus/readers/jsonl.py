@@ -3,13 +3,14 @@
 from common.errors import Refusal
 from corpus.readers.files import File
 from corpus.readers.json_values import Fields
+from corpus.readers.options import COLUMNS
 from corpus.readers.records import (
     Corpus,
     DocumentRecord,
     document_record,
     summary_record,
 )
-from corpus.readers.rows import COLUMNS, add_row
+from corpus.readers.rows import add_row
 
 SUFFIXES = {".jsonl", ".ndjson", ".json"}
 
@@ -17,13 +18,14 @@ SUFFIXES = {".jsonl", ".ndjson", ".json"}
 def add_line(line: Fields, file: File, number: int, corpus: Corpus) -> None:
     if "documents" in line or "summaries" in line:
         _add_topic(line, corpus)
-    elif "text" not in line:
+    elif (text_key := corpus.options.columns.get("text", "text")) not in line:
         raise Refusal(
             f"{line.place}: “documents” is missing. A line looks like "
             '{"topic": "t1", "documents": [{"id": "d0", "text": "…"}]}.'
         )
-    elif line.text("text").strip():
-        add_row({key: line.text(key, "") for key in COLUMNS}, file, number, line.place, corpus)
+    elif line.text(text_key).strip():
+        row = {key: line.text(corpus.options.columns.get(key, key), "") for key in COLUMNS}
+        add_row(row, file, number, line.place, corpus)
     else:
         corpus.skip("rows without text", line.place)
 
@@ -32,7 +34,7 @@ def _add_topic(line: Fields, corpus: Corpus) -> None:
     topic = corpus.topic(line.text("topic"), line.place, line.text("title", ""))
     topic.must_exist |= "documents" not in line
     for number, value in enumerate(line.items("documents"), 1):
-        topic.add_document(_document(Fields(value, f"{line.place}, document {number}")))
+        corpus.add_document(topic, _document(Fields(value, f"{line.place}, document {number}")))
     summaries = [
         Fields(value, f"{line.place}, summary {number}")
         for number, value in enumerate(line.items("summaries"), 1)

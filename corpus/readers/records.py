@@ -3,30 +3,22 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from common.errors import Refusal
+from common.names import check_name
 from common.text import check_text
 from corpus.readers.dates import normal_date
+from corpus.readers.options import Options
 
 MAX_NAME = 200
-MAX_SYSTEM_NAME = 100
+MAX_LINE = 10_000
 MAX_DOCUMENT_CHARACTERS = 20_000_000
+MAX_DOCUMENT_LINES = 1_000_000
+MAX_DOCUMENTS = 2_000_000
 REFERENCE_SYSTEM = "human"
 CONTROL = re.compile(r"[\x00-\x1f\x7f]")
-
-
-@dataclass(frozen=True)
-class Options:
-    """The choices that the command, the upload page and the API all offer."""
-
-    topic: str = ""
-    columns: Mapping[str, str] = field(default_factory=dict)
-    snippets: bool = False
-    min_summary_length: int | None = None
-    max_summary_length: int | None = None
-    min_document_length: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,22 +53,21 @@ class TopicRecord:
     place: str
     title: str = ""
     documents: dict[str, DocumentRecord] = field(default_factory=dict)
-    summaries: list[SummaryRecord] = field(default_factory=list)
+    # Keyed by the summary and which copy of it this is.
+    _summaries: dict[tuple[SummaryRecord, int], SummaryRecord] = field(default_factory=dict)
     # Summaries alone must find their topic in the dataset; otherwise an empty topic is skipped.
     must_exist: bool = False
 
-    def add_document(self, document: DocumentRecord) -> None:
-        first = self.documents.setdefault(document.name, document)
-        if first.content != document.content:
-            raise Refusal(
-                f"{document.place}: topic “{self.name}” has two different documents called "
-                f"“{document.name}” (the other: {first.place}). Rename one."
-            )
+    @property
+    def summaries(self) -> Iterable[SummaryRecord]:
+        return self._summaries.values()
 
     def add_summaries(self, summaries: list[SummaryRecord]) -> None:
         """Equal summaries given together are all kept; giving them again adds nothing."""
-        if summaries:
-            self.summaries += (Counter(summaries) - Counter(self.summaries)).elements()
+        copies: Counter[SummaryRecord] = Counter()
+        for summary in summaries:
+            copies[summary] += 1
+            self._summaries.setdefault((summary, copies[summary]), summary)
 
 
 @dataclass
@@ -85,23 +76,42 @@ class Corpus:
 
     options: Options = field(default_factory=Options)
     topics: dict[str, TopicRecord] = field(default_factory=dict)
-    skipped: dict[str, list[str]] = field(default_factory=dict)
+    skipped: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    _read: int = 0
 
     def topic(self, name: str, place: str, title: str = "") -> TopicRecord:
         name = clean_name(name, "topic", place)
         topic = self.topics.get(name)
         if topic is None:
+            _check_count(len(self.topics) + 1, "topics", place)
             topic = self.topics[name] = TopicRecord(name, place)
         topic.title = topic.title or _one_line(title, f"{place}, title")
         return topic
 
+    def add_document(self, topic: TopicRecord, document: DocumentRecord) -> None:
+        self._read += 1
+        _check_count(self._read, "documents", document.place)
+        first = topic.documents.setdefault(document.name, document)
+        if first is not document and first.content != document.content:
+            raise Refusal(
+                f"{document.place}: topic “{topic.name}” has two different documents called "
+                f"“{document.name}” (the other: {first.place}). Rename one."
+            )
+
+    def documents(self) -> Iterator[tuple[str, DocumentRecord]]:
+        """Each document with the name of its topic."""
+        return ((name, d) for name, topic in self.topics.items() for d in topic.documents.values())
+
     def skip(self, what: str, place: str) -> None:
-        self.skipped.setdefault(what, []).append(place)
+        self.skipped[what] += 1
+        if self.skipped[what] <= 3:
+            self.examples.setdefault(what, []).append(place)
 
     def notes(self) -> list[str]:
         return [
-            f"Skipped {what}: {len(places):,} ({'; '.join(places[:3])}{'; …' if len(places) > 3 else ''})."
-            for what, places in self.skipped.items()
+            f"Skipped {what}: {count:,} ({'; '.join(self.examples[what])}{'; …' if count > 3 else ''})."
+            for what, count in self.skipped.items()
         ]
 
 
@@ -127,23 +137,33 @@ def document_record(
 
 
 def summary_record(system: str, body: str | list[str], place: str) -> SummaryRecord:
-    name = clean_name(system.strip() or REFERENCE_SYSTEM, "system", place, MAX_SYSTEM_NAME)
+    try:
+        name = check_name(system.strip() or REFERENCE_SYSTEM, "system")
+    except Refusal as refusal:
+        raise Refusal(f"{place}: {refusal}") from None
     return SummaryRecord(name, _content(body, place), place)
 
 
-def clean_name(name: str, what: str, place: str, limit: int = MAX_NAME) -> str:
+def clean_name(name: str, what: str, place: str) -> str:
     # macOS writes an accent in a file name as a separate character.
     name = unicodedata.normalize("NFC", check_text(name, f"{place}, {what}")).strip()
     if not name:
         raise Refusal(f"{place}: the {what} is empty.")
-    if len(name) > limit:
-        raise Refusal(f"{place}: the {what} is longer than {limit} characters.")
+    if len(name) > MAX_NAME:
+        raise Refusal(f"{place}: the {what} is longer than {MAX_NAME} characters.")
     if CONTROL.search(name):
         raise Refusal(f"{place}: the {what} {name!r} holds a line break or control character.")
     return name
 
 
+def _check_count(count: int, what: str, place: str) -> None:
+    if count > MAX_DOCUMENTS:
+        raise Refusal(f"{place}: one import takes up to {MAX_DOCUMENTS:,} {what}. Import it in parts.")
+
+
 def _one_line(text: str, place: str) -> str:
+    if len(text) > MAX_LINE:
+        raise Refusal(f"{place}: longer than {MAX_LINE:,} characters.")
     return " ".join(check_text(text, place).split()) if text else ""
 
 
@@ -156,5 +176,7 @@ def _content(body: str | list[str], place: str) -> Content:
         raise Refusal(f"{place}: there is no text.")
     if len(content.text) > MAX_DOCUMENT_CHARACTERS:
         raise Refusal(f"{place}: over {MAX_DOCUMENT_CHARACTERS:,} characters in one text. Split it.")
+    if content.text.count("\n") >= MAX_DOCUMENT_LINES:
+        raise Refusal(f"{place}: over {MAX_DOCUMENT_LINES:,} lines in one text. Split it.")
     check_text(content.text, f"{place}, text")
     return content

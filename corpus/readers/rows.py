@@ -3,25 +3,12 @@
 from collections.abc import Mapping
 
 from common.errors import Refusal
-from common.tables import read_table
+from common.tables import MissingColumn, read_table
 from corpus.readers.files import File
+from corpus.readers.options import COLUMNS
 from corpus.readers.records import Corpus, document_record, summary_record
 
 SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls"}
-COLUMNS = {
-    "text": (
-        *("full_text", "document_text", "body", "content", "article"),
-        *("document", "tweet", "post", "message"),
-    ),
-    "id": ("document_id", "doc_id", "article_id", "tweet_id", "post_id", "document", "filename"),
-    "topic": ("topic_id", "topic_name", "cluster", "cluster_id", "event", "event_id"),
-    "title": ("headline", "subject"),
-    "date": ("published", "published_at", "created_at", "datetime", "timestamp"),
-    "stream": ("source_type", "platform"),
-    "url": ("link",),
-    "summary": ("reference_summary", "reference", "highlights", "abstract"),
-    "system": (),
-}
 
 
 def read_rows(file: File, corpus: Corpus) -> None:
@@ -31,7 +18,10 @@ def read_rows(file: File, corpus: Corpus) -> None:
         column: others for column, others in COLUMNS.items() if column not in chosen
     }
     required = [*chosen.values()] + ([] if "text" in chosen else ["text"])
-    table = read_table(file.read(), file.place, columns, required)
+    try:
+        table = read_table(file.read(), file.place, columns, required)
+    except MissingColumn as missing:
+        raise Refusal(f"{missing} Rename a column, or map one with text=HEADER.") from None
     for number, (line, row) in enumerate(table, 1):
         place = f"{file.place}, line {line}"
         row |= {column: row[header] for column, header in chosen.items()}
@@ -45,11 +35,11 @@ def read_rows(file: File, corpus: Corpus) -> None:
 
 
 def add_row(row: Mapping[str, str], file: File, number: int, place: str, corpus: Corpus) -> None:
-    name = row["id"].strip() or f"{file.path.stem}-{number}"
+    name = row["id"].strip() or f"{file.stem}-{number}"
     topic = corpus.topic(row["topic"] or file.folder or corpus.options.topic or name, place)
     if row["text"].strip():
         about = {key: row[key] for key in ("title", "date", "stream", "url")}
-        topic.add_document(document_record(name, row["text"], place, **about))
+        corpus.add_document(topic, document_record(name, row["text"], place, **about))
     if row["summary"].strip():
         topic.must_exist = True
         topic.add_summaries([summary_record(row["system"], row["summary"], place)])

@@ -15,6 +15,7 @@ from corpus.readers.files import File
 from corpus.readers.records import (
     Corpus,
     DocumentRecord,
+    SummaryRecord,
     document_record,
     summary_record,
 )
@@ -34,7 +35,7 @@ class Tac:
         self.corpus = corpus
         self.listed: dict[str, list[str]] = defaultdict(list)  # The topics of each document id.
         self.found: set[str] = set()
-        self.summaries: set[str] = set()
+        self.summaries: dict[str, dict[str, SummaryRecord]] = defaultdict(dict)
         self.recognised = False
 
     def take(self, file: File, start: str) -> bool:
@@ -53,11 +54,10 @@ class Tac:
     def _take_summary(self, file: File, topic: str, author: str) -> None:
         if author.isdigit():
             self.corpus.skip("summaries by TAC participants", file.place)
-        elif file.path.name not in self.summaries:  # The evaluation folder holds two copies.
-            self.summaries.add(file.path.name)
+        else:
             lines = [line.strip() for line in decode(file.read(), file.place).splitlines()]
-            summary = summary_record("", [line for line in lines if line], file.place)
-            self.corpus.topic(topic, file.place).summaries.append(summary)
+            # By author, since the evaluation folder holds two copies of each.
+            self.summaries[topic][author] = summary_record("", list(filter(None, lines)), file.place)
 
     def _take_topics(self, file: File) -> None:
         title = topic = ""
@@ -73,15 +73,18 @@ class Tac:
     def _take_documents(self, file: File) -> None:
         folder = file.path.parent.name
         in_set = [_topic_name(folder)] if SET_NAME.fullmatch(folder) else []
-        loose = [file.folder or self.corpus.options.topic or file.path.stem]
+        loose = [file.folder or self.corpus.options.topic or file.stem]
         for name, markup, place in _documents(decode(file.read(), file.place), file):
             # Gigaword files hold thousands of stories, of which the topics name a few.
             topics = in_set or (self.listed.get(name, []) if self.listed else loose)
             for topic in topics:
-                self.corpus.topic(topic, place).add_document(_document(name, markup, place))
+                self.corpus.add_document(self.corpus.topic(topic, place), _document(name, markup, place))
                 self.found.add(name)
 
     def finish(self) -> None:
+        for topic, by_author in self.summaries.items():
+            summaries = list(by_author.values())
+            self.corpus.topic(topic, summaries[0].place).add_summaries(summaries)
         for name in self.listed:
             if name not in self.found:
                 self.corpus.skip("documents that the topics file lists but that are absent", name)

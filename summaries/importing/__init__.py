@@ -1,26 +1,21 @@
 """Importing documents and the summaries that come with them."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from django.template.defaultfilters import pluralize
 
 from common.errors import Refusal
 from common.names import check_name
 from corpus.drafts import drafting
-from corpus.models import Dataset
+from corpus.models import Import
 from corpus.readers import read_corpus
-from corpus.readers.records import Corpus, Options
+from corpus.readers.options import Options
 from corpus.storing import drop_known_documents, store_documents, store_topics
 from jobs.steps import Report
 from summaries.importing.references import store_summaries
 
-READING_SHARE = 0.2
-
-
-class Outcome(NamedTuple):
-    dataset: Dataset
-    message: str
+# The share of the progress bar that reading takes.
+READING = 0.3
 
 
 def import_path(
@@ -29,39 +24,39 @@ def import_path(
     options: Options | None = None,
     *,
     shown: str | None = None,
+    source: str = "",
     report: Report = lambda fraction, message="": None,
-) -> Outcome:
-    """Add a file, folder or zip file to a dataset, whole or not at all. Messages call the path `shown`."""
-    dataset_name = check_name(dataset_name, "dataset")
-    report(0, "Reading the files.")
-    corpus = read_corpus(Path(path), options, shown)
-    with drafting(dataset_name, lambda: report(READING_SHARE, "Waiting for another import.")) as draft:
+) -> Import:
+    """Add a file, folder or zip file to a dataset, whole or not at all.
+
+    Messages call the path `shown`, and the dataset's history calls it `source`.
+    """
+    dataset_name, path = check_name(dataset_name, "dataset"), Path(path)
+    shown, source = str(path) if shown is None else shown, source or path.resolve().name
+    corpus = read_corpus(path, options or Options(), shown, lambda done: report(READING * done, "Reading."))
+    with drafting(dataset_name, source) as draft:
         known = drop_known_documents(corpus, draft.dataset)
-        topic_ids, new_topics = store_topics(corpus, draft)
+        topic_ids = store_topics(corpus, draft)
         if not corpus.topics:
-            raise Refusal(" ".join([f"{shown or Path(path).name} holds no documents.", *corpus.notes()]))
-        summaries = store_summaries(corpus, topic_ids, draft)
-        sentences = store_documents(corpus, topic_ids, draft, _Progress(corpus, report).advance)
-    documents = sum(len(topic.documents) for topic in corpus.topics.values())
-    added = [_count(new_topics, "topic"), _count(documents, "document"), _count(sentences, "sentence")]
-    notes = [f"Added {', '.join(added)} and {_count(summaries, 'summar', 'y,ies')} to {dataset_name}."]
-    if not documents and not summaries:
-        notes = [f"Nothing new: {dataset_name} has all of this already."]
-    elif known:
-        notes.append(f"Already there: {_count(known, 'document')}.")
-    return Outcome(draft.dataset, " ".join(notes + corpus.notes()))
+            raise Refusal(" ".join([f"{source} has no documents to import.", *corpus.notes()]))
+        summaries = store_summaries(corpus, topic_ids, draft, lambda: report(READING, "Storing summaries."))
+        store_documents(
+            corpus,
+            topic_ids,
+            draft,
+            lambda done: report(READING + (1 - READING) * done, "Cutting sentences."),
+        )
+        draft.message = " ".join([_outcome(draft, summaries, known), *corpus.notes()])
+    return draft
 
 
-class _Progress:
-    def __init__(self, corpus: Corpus, report: Report) -> None:
-        self.total = sum(len(d.content.text) for t in corpus.topics.values() for d in t.documents.values())
-        self.done = 0
-        self.report = report
-
-    def advance(self, characters: int) -> None:
-        self.done += characters
-        self.report(READING_SHARE + (1 - READING_SHARE) * self.done / self.total, "Cutting sentences.")
-
-
-def _count(number: int, stem: str, endings: str = "s") -> str:
-    return f"{number:,} {stem}{pluralize(number, endings)}"
+def _outcome(draft: Import, summaries: int, known: int) -> str:
+    if not draft.documents and not summaries:
+        return f"Nothing new: {draft.dataset} has all of this already."
+    counts = {"topic": draft.topics, "document": draft.documents, "sentence": draft.sentences}
+    added = [f"{count:,} {kind}{pluralize(count)}" for kind, count in counts.items() if count]
+    if summaries:
+        added.append(f"{summaries:,} summar{pluralize(summaries, 'y,ies')}")
+    listing = " and ".join(filter(None, [", ".join(added[:-1]), added[-1]]))
+    there = f" {known:,} document{pluralize(known, ' was,s were')} there already." if known else ""
+    return f"Added {listing} to {draft.dataset}.{there}"

@@ -1,30 +1,57 @@
-"""An import as a background job."""
+"""An import as a background job. A second attempt clears what the first one left, and starts again."""
 
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
+from django.urls import reverse
+
+from common.errors import Refusal
 from common.names import check_name
-from corpus.readers.records import Options
+from corpus import drafts
+from corpus.models import Import
+from corpus.readers.options import Options
 from jobs.actions import start_job
 from jobs.models import Job
 from jobs.steps import Report
 from summaries.importing import import_path
+from summaries.importing.uploads import Upload, describe, remove_upload, save_upload, upload_folder
 
 
 def start_import(path: Path, dataset_name: str, options: Options) -> Job:
+    source = {"path": str(path.absolute()), "shown": str(path), "source": path.resolve().name}
+    return _start(check_name(dataset_name, "dataset"), options, source)
+
+
+def start_upload(upload: Upload, dataset_name: str, options: Options) -> Job:
     dataset_name = check_name(dataset_name, "dataset")
-    params = {
-        "path": str(path.absolute()),
-        "shown": str(path),
-        "dataset": dataset_name,
-        "options": asdict(options),
-    }
-    return start_job(__name__, f"Import into {dataset_name}", params)
+    source = {"upload": save_upload(upload), "shown": "", "source": describe(upload)}
+    page = f"{reverse('admin:corpus_dataset_named')}?{urlencode({'name': dataset_name})}"
+    return _start(dataset_name, options, source, next_label="Open the dataset", next_url=page)
+
+
+def _start(dataset_name: str, options: Options, source: dict[str, str], **button: Any) -> Job:
+    params = {"into": dataset_name, "options": asdict(options), **source}
+    return start_job(__name__, f"Import {source['source']} into {dataset_name}", params, **button)
 
 
 def step(params: dict[str, Any], part: None, report: Report) -> str:
-    options = Options(**params["options"])
-    return import_path(
-        params["path"], params["dataset"], options, shown=params["shown"], report=report
-    ).message
+    path = upload_folder(params["upload"]) if "upload" in params else params["path"]
+    names = {"shown": params["shown"], "source": params["source"]}
+    try:
+        return import_path(path, params["into"], Options(**params["options"]), **names, report=report).message
+    except Refusal:
+        finish(params)  # The same files would be refused again.
+        raise
+
+
+def finish(params: dict[str, Any]) -> None:
+    if "upload" in params:
+        remove_upload(params["upload"])
+
+
+def abandon(params: dict[str, Any]) -> None:
+    """An import that fails removes its own rows, unless its worker was killed."""
+    if Import.objects.filter(dataset__name=params["into"], published=False).exists():
+        start_job(drafts.__name__, f"Tidy up after an import into {params['into']}", {"after": params})

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from common import commands
-from corpus.readers.records import Options
+from corpus.readers.options import HELP, LENGTH_LIMITS, options_from
 from jobs.following import run_to_end
 from summaries.importing.task import start_import
 
@@ -13,7 +13,14 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, metavar="PATH")
-        parser.add_argument("--dataset", required=True, metavar="NAME", help="made if it does not exist")
+        parser.add_argument("--dataset", required=True, metavar="NAME", help=HELP["dataset"])
+        parser.add_argument("--topic", metavar="NAME", help=HELP["topic"])
+        parser.add_argument(
+            "--column", dest="columns", action="append", metavar="COLUMN=HEADER", help=HELP["columns"]
+        )
+        parser.add_argument("--snippets", action="store_true", help=HELP["snippets"])
+        for name in LENGTH_LIMITS:
+            parser.add_argument(f"--{name.replace('_', '-')}", type=int, metavar="CHARS", help=HELP[name])
 
-    def handle(self, *, path: Path, dataset: str, **options: Any) -> None:
-        run_to_end(lambda: start_import(path, dataset, Options()), here=True)
+    def handle(self, *, path: Path, dataset: str, **chosen: Any) -> None:
+        run_to_end(lambda: start_import(path, dataset, options_from(chosen)), here=True)

@@ -1,0 +1,86 @@
+"""A dataset's pages. They reach what later apps made only through related managers and URL names."""
+
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Count, Q, QuerySet
+from django.db.models.functions import Left
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from common.admin import admin_page
+from common.exports import download
+from corpus.datasets import active_jobs
+from corpus.exports import sentence_table
+from corpus.models import Dataset, Document, Sentence, Topic
+from corpus.sentences import EXTRACTABLE
+
+PREVIEW = 240
+
+
+def dataset(request: HttpRequest, dataset: Dataset) -> HttpResponse:
+    systems = list(dataset.systems.exclude(method="pasted").order_by("pk"))
+    runs = list(dataset.runs.order_by("pk"))
+    studies = list(dataset.studies.order_by("pk"))
+    stages = {"summarize": systems, "attribute": runs, "study": studies}
+    topics = dataset.topics.order_by("pk")
+    if query := request.GET.get("q", "").strip():
+        topics = topics.filter(Q(name__icontains=query) | Q(title__icontains=query))
+    page = _page(request, topics, 20)
+    sizes = _counts(Document.objects, "topic", page)
+    context = {
+        "dataset": dataset,
+        "systems": systems,
+        "runs": runs,
+        "studies": studies,
+        "next": next((stage for stage, made in stages.items() if not made), ""),
+        "jobs": active_jobs(dataset),
+        "imports": dataset.imports.filter(published=True).order_by("-pk")[:10],
+        "query": query,
+        "page": page,
+        "topics": [(topic, sizes.get(topic.pk, 0)) for topic in page],
+    }
+    return admin_page(request, "admin/corpus/dataset.html", dataset.name, **context)
+
+
+def topic(request: HttpRequest, pk: int) -> HttpResponse:
+    topic = get_object_or_404(Topic.objects.select_related("dataset"), pk=pk, dataset__published=True)
+    documents = topic.documents.defer("text").annotate(preview=Left("text", PREVIEW + 1)).order_by("pk")
+    page = _page(request, documents, 50)
+    sizes = _counts(Sentence.with_hidden, "document", page)
+    summaries = topic.summaries.exclude(system__method="pasted").select_related("system")
+    context = {
+        "topic": topic,
+        "page": page,
+        "preview": PREVIEW,
+        "documents": [(document, sizes.get(document.pk, 0)) for document in page],
+        "summaries": summaries.order_by("system", "number")[:50],
+    }
+    return admin_page(request, "admin/corpus/topic.html", str(topic), **context)
+
+
+def document(request: HttpRequest, pk: int) -> HttpResponse:
+    documents = Document.objects.select_related("topic__dataset")
+    document = get_object_or_404(documents, pk=pk, topic__dataset__published=True)
+    page = _page(request, document.sentences_in_order(), 500)
+    context = {"document": document, "page": page, "extractable": EXTRACTABLE}
+    return admin_page(request, "admin/corpus/document.html", str(document), **context)
+
+
+def sentences(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    dataset = get_object_or_404(Dataset, pk=pk)
+    return download(sentence_table(dataset), f"{dataset}-sentences")
+
+
+def named(request: HttpRequest) -> HttpResponse:
+    """For links that are made before the dataset exists."""
+    return redirect(get_object_or_404(Dataset, name=request.GET.get("name")))
+
+
+def _page(request: HttpRequest, rows: QuerySet[Any], size: int) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def _counts(children: Any, link: str, parents: Page[Any]) -> dict[int, int]:
+    rows = children.filter(**{f"{link}__in": [parent.pk for parent in parents]})
+    return dict(rows.values_list(link).annotate(Count("pk")))

@@ -13,15 +13,20 @@ from summaries.importing.task import start_upload
 from summaries.importing.uploads import Upload
 
 Length = partial(serializers.IntegerField, required=False, min_value=0, max_value=10**9)
-Texts = partial(serializers.ListField, required=False, child=serializers.CharField(max_length=1000))
+
+
+class Texts(serializers.ListField):
+    child = serializers.CharField(max_length=1000)
 
 
 class ImportSerializer(serializers.Serializer):
     dataset = serializers.CharField(max_length=NAME_LENGTH, help_text=HELP["dataset"])
     files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), allow_empty=False)
-    paths = Texts(help_text="Each file's path within a folder, in order. A subfolder is a topic.")
+    paths = Texts(
+        required=False, help_text="Each file's path within a folder, in order. A subfolder is a topic."
+    )
     topic = serializers.CharField(required=False, allow_blank=True, help_text=HELP["topic"])
-    columns = Texts(help_text=HELP["columns"])
+    columns = Texts(required=False, help_text=HELP["columns"])
     snippets = serializers.BooleanField(default=False, help_text=HELP["snippets"])
     min_summary_length = Length(help_text=HELP["min_summary_length"])
     max_summary_length = Length(help_text=HELP["max_summary_length"])

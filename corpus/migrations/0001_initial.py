@@ -35,66 +35,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("published", models.BooleanField(db_index=True, default=False)),
-                ("seen_at", models.DateTimeField(null=True)),
+                ("source", models.TextField()),
+                ("topics", models.PositiveIntegerField(default=0)),
+                ("documents", models.PositiveIntegerField(default=0)),
+                ("sentences", models.PositiveBigIntegerField(default=0)),
+                ("message", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "dataset",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="imports",
                         to="corpus.dataset",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Document",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=200)),
-                ("title", models.TextField(blank=True)),
-                ("date", models.CharField(blank=True, max_length=200)),
-                ("stream", models.CharField(blank=True, max_length=200)),
-                ("url", models.TextField(blank=True)),
-                ("text", models.TextField()),
-                ("is_snippet", models.BooleanField(default=False)),
-                ("digest", models.CharField(max_length=64)),
-                (
-                    "imported",
-                    models.ForeignKey(
-                        editable=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="corpus.import",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Sentence",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("start", models.PositiveIntegerField()),
-                ("end", models.PositiveIntegerField()),
-                ("kind", models.CharField(max_length=20)),
-                (
-                    "document",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sentences",
-                        to="corpus.document",
                     ),
                 ),
             ],
@@ -130,24 +82,73 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.AddField(
-            model_name="document",
-            name="topic",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="documents", to="corpus.topic"
-            ),
+        migrations.CreateModel(
+            name="Document",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("title", models.TextField(blank=True)),
+                ("date", models.CharField(blank=True, max_length=200)),
+                ("stream", models.CharField(blank=True, max_length=200)),
+                ("url", models.TextField(blank=True)),
+                ("text", models.TextField()),
+                ("is_snippet", models.BooleanField(default=False)),
+                ("digest", models.CharField(max_length=64)),
+                (
+                    "imported",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.import",
+                    ),
+                ),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="documents",
+                        to="corpus.topic",
+                    ),
+                ),
+            ],
         ),
-        migrations.AddConstraint(
-            model_name="import",
-            constraint=models.UniqueConstraint(
-                models.F("dataset"), condition=models.Q(("published", False)), name="one_draft_a_dataset"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="sentence",
-            constraint=models.UniqueConstraint(
-                models.F("document"), models.F("number"), name="one_sentence_a_number"
-            ),
+        migrations.CreateModel(
+            name="Sentence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                ("kind", models.CharField(max_length=20)),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sentences",
+                        to="corpus.document",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("document"), models.F("number"), name="one_sentence_a_number"
+                    )
+                ],
+            },
         ),
         migrations.AddConstraint(
             model_name="topic",

@@ -1,3 +1,170 @@
-from django.urls import URLPattern
+"""The coordinator's API for studies. Analysts have their own, in `annotate.judging`."""
 
-urlpatterns: list[URLPattern] = []
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import routers, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.models import User
+from annotate import assigning, importing, studies
+from annotate import serializers as shapes
+from annotate.exports import study_download
+from annotate.models import Study
+from annotate.progress import progress_of
+from annotate.review import reviewed_items
+from common.names import find
+from corpus.models import Dataset
+
+
+def _read(shape: Any, data: Any) -> dict[str, Any]:
+    serializer = shape(data=data)
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+def _people(data: dict[str, Any]) -> list[User]:
+    return assigning.find_people(data["to"], data["groups"])
+
+
+def _plan(request: Request) -> studies.Plan:
+    data = _read(shapes.NewStudySerializer, request.data)
+    return studies.plan_study(dataset=find(Dataset.objects.all(), data.pop("dataset")), **data)
+
+
+def _outcome(study: Study, message: str, code: int = status.HTTP_200_OK) -> Response:
+    return Response(shapes.StudyOutcomeSerializer({"study": study, "message": message}).data, code)
+
+
+def _takes(shape: Any, code: int = status.HTTP_200_OK) -> Any:
+    return extend_schema(request=shape, responses={code: shapes.StudyOutcomeSerializer})
+
+
+class StudyViewSet(viewsets.ReadOnlyModelViewSet):
+    queryset = Study.objects.select_related("dataset", "guideline").prefetch_related("arms").order_by("name")
+    serializer_class = shapes.StudySerializer
+    lookup_field = "name"
+    lookup_value_regex = "[^/]+"
+
+    @_takes(shapes.NewStudySerializer, 201)
+    def create(self, request: Request) -> Response:
+        """Draw a study's items from a dataset."""
+        plan = _plan(request)
+        return _outcome(studies.save_plan(plan), plan.message, status.HTTP_201_CREATED)
+
+    @extend_schema(request=shapes.StudyOptionsSerializer)
+    def partial_update(self, request: Request, name: str) -> Response:
+        studies.change_options(self.get_object(), **_read(shapes.StudyOptionsSerializer, request.data))
+        return self.retrieve(request)
+
+    def destroy(self, request: Request, name: str) -> Response:
+        """Delete a study that has no judgments."""
+        studies.delete_study(self.get_object())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @_takes(shapes.AssignSerializer)
+    @action(detail=True, methods=["post"])
+    def assign(self, request: Request, name: str) -> Response:
+        """Share items among people, and open the study. Repeating the call adds nothing."""
+        study, data = self.get_object(), _read(shapes.AssignSerializer, request.data)
+        given = assigning.assign(study, _people(data), data["overlap"], items=data["items"], due=data["due"])
+        return _outcome(study, given.message)
+
+    @_takes(shapes.DueSerializer)
+    @action(detail=True, methods=["post"], url_path="top-up")
+    def top_up(self, request: Request, name: str) -> Response:
+        """Share out new items as the earlier assignments did."""
+        study = self.get_object()
+        return _outcome(study, assigning.top_up(study, **_read(shapes.DueSerializer, request.data)).message)
+
+    @_takes(shapes.MoveSerializer)
+    @action(detail=True, methods=["post"])
+    def move(self, request: Request, name: str) -> Response:
+        """Give a person's unfinished items to others. With nobody named, they are withdrawn."""
+        study, data = self.get_object(), _read(shapes.MoveSerializer, request.data)
+        person = find(User.objects.all(), data["person"], "username")
+        return _outcome(study, assigning.move_work(study, person, _people(data)))
+
+    @_takes(shapes.SetDueSerializer)
+    @action(detail=True, methods=["post"])
+    def due(self, request: Request, name: str) -> Response:
+        """Set or clear the due date of these people. With nobody named, of everyone."""
+        study, data = self.get_object(), _read(shapes.SetDueSerializer, request.data)
+        return _outcome(study, assigning.set_due(study, data["due"], _people(data)))
+
+    @_takes(shapes.StateChangeSerializer)
+    @action(detail=True, methods=["post"])
+    def state(self, request: Request, name: str) -> Response:
+        """Pause, close, reopen or archive."""
+        study = self.get_object()
+        return _outcome(
+            study, studies.change_state(study, **_read(shapes.StateChangeSerializer, request.data))
+        )
+
+    @extend_schema(responses=shapes.StudyProgressSerializer)
+    @action(detail=True)
+    def progress(self, request: Request, name: str) -> Response:
+        return Response(shapes.StudyProgressSerializer(progress_of(self.get_object())).data)
+
+    @extend_schema(
+        parameters=[shapes.ItemFilterSerializer], responses=shapes.ReviewedItemSerializer(many=True)
+    )
+    @action(detail=True)
+    def items(self, request: Request, name: str) -> Response:
+        """Items with their arms and every answer, superseded and late ones too."""
+        found = reviewed_items(self.get_object(), **_read(shapes.ItemFilterSerializer, request.query_params))
+        return self.get_paginated_response(
+            shapes.ReviewedItemSerializer(self.paginate_queryset(found), many=True).data
+        )
+
+    @_takes(shapes.MoreItemsSerializer)
+    @items.mapping.post
+    def draw_more(self, request: Request, name: str) -> Response:
+        """Draw more items from the study's dataset."""
+        study, data = self.get_object(), _read(shapes.MoreItemsSerializer, request.data)
+        return _outcome(study, studies.draw_more(study, data["sample"]))
+
+    @_takes(shapes.ItemFileSerializer)
+    @action(detail=True, methods=["post"], url_path="item-imports", parser_classes=[MultiPartParser])
+    def import_items(self, request: Request, name: str) -> Response:
+        """Add the items of a file."""
+        study, file = self.get_object(), _read(shapes.ItemFileSerializer, request.data)["file"]
+        return _outcome(study, importing.import_items(study, file.read(), file.name))
+
+    @extend_schema(
+        parameters=[shapes.StudyExportSerializer],
+        responses={(200, "text/csv"): OpenApiTypes.BINARY, (200, "application/jsonl"): OpenApiTypes.BINARY},
+    )
+    @action(detail=True)
+    def export(self, request: Request, name: str) -> StreamingHttpResponse:
+        return study_download(self.get_object(), **_read(shapes.StudyExportSerializer, request.query_params))
+
+
+class StudyImportViewSet(viewsets.ViewSet):
+    parser_classes = [MultiPartParser]
+
+    @_takes(shapes.StudyImportSerializer, 201)
+    def create(self, request: Request) -> Response:
+        """Make a study from a file of items, and of judgments if it has any."""
+        data = _read(shapes.StudyImportSerializer, request.data)
+        file = data.pop("file")
+        return _outcome(*importing.import_study(file.read(), file.name, **data), status.HTTP_201_CREATED)
+
+
+class StudyPreviewViewSet(viewsets.ViewSet):
+    @extend_schema(request=shapes.NewStudySerializer, responses={200: shapes.StudyPreviewSerializer})
+    def create(self, request: Request) -> Response:
+        """The items that creating this study would draw. Nothing is stored."""
+        return Response(shapes.StudyPreviewSerializer(_plan(request)).data)
+
+
+router = routers.SimpleRouter()
+router.register("studies", StudyViewSet)
+router.register("study-imports", StudyImportViewSet, "study-import")
+router.register("study-previews", StudyPreviewViewSet, "study-preview")
+urlpatterns = router.urls

@@ -11,7 +11,9 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from annotate.batches import Stock, Written, write_batch
+from annotate.items import newest_item_id
 from annotate.models import Assignment, Batch, Study, Team
+from annotate.progress import progress_of
 from annotate.spreading import Need, spread
 from annotate.staging import changing
 from annotate.studies import refuse_finished
@@ -70,7 +72,9 @@ def assign(
         earlier = [team for team in _teams(study) if {p.pk for p in team.people.all()} <= named]
         batches, made = _share_out(study, people, earlier, overlap, items, due)
         with transaction.atomic():
-            team = Team.objects.create(study=study, overlap=overlap, item_limit=items)
+            team = Team.objects.create(
+                study=study, overlap=overlap, item_limit=items, newest_item_id=newest_item_id(study)
+            )
             team.people.set(people)
             Batch.objects.filter(team__in=earlier).update(team=team)
             Team.objects.filter(pk__in=[old.pk for old in earlier]).delete()
@@ -84,21 +88,15 @@ def top_up(study: Study, *, due: date | None = None) -> Given:
         refuse_finished(study)
         if not (teams := _teams(study)):
             raise Refusal("Nobody has been assigned yet, so there is nothing to top up.")
-        batches, total = {}, 0
+        batches, total, progress = {}, 0, progress_of(study)
         for team in teams:
             batches[team], made = _share_out(
-                study, workforce(team), [team], team.overlap, team.item_limit, due
+                study, progress.workforce(team), [team], team.overlap, team.item_limit, due
             )
             total += made
         _publish(study, batches)
+        study.teams.update(newest_item_id=newest_item_id(study))
     return Given(total, len({batch.annotator_id for written in batches.values() for batch, _ in written}))
-
-
-def workforce(team: Team) -> list[User]:
-    withdrawn = Assignment.objects.filter(batch__team=team, state=Assignment.State.WITHDRAWN)
-    left = set(withdrawn.values_list("annotator", flat=True).distinct())
-    everyone = {*team.people.all(), *(batch.annotator for batch in team.batches.select_related("annotator"))}
-    return sorted((p for p in everyone if p.is_active and p.pk not in left), key=lambda p: p.username)
 
 
 def move_work(study: Study, person: User, heirs: Iterable[User]) -> str:
@@ -129,9 +127,10 @@ def move_work(study: Study, person: User, heirs: Iterable[User]) -> str:
     return f"{'Moved' if heirs else 'Took back'} {moved:,} unfinished item{'s' * (moved != 1)} from {person}."
 
 
-def set_due(study: Study, due: date | None, people: Collection[User] = ()) -> None:
+def set_due(study: Study, due: date | None, people: Collection[User] = ()) -> str:
     """Set or clear the due date of everyone's batches, or of these people's."""
     (study.batches.filter(annotator__in=people) if people else study.batches.all()).update(due=due)
+    return f"Due on {due}." if due else "The due date is cleared."
 
 
 def _move(stock: Stock, source: Batch, unfinished: QuerySet[Assignment], heir_of: dict[int, User]) -> int:

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from django.http import StreamingHttpResponse
 from django.utils.crypto import salted_hmac
 
 from annotate.items import Texts
 from annotate.models import Coding, Guideline, Judgment, Placement, Study
-from common.exports import Table
+from common.exports import Table, download
 
 ITEMS_A_QUERY = 900
 ITEM_COLUMNS = ("item", "arm", *Texts._fields)
@@ -33,6 +34,16 @@ def item_table(study: Study) -> Table:
     """One row per item and arm, judged or not."""
     items = (item for heads in _heads(study, checks=False) for item in heads.values())
     return Table((*ITEM_COLUMNS, "topic"), ((*head, topic) for topic, heads in items for head in heads))
+
+
+def study_download(
+    study: Study, rows: str = "judgments", format: str = "csv", pseudonyms: bool = False, raw: bool = False
+) -> StreamingHttpResponse:
+    """`rows` is judgments, history or items."""
+    table = (
+        item_table(study) if rows == "items" else judgment_table(study, pseudonyms, history=rows == "history")
+    )
+    return download(table, f"{study}-{'simulated-' * study.simulated}{rows}", format, raw=raw)
 
 
 def _judgment_rows(study: Study, pseudonyms: bool, history: bool) -> Iterator[tuple[Any, ...]]:

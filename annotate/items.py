@@ -46,6 +46,10 @@ def statement_key(summary: str) -> str:
     return f"s-{hashlib.blake2b(summary.encode(), digest_size=6).hexdigest()}"
 
 
+def newest_item_id(study: Study) -> int:
+    return study.items.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
 def store_items(study: Study, items: Sequence[NewItem]) -> list[int]:
     """Store the arms, items and placements that the study lacks, and return each item's id."""
     arms = _arm_ids(study, list(dict.fromkeys(arm for item in items for arm in item.arms)))
@@ -56,7 +60,7 @@ def store_items(study: Study, items: Sequence[NewItem]) -> list[int]:
         for ids in chunks(known.values(), 900)
         for pair in Placement.objects.filter(item__in=ids).values_list("arm", "item")
     }
-    last = study.items.order_by("-pk").values_list("pk", flat=True).first() or 0
+    last = newest_item_id(study)
     new = (
         (study.pk, *identity, item.topic, *item.texts)
         for item, identity in zip(items, identities, strict=True)

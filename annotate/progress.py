@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
-from django.db.models import Count
+from django.db.models import Count, OuterRef, Subquery
 from django.utils import timezone
 
 from accounts.models import User
-from annotate.models import Assignment, Batch, Study
+from annotate.models import Assignment, Batch, Judgment, Study, Team
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,13 @@ class Progress:
     people: list[PersonProgress]
     tally: Tally
 
+    def workforce(self, team: Team) -> list[User]:
+        """Who gets the team's new items: its people and their heirs, except those whose work was moved."""
+        rows = [row for person in self.people for row in person.batches if row.batch.team_id == team.pk]
+        left = {row.batch.annotator for row in rows if row.tally.withdrawn}
+        people = {*team.people.all(), *(row.batch.annotator for row in rows)} - left
+        return sorted((person for person in people if person.is_active), key=lambda person: person.username)
+
 
 def progress_of(study: Study) -> Progress:
     tallies = _batch_tallies([study])
@@ -79,6 +86,22 @@ def progress_of(study: Study) -> Progress:
         rows[batch.annotator].append(BatchProgress(batch, tallies.get(batch.pk, Tally())))
     people = [PersonProgress(person, its, Tally.of(row.tally for row in its)) for person, its in rows.items()]
     return Progress(people, Tally.of(person.tally for person in people))
+
+
+def last_answers(study: Study, people: Iterable[User]) -> dict[int, datetime | None]:
+    """When each person answered the furthest item that they have done."""
+    done = study.assignments.filter(annotator=OuterRef(OuterRef("pk")), state=Assignment.State.DONE)
+    furthest = Subquery(done.order_by("-position").values("pk")[:1])
+    time = Judgment.objects.filter(assignment=furthest).order_by("-revision").values("judged_at")[:1]
+    return dict(
+        User.objects.filter(pk__in=[person.pk for person in people]).values_list("pk", Subquery(time))
+    )
+
+
+def count_items(study: Study, after: int = 0) -> int:
+    """Check items are counted apart, so that both counts come from an index."""
+    items = study.items.filter(pk__gt=after)
+    return items.count() - items.exclude(expected_support="").count()
 
 
 def study_tallies(studies: Iterable[Study]) -> dict[int, Tally]:

@@ -15,8 +15,8 @@ from annotate.spreading import lot
 from attribution.models import Citation
 from common.db import chunks
 from common.errors import Refusal
-from corpus.models import Document, Sentence
-from summaries.models import SummarySentence, System
+from corpus.models import Dataset, Document, Sentence
+from summaries.models import Method, SummarySentence, System
 
 DEFAULT_SAMPLE = 30
 
@@ -32,6 +32,15 @@ class Sample:
     items: list[NewItem] = field(default_factory=list)
     # What the coordinator should know before relying on it.
     notes: list[str] = field(default_factory=list)
+
+
+def possible_arms(dataset: Dataset) -> list[str]:
+    """Each `SYSTEM:RUN` that has citations."""
+    systems = dict(dataset.systems.exclude(method=Method.PASTED).values_list("pk", "name"))
+    runs = dict(dataset.runs.values_list("pk", "name"))
+    citations = Citation.objects.filter(run__in=runs, rank=1)
+    pairs = citations.values_list("summary_sentence__summary__system", "run").distinct()
+    return sorted(f"{systems[system]}:{runs[run]}" for system, run in pairs if system in systems)
 
 
 def draw_sample(study: Study, arms: Sequence[Arm], count: int) -> Sample:

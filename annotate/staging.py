@@ -4,36 +4,18 @@ Rows go in under a hidden study or batch, a short transaction at a time. The wri
 with its process, so whatever the next holder finds hidden was abandoned, and is removed.
 """
 
-import fcntl
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
 from django.db import connection, models, transaction
 
 from accounts.models import User
 from annotate.models import Assignment, Batch, Coding, Judgment, Study
-from common.db import chunks, insert_rows, turn
+from common.db import chunks, exclusively, insert_rows, turn
 from common.errors import Refusal
 
 ROWS_A_TURN = 2500
-
-
-@contextmanager
-def exclusively(name: str) -> Iterator[None]:
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [key := zlib.crc32(name.encode())])
-            try:
-                yield
-            finally:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
-    else:
-        with (settings.HOME / f"{name}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
 
 
 @contextmanager

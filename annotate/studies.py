@@ -12,7 +12,8 @@ from annotate.labels import Task
 from annotate.models import Arm, Guideline, Judgment, Study
 from annotate.models.guidelines import Flavour
 from annotate.sampling import DEFAULT_SAMPLE, Sample, draw_sample
-from annotate.staging import building, changing, exclusively, refuse_taken_name, remove_hidden_studies
+from annotate.staging import building, changing, refuse_taken_name, remove_hidden_studies
+from common.db import exclusively
 from common.errors import Refusal
 from common.names import check_name, find
 from corpus.models import Dataset, Document
@@ -24,12 +25,12 @@ MAX_SEED = 2**53
 # Items are added to a running study in one transaction, which must stay short.
 MAX_ADDED_ITEMS = 10_000
 OPTIONS = ("highlight", "practice", "pass_mark", "check_items")
-# For each verb, the states that it applies to and the state that it leads to.
+# For each verb: the states that it applies to, the state that it leads to, and what that means.
 TRANSITIONS = {
-    "pause": ({State.OPEN}, State.PAUSED),
-    "close": ({State.DRAFT, State.OPEN, State.PAUSED}, State.CLOSED),
-    "reopen": ({State.PAUSED, State.CLOSED, State.ARCHIVED}, State.OPEN),
-    "archive": ({State.DRAFT, State.OPEN, State.PAUSED, State.CLOSED}, State.ARCHIVED),
+    "pause": ({State.OPEN}, State.PAUSED, "Nobody is handed an item until it is reopened."),
+    "close": ({State.DRAFT, State.OPEN, State.PAUSED}, State.CLOSED, "Further answers will not count."),
+    "reopen": ({State.PAUSED, State.CLOSED, State.ARCHIVED}, State.OPEN, "The work can go on."),
+    "archive": (set(State), State.ARCHIVED, "Its judgments and results stay."),
 }
 
 
@@ -40,6 +41,22 @@ class Plan:
     study: Study
     arms: list[Arm]
     sample: Sample
+
+    @property
+    def arm_sizes(self) -> dict[str, int]:
+        return {arm.name: sum(arm.name in item.arms for item in self.sample.items) for arm in self.arms}
+
+    @property
+    def shared_items(self) -> int:
+        return sum(len(item.arms) > 1 for item in self.sample.items)
+
+    @property
+    def message(self) -> str:
+        return " ".join([f"Created {self.study} with {len(self.sample.items):,} items.", *self.sample.notes])
+
+    @property
+    def topics(self) -> int:
+        return len({item.topic for item in self.sample.items})
 
 
 def new_study(
@@ -99,7 +116,7 @@ def draw_more(study: Study, count: int) -> str:
     def draw() -> list[NewItem]:
         sample = draw_sample(study, arms, count)
         notes.extend(sample.notes)
-        study.sample = (study.sample or 0) + max(sum(a.name in i.arms for i in sample.items) for a in arms)
+        study.sample = (study.sample or 0) + max(Plan(study, arms, sample).arm_sizes.values())
         return sample.items
 
     return " ".join([add_items(study, draw), *notes])
@@ -126,14 +143,17 @@ def change_options(study: Study, **options: Any) -> None:
         study.save(update_fields=[*OPTIONS, "guideline"])
 
 
-def change_state(study: Study, verb: str) -> None:
-    sources, target = TRANSITIONS[verb]
+def change_state(study: Study, verb: str) -> str:
+    if verb not in TRANSITIONS:
+        raise Refusal(f"Choose from: {', '.join(TRANSITIONS)}.")
+    sources, target, meaning = TRANSITIONS[verb]
     with changing(study):
         if study.state not in (*sources, target):
-            raise Refusal(f"{study} is {study.state}, and {verb} applies to {_either(sources)} studies.")
+            raise Refusal(f"{study} cannot {verb} while its state is {study.state}.")
         unassigned = target == State.OPEN and not study.batches.exists()
         study.state = State.DRAFT if unassigned else target
         study.save(update_fields=["state"])
+    return f"{study} is now {'a draft' if unassigned else target}. {meaning}"
 
 
 def refuse_finished(study: Study) -> None:
@@ -199,7 +219,3 @@ def _find_arm(study: Study, dataset: Dataset, name: str) -> Arm:
     system = find(dataset.systems.all(), system_name.strip())
     run = find(dataset.runs.all(), run_name.strip())
     return Arm(study=study, name=f"{system}:{run}", system=system, run=run)
-
-
-def _either(states: Iterable[str]) -> str:
-    return " or ".join(sorted(states))

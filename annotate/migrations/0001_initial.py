@@ -322,6 +322,7 @@ class Migration(migrations.Migration):
                 ),
                 ("overlap", models.PositiveSmallIntegerField()),
                 ("item_limit", models.PositiveIntegerField(null=True)),
+                ("newest_item_id", models.BigIntegerField(default=0)),
                 ("people", models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL)),
                 (
                     "study",

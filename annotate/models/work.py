@@ -18,6 +18,8 @@ class Team(models.Model):
     overlap = models.PositiveSmallIntegerField()
     # None for every item of the study.
     item_limit = models.PositiveIntegerField(null=True)
+    # Items with a higher id were added since the team last got work.
+    newest_item_id = models.BigIntegerField(default=0)
 
 
 class Batch(Publishable):

@@ -67,8 +67,7 @@ class Command(commands.Command):
         if verb in ("create", "import", "list"):
             message = getattr(self, f"do_{verb}")(**given)
         elif verb in studies.TRANSITIONS:
-            studies.change_state(study := find(Study.objects.all(), given["name"]), verb)
-            message = f"{study} is {study.state}."
+            message = studies.change_state(find(Study.objects.all(), given["name"]), verb)
         else:
             study = find(Study.objects.all(), given["name"])
             message = getattr(self, f"do_{verb.replace('-', '_')}")(study, **given)
@@ -78,8 +77,8 @@ class Command(commands.Command):
     def do_create(self, name: str, dataset: str, task: int, arms: list[str], **given: Any) -> str:
         options = _chosen(given, "sample", "seed", "cited_only")
         plan = studies.plan_study(name, find(Dataset.objects.all(), dataset), task, arms, **options)
-        created = f"Created {studies.save_plan(plan)} with {len(plan.sample.items):,} items."
-        return " ".join([created, *plan.sample.notes])
+        studies.save_plan(plan)
+        return plan.message
 
     def do_import(self, file: Path, name: str, task: int, **given: Any) -> str:
         options = _chosen(given, "seed")
@@ -116,8 +115,7 @@ class Command(commands.Command):
         return assigning.move_work(study, leaver, assigning.find_people(to, group))
 
     def do_due(self, study: Study, due: date | None, to: list[str], group: list[str], **given: Any) -> str:
-        assigning.set_due(study, due, assigning.find_people(to, group))
-        return f"Due on {due}." if due else "The due date is cleared."
+        return assigning.set_due(study, due, assigning.find_people(to, group))
 
     def do_set(self, study: Study, **given: Any) -> str:
         studies.change_options(study, **_chosen(given))

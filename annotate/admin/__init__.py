@@ -1,0 +1,2 @@
+import annotate.admin.studies
+import annotate.guidelines.admin  # noqa: F401

@@ -1,0 +1,100 @@
+"""The pages on which a coordinator watches a study."""
+
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.urls import reverse
+
+from annotate.admin.forms import ExportForm
+from annotate.exports import study_download
+from annotate.labels import SUPPORT_LABELS
+from annotate.models import Placement, Study, Team
+from annotate.progress import Progress, count_items, last_answers, progress_of
+from annotate.review import KINDS, reviewed_items
+from common.admin import admin_page
+from common.errors import Refusal
+
+PEOPLE_A_PAGE = 50
+ITEMS_A_PAGE = 20
+
+
+def overview(request: HttpRequest, study: Study) -> HttpResponse:
+    progress = progress_of(study)
+    teams = list(study.teams.prefetch_related("people").order_by("pk"))
+    new_items = _new_items(study, teams)
+    page = Paginator(progress.people, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
+    times = last_answers(study, [row.person for row in page])
+    placements = Placement.objects.filter(arm__in=study.arms.all())
+    sizes = dict(placements.values_list("arm").annotate(size=Count("*")).order_by())
+    return admin_page(
+        request,
+        "admin/annotate/overview.html",
+        study.name,
+        study=study,
+        step=_next_step(study, progress, new_items),
+        tally=progress.tally,
+        page=page,
+        people=[(row, times[row.person.pk]) for row in page],
+        overdue=sum(row.is_overdue for row in progress.people),
+        stranded=[row.person for row in progress.people if row.tally.left and not row.person.is_active],
+        teams=[(team, progress.workforce(team)) for team in teams],
+        arms=[(arm, sizes.get(arm.pk, 0)) for arm in study.arms.order_by("pk")],
+        item_count=count_items(study),
+        new_items=new_items,
+        running=study.state not in (Study.State.CLOSED, Study.State.ARCHIVED),
+        judge_url=request.build_absolute_uri(reverse("judge", args=[study.name])),
+        export_form=ExportForm(),
+    )
+
+
+def items(request: HttpRequest, study: Study) -> HttpResponse:
+    chosen = {name: request.GET.get(name, "") for name in ("arm", "person", "kind")}
+    if chosen["kind"] not in KINDS:
+        chosen["kind"] = ""
+    found = reviewed_items(study, **chosen)
+    # Pages go by id, because counting or skipping a million rows is slow.
+    if (after := request.GET.get("after", "")).isdecimal():
+        found = found.filter(pk__gt=int(after[:18]))
+    shown = list(found[: ITEMS_A_PAGE + 1])
+    labels = SUPPORT_LABELS[study.task]
+    for item in shown:
+        for assignment in item.assignments.all():
+            for judgment in assignment.judgments.all():
+                judgment.support = labels[judgment.support]
+    return admin_page(
+        request,
+        "admin/annotate/items.html",
+        study.name,
+        study=study,
+        items=shown[:ITEMS_A_PAGE],
+        last=shown[-2].pk if len(shown) > ITEMS_A_PAGE else None,
+        chosen=chosen,
+        arms=study.arms.order_by("pk"),
+        people=study.batches.values_list("annotator__username", flat=True)
+        .order_by("annotator__username")
+        .distinct(),
+        kinds={kind: label for kind, (label, _) in KINDS.items()},
+    )
+
+
+def export(request: HttpRequest, study: Study) -> HttpResponseBase:
+    form = ExportForm(request.GET)
+    if not form.is_valid():
+        raise Refusal("Choose what to export on the study's page.")
+    return study_download(study, **{name: value for name, value in form.cleaned_data.items() if value})
+
+
+def _new_items(study: Study, teams: list[Team]) -> int:
+    marks = [team.newest_item_id for team in teams if team.item_limit is None]
+    return count_items(study, after=min(marks)) if marks else 0
+
+
+def _next_step(study: Study, progress: Progress, new_items: int) -> str:
+    if study.state in (Study.State.CLOSED, Study.State.ARCHIVED, Study.State.PAUSED):
+        return study.state
+    if not progress.tally.total:
+        return "assign"
+    if new_items:
+        return "top-up"
+    return "wait" if progress.tally.left else "finish"

@@ -1,0 +1,130 @@
+"""The list of studies, and the addresses of each study's pages."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+from django.urls import URLPattern
+from django.utils.html import format_html
+
+from annotate.admin import creating, home, managing
+from annotate.models import Study
+from annotate.progress import study_tallies
+from annotate.studies import change_state
+from common.admin import DeskAdmin
+
+STUDY_PAGES: dict[str, Callable[[HttpRequest, Study], Any]] = {
+    "change": home.overview,
+    "items": home.items,
+    "export": home.export,
+    "assign": managing.assign,
+    "top_up": managing.top_up,
+    "more": managing.add_items,
+    "move": managing.move,
+    "due": managing.due,
+    "options": managing.options,
+    "state": managing.state,
+    "delete": lambda request, study: managing.delete(request, [study]),
+}
+
+
+class StateFilter(admin.SimpleListFilter):
+    title = parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return list(Study.State.choices)
+
+    def choices(self, changelist: ChangeList) -> Any:
+        everything, *states = super().choices(changelist)
+        return [{**everything, "display": "Not archived"}, *states]
+
+    def queryset(self, request: HttpRequest, studies: QuerySet[Study]) -> QuerySet[Study]:
+        return (
+            studies.filter(state=self.value())
+            if self.value()
+            else studies.exclude(state=Study.State.ARCHIVED)
+        )
+
+
+class StudyList(ChangeList):
+    def get_results(self, request: HttpRequest) -> None:
+        super().get_results(request)
+        tallies = study_tallies(self.result_list)
+        for study in self.result_list:
+            study.tally = tallies[study.pk]
+
+
+@admin.register(Study)
+class StudyAdmin(DeskAdmin):
+    list_display = ["name", "status", "task_number", "source", "progress", "created_at"]
+    list_filter = [StateFilter]
+    list_select_related = ["dataset"]
+    search_fields = ["name"]
+    actions = ["archive", "delete_selected"]
+    change_list_template = "admin/annotate/list.html"
+    list_buttons = (
+        ("New study", "admin:annotate_study_create"),
+        ("Import a study", "admin:annotate_study_import"),
+    )
+    empty_hint = (
+        "A study asks people whether cited sentences support a summary. "
+        "Draw one from an attributed dataset, or import ready-made items."
+    )
+
+    def get_urls(self) -> list[URLPattern]:
+        pages = [
+            self.page(f"<int:pk>/{name.replace('_', '-')}/", _with_study(view), f"annotate_study_{name}")
+            for name, view in STUDY_PAGES.items()
+        ]
+        return [
+            self.page("", self.changelist_view, "annotate_study_changelist"),
+            self.page("create/", creating.create, "annotate_study_create"),
+            self.page("import/", creating.upload, "annotate_study_import"),
+            *pages,
+        ]
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return StudyList
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        archived = Study.objects.filter(state=Study.State.ARCHIVED).count()
+        return super().changelist_view(request, {"archived": archived})
+
+    @admin.display(description="State", ordering="state")
+    def status(self, study: Study) -> str:
+        return render_to_string("admin/annotate/badges.html", {"study": study})
+
+    @admin.display(description="Task", ordering="task")
+    def task_number(self, study: Study) -> str:
+        return f"Task {study.task}"
+
+    @admin.display(description="Items from", ordering="dataset__name")
+    def source(self, study: Study) -> str:
+        return format_html("<bdi>{}</bdi>", study.dataset or "A file")
+
+    @admin.display(description="Progress")
+    def progress(self, study: Any) -> str:
+        if not study.tally.total:
+            return "Not assigned"
+        return render_to_string("admin/annotate/meter.html", {"tally": study.tally})
+
+    @admin.action(description="Archive")
+    def archive(self, request: HttpRequest, studies: QuerySet[Study]) -> None:
+        for study in studies:
+            self.message_user(request, change_state(study, "archive"))
+
+    @admin.action(description="Delete")
+    def delete_selected(self, request: HttpRequest, studies: QuerySet[Study]) -> HttpResponse:
+        return managing.delete(request, list(studies))
+
+
+def _with_study(view: Callable[[HttpRequest, Study], Any]) -> Callable[..., Any]:
+    def found(request: HttpRequest, pk: int) -> Any:
+        return view(request, get_object_or_404(Study.objects.select_related("dataset", "guideline"), pk=pk))
+
+    return found

@@ -11,9 +11,10 @@ from typing import Any
 from django.db import connection, models, transaction
 
 from accounts.models import User
-from annotate.models import Assignment, Batch, Coding, Judgment, Study
-from common.db import chunks, exclusively, insert_rows, turn
+from annotate.models import Batch, Coding, Judgment, Study
+from common.db import chunks, exclusively, insert_rows
 from common.errors import Refusal
+from corpus.purging import purge
 
 ROWS_A_TURN = 2500
 
@@ -65,28 +66,18 @@ def insert(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequ
 
 def remove_hidden_studies() -> None:
     for study in Study.with_hidden.filter(published=False):
-        # Only an import that never ended has judgments in hidden batches.
-        drafts = Batch.with_hidden.filter(study=study, published=False)
-        newcomers = User.objects.filter(
-            pk__in=drafts.values("annotator"), is_active=False, created_at__gte=study.created_at
-        )
-        newcomer_ids = list(newcomers.values_list("pk", flat=True))
-        for model in (Coding, Judgment):
-            _delete_in_turns(model.objects.filter(assignment__batch__in=drafts))
-        _delete_in_turns(study.assignments.all())
-        _delete_in_turns(study.items.all())
+        # Only an import that never ended has judgments in hidden batches. It may have added accounts too.
+        drafts = dict(Batch.with_hidden.filter(study=study, published=False).values_list("pk", "annotator"))
+        for batch in drafts:
+            purge(Coding.objects.filter(assignment__batch=batch))
+            purge(Judgment.objects.filter(assignment__batch=batch))
+        purge(study.assignments.all())
+        purge(study.items.all())
         with transaction.atomic():
             study.delete()
-            User.objects.filter(pk__in=newcomer_ids, batches=None).delete()
+            newcomers = User.objects.filter(is_active=False, created_at__gte=study.created_at, batches=None)
+            newcomers.filter(pk__in=drafts.values()).delete()
 
 
 def _remove_hidden_batches(study: Study) -> None:
-    for batch in Batch.with_hidden.filter(study=study, published=False):
-        _delete_in_turns(Assignment.objects.filter(batch=batch))
-        batch.delete()
-
-
-def _delete_in_turns(rows: models.QuerySet[Any]) -> None:
-    for ids in chunks(list(rows.values_list("pk", flat=True)), 900):
-        with turn():
-            rows.model.objects.filter(pk__in=ids).only("pk").delete()
+    purge(Batch.with_hidden.filter(study=study, published=False))

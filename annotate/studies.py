@@ -17,6 +17,7 @@ from common.db import exclusively
 from common.errors import Refusal
 from common.names import check_name, find
 from corpus.models import Dataset, Document
+from summaries.models import Method
 
 State = Study.State
 
@@ -216,6 +217,6 @@ def _find_arm(study: Study, dataset: Dataset, name: str) -> Arm:
     system_name, colon, run_name = name.partition(":")
     if not colon:
         raise Refusal(f"An arm is SYSTEM:RUN, such as extractive:fused, not {name!r}.")
-    system = find(dataset.systems.all(), system_name.strip())
-    run = find(dataset.runs.all(), run_name.strip())
+    system = find(dataset.systems.exclude(method=Method.PASTED), system_name.strip())
+    run = find(dataset.runs.listed(), run_name.strip())
     return Arm(study=study, name=f"{system}:{run}", system=system, run=run)

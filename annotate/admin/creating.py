@@ -24,7 +24,9 @@ SECONDS_AN_ITEM = {Task.ONE: 30, Task.TWO: 60}
 
 
 def create(request: HttpRequest) -> HttpResponse:
-    datasets = list(Dataset.objects.annotate(attributed=Exists(Run.objects.filter(dataset=OuterRef("pk")))))
+    datasets = list(
+        Dataset.objects.annotate(attributed=Exists(Run.objects.listed().filter(dataset=OuterRef("pk"))))
+    )
     chosen = [dataset for dataset in datasets if request.GET.get("dataset", "") in ("", str(dataset.pk))]
     if len(chosen) != 1:
         return admin_page(request, "admin/annotate/datasets.html", "New study", datasets=datasets)

@@ -64,16 +64,18 @@ def _follow(job: Job, presence: Presence, here: bool) -> None:
 
 
 def _paint_progress(job_id: int, over: threading.Event) -> None:
-    pause = 0.5 if sys.stderr.isatty() else 3
-    if over.wait(pause):
-        return
-    with tqdm(total=100, leave=False, bar_format="{desc} {percentage:3.0f}% |{bar:20}| {elapsed}") as bar:
+    """A bar on a terminal, and a line now and then in a log."""
+    on_terminal = sys.stderr.isatty()
+    layout = "{percentage:3.0f}% |{bar:20}| {elapsed} {desc}"
+    with tqdm(total=100, leave=False, bar_format=layout, disable=not on_terminal) as bar:
         try:
-            while not over.is_set():
+            while not over.wait(0.5 if on_terminal else 3):
                 job = Job.objects.get(pk=job_id)
-                bar.n = job.percent
-                bar.set_description_str(job.message or job.title)
-                over.wait(pause)
+                bar.n, doing = job.percent, job.message or job.title
+                if on_terminal:
+                    bar.set_description_str(doing)
+                else:
+                    print(f"{bar.n:3}% {doing}", file=sys.stderr)
         except Error:
             return  # The main thread meets the same error and reports it.
         finally:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from accounts.models import User
 from annotate.batches import Stock, Written, write_batch
@@ -142,7 +143,8 @@ def _move(stock: Stock, source: Batch, unfinished: QuerySet[Assignment], heir_of
         for item in items:
             if item in heir_of:
                 shares[heir_of[item]].append(item)
-        batches = [write_batch(stock, heir, share, source.due) for heir, share in shares.items()]
+        due = source.due if source.due and source.due >= timezone.localdate() else None
+        batches = [write_batch(stock, heir, share, due) for heir, share in shares.items()]
         _publish(stock.study, {source.team: batches})
     return sum(item in stock.strata for item in items)
 

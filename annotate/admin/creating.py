@@ -1,6 +1,6 @@
 """The two ways to start a study."""
 
-from functools import partial
+from itertools import count
 from typing import Any
 
 from django.contrib import messages
@@ -12,59 +12,49 @@ from annotate.admin.forms import CreateForm, ImportForm
 from annotate.assigning import DEFAULT_OVERLAP
 from annotate.importing import import_study
 from annotate.labels import Task
+from annotate.models import Study
 from annotate.sampling import possible_arms
-from annotate.studies import plan_study, save_plan
+from annotate.studies import Plan, plan_study, save_plan
 from attribution.models import Run
 from common.admin import admin_page, form_page
+from common.errors import Refusal
 from corpus.models import Dataset
 
-PREVIEWED_ITEMS = 5
 # A guess, for planning. The results show each person's real pace.
 SECONDS_AN_ITEM = {Task.ONE: 30, Task.TWO: 60}
 
 
 def create(request: HttpRequest) -> HttpResponse:
-    datasets = list(
-        Dataset.objects.annotate(attributed=Exists(Run.objects.listed().filter(dataset=OuterRef("pk"))))
-    )
+    runs = Run.objects.listed().filter(dataset=OuterRef("pk"))
+    datasets = list(Dataset.objects.annotate(attributed=Exists(runs)))
     chosen = [dataset for dataset in datasets if request.GET.get("dataset", "") in ("", str(dataset.pk))]
     if len(chosen) != 1:
         return admin_page(request, "admin/annotate/datasets.html", "New study", datasets=datasets)
     dataset = chosen[0]
     arms = possible_arms(dataset)
-    template, title = "admin/annotate/create.html", f"New study of {dataset}"
-
-    def act(data: dict[str, Any]) -> HttpResponse:
-        plan = plan_study(dataset=dataset, **filled(data))
-        if "preview" in request.POST:
-            items = plan.sample.items
-            return admin_page(
-                request,
-                template,
-                title,
-                form=CreateForm(arms, request.POST),
-                dataset=dataset,
-                arms=arms,
-                plan=plan,
-                examples=items[:PREVIEWED_ITEMS],
-                workload=_workload(len(items), plan.study.task),
-            )
-        save_plan(plan)
-        messages.add_message(
-            request, messages.WARNING if plan.sample.notes else messages.SUCCESS, plan.message
-        )
-        return redirect(plan.study)
-
-    return form_page(
-        request,
-        partial(CreateForm, arms),
-        act,
-        title=title,
-        button="",
-        template=template,
-        dataset=dataset,
-        arms=arms,
-    )
+    form = CreateForm(_free_name(dataset), arms, request.POST or None)
+    plan = None
+    try:
+        if arms and not form.is_bound:
+            plan = plan_study(form.initial["name"], dataset, Task.TWO, arms)
+        elif form.is_valid():
+            plan = plan_study(dataset=dataset, **filled(form.cleaned_data))
+            if "preview" not in request.POST:
+                study = save_plan(plan)
+                (messages.warning if plan.sample.notes else messages.success)(request, plan.message)
+                return redirect(study)
+    except Refusal as refusal:
+        # The suggestion, every arm at once, may be impossible. That is no fault of the coordinator's.
+        if form.is_bound:
+            form.add_error(None, str(refusal))
+    page = {
+        "form": form,
+        "dataset": dataset,
+        "arms": arms,
+        "plan": plan,
+        "workload": plan and _workload(plan),
+    }
+    return admin_page(request, "admin/annotate/create.html", f"New study of {dataset}", **page)
 
 
 def upload(request: HttpRequest) -> HttpResponse:
@@ -90,8 +80,13 @@ def filled(data: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in data.items() if value is not None}
 
 
-def _workload(items: int, task: int) -> dict[str, int]:
-    seconds = SECONDS_AN_ITEM[Task(task)]
+def _free_name(dataset: Dataset) -> str:
+    taken = set(Study.objects.values_list("name", flat=True))
+    return next(name for n in count(1) if (name := f"{dataset.name[:80]}-{n}") not in taken)
+
+
+def _workload(plan: Plan) -> dict[str, int]:
+    items, seconds = len(plan.sample.items), SECONDS_AN_ITEM[Task(plan.study.task)]
     return {
         "overlap": DEFAULT_OVERLAP,
         "judgments": items * DEFAULT_OVERLAP,

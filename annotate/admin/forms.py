@@ -100,8 +100,8 @@ class CreateForm(NewStudyForm):
     main = ("name", "task", "arms", "sample")
     field_order = [*main, "flavour", "cited_only"]
 
-    def __init__(self, arms: list[str], *args: Any) -> None:
-        super().__init__(*args, initial={"arms": arms})
+    def __init__(self, name: str, arms: list[str], *args: Any) -> None:
+        super().__init__(*args, initial={"name": name, "arms": arms})
         field: Any = self.fields["arms"]
         field.choices = [(arm, arm) for arm in arms]
 
@@ -177,7 +177,7 @@ class AssignForm(PeopleForm):
 
 class MoveForm(PeopleForm):
     person = forms.ModelChoiceField(None, label="Take unfinished work from", empty_label="Choose a person")
-    field_order = ["person"]
+    field_order = ["person", "people"]
 
     def __init__(self, busy: list[int], *args: Any) -> None:
         super().__init__(*args)
@@ -185,6 +185,8 @@ class MoveForm(PeopleForm):
         fields: Any = self.fields
         fields["person"].queryset = User.objects.filter(pk__in=busy)
         fields["people"].label = "Give it to"
+        if "groups" in fields:
+            fields["groups"].label = "Or to whole groups"
         fields[
             "people"
         ].help_text = "Choose nobody to withdraw the work. Those items then get one judgment fewer."

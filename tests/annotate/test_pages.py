@@ -1,0 +1,92 @@
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from annotate.admin.studies import STUDY_PAGES
+from annotate.assigning import assign
+from annotate.models import Study
+from tests.annotate.factories import judge, make_people, make_study
+
+
+def url(page, *studies):
+    return reverse(f"admin:annotate_study_{page}", args=[study.pk for study in studies])
+
+
+def every_url(study):
+    return [*map(url, ("changelist", "create", "import")), *(url(page, study) for page in STUDY_PAGES)]
+
+
+def test_only_coordinators_get_in(analyst, client_of, desk):
+    study, outsiders = make_study(people=[analyst]), (Client(), client_of(analyst))
+    for address in every_url(study):
+        assert desk.get(address).status_code in (200, 405)
+        for client in outsiders:
+            assert "login" in client.get(address).url and "login" in client.post(address, {"post": "yes"}).url
+    assert desk.get(url("change", Study(pk=10**30))).status_code == 404
+
+
+def test_query_counts_do_not_grow_with_the_study(desk):
+    def counts(name, items, people):
+        study = make_study(name, items=items, arms=people, people=people, judged=True)
+        assign(study, make_people(*(f"late-{person}" for person in people)), 1)
+        api = [
+            f"/api/studies/{path}"
+            for path in ("", *(f"{name}/{p}/" for p in ("items", "progress", "export")))
+        ]
+        found = []
+        for address in (*every_url(study), *api) * 2:
+            with CaptureQueriesContext(connection) as queries:
+                desk.get(address).getvalue()
+            found.append(len(queries))
+        return found[len(found) // 2 :]
+
+    assert counts("small", 1, "ab") == counts("large", 12, "abcde")
+
+
+def test_superseded_and_late_answers_are_shown_as_such(desk):
+    study = make_study(people=["ann"])
+    assignment = study.assignments.get(item__key="i1")
+    for revision, status in enumerate(["superseded", "current", "late"], 1):
+        judge(assignment, revision=revision, status=status, comment="<b>so</b>")
+    for query in ("kind=late", "kind=revised&person=ann&arm=alpha"):
+        text = desk.get(f"{url('items', study)}?{query}").text
+        assert text.count("Superseded") == text.count("Late, not counted") == text.count("<article") == 1
+        assert "<b>so" not in text
+    assert "No item fits" in desk.get(f"{url('items', study)}?kind=refuted").text
+
+
+def test_paging_reaches_every_item_once(desk):
+    study, seen, after = make_study(items=45), [], ""
+    while after is not None:
+        page = desk.get(url("items", study), {"after": after}).context
+        seen, after = seen + page["items"], page["last"]
+    assert seen == list(study.items.order_by("pk"))
+
+
+def test_a_simulated_study_says_so(desk):
+    study = make_study(people=["ann"], judged=True, simulated=True)
+    for address in (url("changelist"), url("change", study), url("items", study)):
+        assert "Simulated" in desk.get(address).text
+    assert "simulated" in desk.get(url("export", study))["Content-Disposition"]
+
+
+def test_archived_studies_leave_the_list(desk):
+    study = make_study()
+    desk.post(url("changelist"), {"action": "archive", "_selected_action": study.pk}, follow=True)
+    assert "pilot" not in desk.get(url("changelist")).text
+    assert "pilot" in desk.get(url("changelist"), {"state": "archived"}).text
+
+
+@pytest.mark.parametrize(
+    ("page", "data", "message"),
+    [
+        ("assign", {"overlap": 3}, "Choose at least one person."),
+        ("top_up", {}, "nothing to top up"),
+        ("state", {"verb": "pause"}, "cannot pause"),
+    ],
+)
+def test_a_refusal_is_shown_on_the_page(desk, page, data, message):
+    response = desk.post(url(page, make_study()), data, follow=True)
+    assert response.status_code == 200 and message in response.text

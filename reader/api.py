@@ -1,3 +1,123 @@
-from django.urls import URLPattern
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.urls import include, path
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, permissions, status, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import person
+from common.names import find
+from reader import access, actions, listings, serializers
+from reader.choosing import choose
+from reader.exports import download_summary
+from reader.statements import read_statements
+
+
+class ReaderView(views.APIView):
+    """Open to any account, since `access.open_dataset` decides."""
+
+    permission_classes = [permissions.IsAuthenticated]
+
+
+class Datasets(ReaderView, generics.ListAPIView):
+    """The datasets that you can read, or will when a study of yours closes."""
+
+    serializer_class = serializers.ReaderDatasetSerializer
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return listings.dataset_list(person(self.request))
+
+
+class Topics(ReaderView, generics.ListAPIView):
+    """A dataset's topics."""
+
+    serializer_class = serializers.ReaderTopicSerializer
+
+    def get_queryset(self) -> QuerySet[Any]:
+        user = person(self.request)
+        return listings.topic_list(user, access.open_dataset(user, self.kwargs["dataset"]))
+
+
+class Reading(ReaderView):
+    @extend_schema(parameters=[serializers.ReaderQuerySerializer], responses=serializers.ReadingSerializer)
+    def get(self, request: Request, dataset: str, topic: int) -> Response:
+        """A summary with its citations, warnings and verdicts."""
+        opened = access.open_topic(person(request), dataset, topic)
+        choice = choose(person(request), opened, request.query_params, exact=True)
+        reading = {
+            **vars(choice),
+            "job": choice.job,
+            "sentences": read_statements(choice.summary, choice.run),
+        }
+        return Response(serializers.ReadingSerializer(reading).data)
+
+
+class Export(ReaderView):
+    @extend_schema(
+        operation_id="reader_export",
+        parameters=[serializers.ReaderQuerySerializer],
+        responses={(200, "text/markdown"): str, (200, "text/html"): str},
+    )
+    def get(self, request: Request, dataset: str, topic: int, form: str) -> HttpResponse:
+        """A summary with footnotes. `form` is `md` or `html`."""
+        opened = access.open_topic(person(request), dataset, topic)
+        return download_summary(choose(person(request), opened, request.query_params, exact=True), form)
+
+
+class Pasting(ReaderView):
+    @extend_schema(
+        request=serializers.ReaderPasteSerializer, responses={202: serializers.ReaderSummarySerializer}
+    )
+    def post(self, request: Request, dataset: str, topic: int) -> Response:
+        """Have your own summary attributed. Read the topic with the returned `system` and `number`."""
+        opened = access.open_topic(person(request), dataset, topic)
+        given = serializers.ReaderPasteSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        paste = actions.paste_summary(person(request), opened, given.validated_data["text"])
+        return Response(serializers.ReaderSummarySerializer(paste.summary).data, status.HTTP_202_ACCEPTED)
+
+
+class Pasted(ReaderView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, dataset: str, topic: int, number: int) -> Response:
+        """Delete a pasted summary."""
+        actions.delete_paste(access.open_paste(person(request), dataset, topic, number))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class Sharing(ReaderView):
+    serializer_class = serializers.ReaderAccessSerializer
+
+    def get(self, request: Request, dataset: str) -> Response:
+        """Who may read the dataset, besides the coordinators."""
+        opened = access.open_dataset(person(request), dataset, to_share=True)
+        return Response(
+            {"people": [user.username for user in access.GRANTEES.filter(grants__dataset=opened)]}
+        )
+
+    def put(self, request: Request, dataset: str) -> Response:
+        """Replace the list."""
+        opened = access.open_dataset(person(request), dataset, to_share=True)
+        given = self.serializer_class(data=request.data)
+        given.is_valid(raise_exception=True)
+        actions.share_dataset(
+            opened, [find(access.GRANTEES, name, "username") for name in given.validated_data["people"]]
+        )
+        return self.get(request, dataset)
+
+
+topic = [
+    path("", Reading.as_view(), name="reader-topic"),
+    path("summary.<slug:form>", Export.as_view(), name="reader-export"),
+    path("paste/", Pasting.as_view(), name="reader-paste"),
+    path("paste/<int:number>/", Pasted.as_view(), name="reader-change-paste"),
+]
+urlpatterns = [
+    path("reader/", Datasets.as_view(), name="reader"),
+    path("reader/<str:dataset>/topics/", Topics.as_view(), name="reader-dataset"),
+    path("reader/<str:dataset>/access/", Sharing.as_view(), name="reader-access"),
+    path("reader/<str:dataset>/topics/<int:topic>/", include(topic)),
+]

@@ -1,8 +1,134 @@
+from typing import Any
+
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts.access import person
+from common.errors import Refusal
+from reader import access, actions, listings
+from reader.choosing import Choice, address, choose
+from reader.dates import topic_period
+from reader.excerpts import FEW_DOCUMENTS, documents_by_date, excerpts, open_gap
+from reader.exports import download_summary
+from reader.forms import AccessForm, GapForm, PasteForm
+from reader.statements import Statement, footnotes, read_statements
 
 
 @login_required
-def datasets(request: HttpRequest, dataset: str = "") -> HttpResponse:
-    return render(request, "base.html", {"title": "Reader"})
+def datasets(request: HttpRequest) -> HttpResponse:
+    return render(request, "reader/datasets.html", {"datasets": listings.dataset_list(person(request))})
+
+
+@login_required
+def topics(request: HttpRequest, dataset: str) -> HttpResponse:
+    opened = access.open_dataset(person(request), dataset)
+    search = request.GET.get("q", "").strip()
+    page = Paginator(listings.topic_list(person(request), opened, search), 50).get_page(
+        request.GET.get("page")
+    )
+    return render(request, "reader/topics.html", {"dataset": opened, "page": page, "search": search})
+
+
+@login_required
+def share(request: HttpRequest, dataset: str) -> HttpResponse:
+    opened = access.open_dataset(person(request), dataset, to_share=True)
+    form = AccessForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        actions.share_dataset(opened, form.cleaned_data["people"])
+        messages.success(request, "Access saved.")
+        return redirect("reader-access", opened.name)
+    context = {"dataset": opened, "form": form, "people": listings.people_list(opened)}
+    return render(request, "reader/access.html", context)
+
+
+@login_required
+def read(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
+    opened = access.open_topic(person(request), dataset, topic)
+    choice = choose(person(request), opened, request.GET)
+    statements = read_statements(choice.summary, choice.run)
+    earlier, later = listings.neighbours(opened)
+    context = {
+        **vars(choice),
+        **_sources(choice, statements),
+        "statements": statements,
+        "weak_count": sum(statement.weak for statement in statements),
+        "term_count": sum(len(statement.unsupported) for statement in statements),
+        "paste": choice.paste,
+        "job": choice.job,
+        "earlier": earlier,
+        "later": later,
+    }
+    return render(request, "reader/topic.html", context)
+
+
+def _sources(choice: Choice, statements: list[Statement]) -> dict[str, Any]:
+    references = [reference for statement in statements for reference in statement.references]
+    total = choice.topic.documents.count()
+    documents = documents_by_date(choice.topic)
+    if total > FEW_DOCUMENTS:
+        documents = documents.filter(pk__in={reference.document.pk for reference in references})
+    return {
+        "excerpts": excerpts(list(documents), [reference.passage for reference in references]),
+        "footnotes": {r.passage.id: r.footnote for r in [*references, *footnotes(statements)]},
+        "document_count": total,
+        "has_many_documents": total > FEW_DOCUMENTS,
+        "period": topic_period(choice.topic),
+    }
+
+
+@login_required
+def documents(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
+    """A page of a large topic's documents, for the script to add to the sources."""
+    opened = access.open_topic(person(request), dataset, topic)
+    found = documents_by_date(opened, request.GET.get("q", "").strip())
+    page = Paginator(found, 30).get_page(request.GET.get("page"))
+    return render(
+        request, "reader/documents.html", {"topic": opened, "page": page, "excerpts": excerpts(page)}
+    )
+
+
+@login_required
+def sentences(request: HttpRequest, dataset: str, topic: int, document: int) -> HttpResponse:
+    """More of a long document, for the script to put in place of a gap."""
+    opened = access.open_topic(person(request), dataset, topic)
+    form = GapForm(request.GET)
+    if not form.is_valid():
+        raise Http404
+    excerpt = open_gap(get_object_or_404(documents_by_date(opened), pk=document), **form.cleaned_data)
+    return render(request, "reader/stretches.html", {"topic": opened, "excerpt": excerpt})
+
+
+@login_required
+def export(request: HttpRequest, dataset: str, topic: int, form: str) -> HttpResponse:
+    opened = access.open_topic(person(request), dataset, topic)
+    return download_summary(choose(person(request), opened, request.GET, exact=True), form)
+
+
+@login_required
+def paste(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
+    opened = access.open_topic(person(request), dataset, topic)
+    form = PasteForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            pasted = actions.paste_summary(person(request), opened, form.cleaned_data["text"])
+            return redirect(address(opened, pasted.summary))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "reader/paste.html", {"topic": opened, "form": form})
+
+
+@login_required
+@require_POST
+def change_paste(request: HttpRequest, dataset: str, topic: int, number: int) -> HttpResponse:
+    pasted = access.open_paste(person(request), dataset, topic, number)
+    summary = pasted.summary
+    if "retry" in request.POST:
+        actions.retry_paste(pasted)
+        return redirect(address(summary.topic, summary))
+    actions.delete_paste(pasted)
+    messages.success(request, "The pasted summary was deleted.")
+    return redirect(address(summary.topic))

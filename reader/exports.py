@@ -1,0 +1,83 @@
+"""A summary with footnotes, as a Markdown or HTML file that stands on its own."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from django.http import Http404, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from reader.choosing import Choice, run_label, summary_label
+from reader.dates import spell
+from reader.statements import Reference, Statement, footnotes, read_statements
+
+CONTENT_TYPES = {"md": "text/markdown; charset=utf-8", "html": "text/html; charset=utf-8"}
+WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+# Signs that mean something anywhere, then those that do at the start of a line or in a bare address.
+MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>#|~&!$^{}@]|^[-+=:]|(?<=\d)[.)](?!\S)|:(?=//)|(?<=www)\.", re.I)
+
+
+def web_link(url: str) -> str:
+    """The address if it is safe to link to, which only http and https are."""
+    return quote(url, safe="%/:?#[]@!$&'()*+,;=") if WEB_ADDRESS.fullmatch(url) else ""
+
+
+def plain(text: str) -> str:
+    """One line of Markdown that shows exactly this text."""
+    return MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def download_summary(choice: Choice, form: str) -> HttpResponse:
+    if choice.summary is None or choice.run is None or form not in CONTENT_TYPES:
+        raise Http404
+    statements = read_statements(choice.summary, choice.run)
+    title, label = str(choice.topic), summary_label(choice.summary)
+    origin = (
+        f"Dataset: {choice.topic.dataset}. Summary: {label}. Citations: {run_label(choice.run)}. "
+        "Exported from Wherefrom."
+    )
+    if form == "md":
+        text = "\n\n".join(_markdown(title, origin, statements)) + "\n"
+    else:
+        context = {
+            "statements": statements,
+            "footnotes": footnotes(statements),
+            "cautions": _cautions(statements),
+        }
+        text = render_to_string("reader/export.html", {"title": title, "origin": origin, **context})
+    name = slugify(f"{choice.topic.name[:60]} {label[:60]}", allow_unicode=True) or "summary"
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{form}")}
+    return HttpResponse(text, CONTENT_TYPES[form], headers=headers)
+
+
+def _cautions(statements: list[Statement]) -> list[str]:
+    """The page's warnings, since a footnote with none would pass for support."""
+    cautions = []
+    for place, statement in enumerate(statements, 1):
+        if statement.weak:
+            cautions.append(f"Sentence {place} has weak support.")
+        if statement.unsupported:
+            terms = ", ".join(f"“{term.text}”" for term in statement.unsupported)
+            cautions.append(f"Sentence {place} says {terms}, which no cited source does.")
+    return cautions
+
+
+def _markdown(title: str, origin: str, statements: list[Statement]) -> Iterator[str]:
+    yield f"# {plain(title)}"
+    yield "\n".join(plain(s.text) + "".join(f"[^{r.footnote}]" for r in s.cited) for s in statements)
+    if cautions := _cautions(statements):
+        yield "## To check"
+        yield "\n".join(f"- {plain(caution)}" for caution in cautions)
+    yield f"*{plain(origin)}*"
+    yield from map(_footnote, footnotes(statements))
+
+
+def _footnote(reference: Reference) -> str:
+    document = reference.document
+    title = plain(str(document))
+    if link := web_link(document.url):
+        title = f"[{title}](<{link}>)"
+    about = [title, *(plain(part) for part in (document.stream, spell(document.date)) if part)]
+    return f"[^{reference.footnote}]: “{plain(reference.passage.text)}” — {', '.join(about)}"

@@ -36,10 +36,5 @@ def _stem(word: str) -> str:
     return str(Stemmer.Stemmer("porter", 0).stemWord(word)) if len(word) > 3 else word
 
 
-def fingerprint(text: str) -> str:
-    """What copies of a sentence share, whatever their case, punctuation, links and retweet marks."""
-    return " ".join(words(without_links(text))) or text
-
-
 def without_links(text: str) -> str:
     return _LINK.sub(" ", text)

@@ -31,6 +31,12 @@ class Coverage:
             candidates += [self._greedy(queue, budget, start) for start in (seed, packed)]
         return sorted(max(candidates, key=self.weight))
 
+    def rank(self) -> list[int]:
+        """Every sentence, in the order that the greedy method takes them. Those that add nothing come last."""
+        queue = sorted((-self.weight([at]) / cost, at) for at, cost in enumerate(self.costs))
+        taken = self._greedy(queue, sum(self.costs), [])
+        return list(dict.fromkeys([*taken, *(sentence for _, sentence in queue)]))
+
     def weight(self, sentences: Sequence[int]) -> float:
         covered = set().union(*(self.terms[sentence] for sentence in sentences))
         return sum(map(self.weights.__getitem__, covered))

@@ -7,7 +7,6 @@ from itertools import groupby
 
 from corpus.sources import Source
 from summaries.extraction.extracts import most_important_first
-from summaries.words import fingerprint
 
 
 def as_text(sources: Sequence[Source]) -> str:
@@ -52,9 +51,4 @@ class Reduction:
 
     @cached_property
     def _ranked(self) -> list[Source]:
-        """The first copy of each sentence. Its later copies still count towards its importance."""
-        first: dict[str, Source] = {}
-        for source in self.sources:
-            first.setdefault(fingerprint(source.text), source)
-        originals = {source.id for source in first.values()}
-        return [source for source in most_important_first(self.sources) if source.id in originals]
+        return most_important_first(self.sources)

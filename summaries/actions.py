@@ -1,9 +1,10 @@
 """Starting and deleting systems."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import ProtectedError, RestrictedError
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from common.db import chunks
@@ -58,7 +59,7 @@ def start_summaries(
 
 @transaction.atomic
 def start_comparison(dataset: Dataset) -> Job:
-    """The paper's pair: abstractive summaries, and then hybrid ones of a like length. Returns the later job."""
+    """The paper's pair: abstractive summaries, then hybrid ones of a like length. Returns the later job."""
     made = {
         system.name: system
         for system in dataset.systems.filter(method__in=MADE_HERE)
@@ -94,8 +95,12 @@ def resume_system(system: System, *, after: Job | None = None, may_miss_topics: 
     )
 
 
+def jobs_of(system: System) -> QuerySet[Job]:
+    return Job.objects.filter(task=TASK, params__system=system.pk)
+
+
 def active_job(system: System) -> Job | None:
-    return Job.objects.filter(task=TASK, params__system=system.pk, state__in=ACTIVE).first()
+    return jobs_of(system).filter(state__in=ACTIVE).first()
 
 
 @transaction.atomic
@@ -117,15 +122,22 @@ def note_revision(system: System, revision: str) -> None:
 
 
 @transaction.atomic
-def delete_system(system: System) -> None:
-    if active_job(system):
-        raise Refusal(f"The summaries of {system} are still being made. Cancel that job first.")
-    try:
+def delete_systems(systems: Iterable[System]) -> None:
+    """Delete them all, with their citations, or refuse."""
+    for system in systems:
+        if reason := why_kept(system):
+            raise Refusal(reason)
         system.delete()
-    except (ProtectedError, RestrictedError) as error:
-        studies = sorted({str(row.study) for row in error.args[1] if hasattr(row, "study")})
-        users = f"the study {', '.join(studies)}" if studies else "a study"
-        raise Refusal(f"{system} cannot be deleted, because {users} depends on its summaries.") from error
+
+
+def why_kept(system: System) -> str:
+    """Why the system cannot be deleted, if it cannot."""
+    if studies := sorted(set(system.arms.values_list("study__name", flat=True))):
+        listing = ", ".join(f"“{name}”" for name in studies)
+        return f"“{system}” cannot be deleted, because a study depends on it: {listing}."
+    if active_job(system):
+        return f"“{system}” cannot be deleted while its summaries are being made. Cancel that job first."
+    return ""
 
 
 def _budget_settings(method: str, budget: int | str | None, unit: str) -> dict[str, Any]:

@@ -1,20 +1,74 @@
+from typing import Any
+
 from django.contrib import admin
-from django.http import HttpResponse
-from django.urls import URLPattern
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import URLPattern, reverse
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
 
 from common.admin import DeskAdmin
-from summaries import import_admin
-from summaries.models import System
+from summaries import import_admin, pages
+from summaries.models import System, counted_systems
 
 
 @admin.register(System)
 class SystemAdmin(DeskAdmin):
+    list_display = ["name", "dataset", "method", "made_with", "summary_count", "created_at", "scores"]
+    list_filter = ["dataset", "method"]
+    actions = ["delete_selected"]
+    empty_hint = "A system is a set of summaries made one way. Summarize a dataset, or upload your own."
+    list_buttons = (
+        ("Summarize", "admin:summaries_summarize"),
+        ("Upload summaries", "admin:summaries_upload"),
+    )
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[System]:
+        return counted_systems()
+
     def get_urls(self) -> list[URLPattern]:
-        soon = lambda request, **_: HttpResponse(status=501)  # noqa: E731
         return [
             self.page("upload/", import_admin.upload, "summaries_upload"),
-            self.page("summarize/", soon, "summaries_summarize"),
-            self.page("compare/<int:pk>/", soon, "summaries_compare"),
-            self.page("scores/<int:pk>/", soon, "summaries_scores"),
+            self.page("summarize/", pages.summarize, "summaries_summarize"),
+            self.page("datasets/<int:pk>/compare/", require_POST(pages.compare), "summaries_compare"),
+            self.page("datasets/<int:pk>/scores/", pages.scores, "summaries_scores"),
+            self.page("datasets/<int:pk>/summaries.csv", pages.export, "summaries_export"),
+            self.page("summaries/<int:pk>/", pages.summary, "summaries_summary"),
+            self.page("<int:pk>/resume/", require_POST(pages.resume), "summaries_resume"),
             *super().get_urls(),
         ]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Summaries"})
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        return pages.system(request, _system(object_id))
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        return pages.delete(request, [_system(object_id)])
+
+    @admin.action(description="Delete selected systems")
+    def delete_selected(self, request: HttpRequest, queryset: QuerySet[System]) -> HttpResponse:
+        return pages.delete(request, list(queryset))
+
+    @admin.display(description="Made with")
+    def made_with(self, system: System) -> str:
+        settings = system.settings
+        budget = f"{settings['budget']:,} {settings['unit']}" if "budget" in settings else ""
+        return ", ".join(filter(None, [settings.get("model", "").rpartition("/")[2], budget]))
+
+    @admin.display(description="Summaries", ordering="summary_count")
+    def summary_count(self, system: Any) -> str:
+        return intcomma(system.summary_count)
+
+    @admin.display(description="Compare")
+    def scores(self, system: System) -> str:
+        return format_html(
+            '<a href="{}">Scores</a>', reverse("admin:summaries_scores", args=[system.dataset_id])
+        )
+
+
+def _system(object_id: str) -> System:
+    return get_object_or_404(counted_systems(), pk=object_id if object_id.isdecimal() else None)

@@ -6,14 +6,15 @@ from django.db.models import Q
 
 from common.errors import Refusal
 from corpus.models import Dataset
-from summaries.models import REFERENCE, Method, Summary
+from summaries.models import Method, Summary
+from summaries.references import reference_system
 
 DEFAULT_BUDGETS = {"characters": 1200, "words": 200}
 UNITS = tuple(DEFAULT_BUDGETS)
 MAX_BUDGET = 100_000
 RULES = {
     "abstractive": "the 75th percentile of the abstractive summaries' lengths",
-    "reference": "the median of the human summaries' lengths",
+    "reference": "the median of the reference summaries' lengths",
 }
 
 
@@ -31,7 +32,7 @@ def apply_rule(dataset: Dataset, rule: str, unit: str) -> int:
     from summaries.words import length
 
     if rule == "reference":
-        source, quartile = Q(system__name=REFERENCE), 2
+        source, quartile = Q(system=reference_system(dataset)), 2
     else:
         source, quartile = Q(system__method=Method.ABSTRACTIVE) | Q(system__name=Method.ABSTRACTIVE), 3
     texts = Summary.objects.filter(source, system__dataset=dataset).values_list("text", flat=True)

@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import F
 
 from common.hub import locate
-from corpus.models import Document, Topic
+from corpus.models import Topic
 from corpus.sources import topic_sources
 from jobs.steps import Report
 from summaries import writing
@@ -107,9 +107,7 @@ class _Calls:
             "reply_tokens": call.reply_tokens,
         }
         if draft.left_out:
-            names = dict(Document.objects.filter(topic=topic).values_list("pk", "name"))
-            places = {names[pk]: runs for pk, runs in draft.left_out["places"].items()}
-            details["left_out"] = draft.left_out | {"places": places}
+            details["left_out"] = draft.left_out
         store_summary(
             self.system, topic.pk, draft.text, extract=[s.id for s in draft.extract], details=details
         )

@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
 
 from common.names import NAME_LENGTH
@@ -15,8 +15,6 @@ class Method(models.TextChoices):
 
 
 MADE_HERE = ("extractive", "abstractive", "hybrid")
-# The system that others are scored against, unless another is named.
-REFERENCE = "human"
 
 
 class System(Importable):
@@ -94,3 +92,30 @@ class Failure(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("system", "topic", name="one_failure_a_topic")]
+
+
+class Score(models.Model):
+    """A summary's ROUGE and SMART, kept because comparing every pair of sentences is slow."""
+
+    summary = models.ForeignKey(Summary, models.CASCADE, related_name="scores", db_index=False)
+    reference = models.ForeignKey(System, models.CASCADE, related_name="+")
+    # How many reference summaries the topic had. A later import may add more.
+    references = models.PositiveIntegerField()
+    values = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("summary", "reference", name="one_score_a_reference")]
+
+
+def listed_systems() -> models.QuerySet[System]:
+    """Text pasted into the reader is its author's own, and stays out of lists, exports and scores."""
+    return System.objects.filter(dataset__published=True).exclude(method=Method.PASTED)
+
+
+def counted_systems() -> models.QuerySet[System]:
+    """With `summary_count`."""
+    own = Summary.objects.filter(system=models.OuterRef("pk")).values("system")
+    count = Coalesce(models.Subquery(own.annotate(count=models.Count("pk")).values("count")), 0)
+    return (
+        listed_systems().select_related("dataset").annotate(summary_count=count).order_by("-dataset_id", "pk")
+    )

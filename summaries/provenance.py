@@ -1,8 +1,9 @@
 """How a system's summaries were made, in words, for pages and reports."""
 
+from corpus.sources import Source, topic_sources
 from summaries.budgets import RULES
 from summaries.llm.config import LOCAL
-from summaries.models import Method, System
+from summaries.models import Method, Summary, System
 
 METHODS: dict[str, str] = {
     Method.EXTRACTIVE: "Source sentences that together cover the most important wording",
@@ -25,3 +26,17 @@ def describe(system: System) -> list[tuple[str, str]]:
         facts.append(("Model", f"{settings['model']}, {where}"))
         facts += [("Revision", settings.get("revision", "")), ("Prompt", settings["prompt"])]
     return [(label, text) for label, text in facts if text]
+
+
+def left_out(summary: Summary) -> list[Source]:
+    """The source sentences that the model did not get to read."""
+    if "left_out" not in summary.details:
+        return []
+    sources = topic_sources(summary.topic_id)
+    return [source for start, stop in summary.details["left_out"]["runs"] for source in sources[start:stop]]
+
+
+def extracted(summary: Summary) -> list[Source]:
+    """The source sentences that an extract consists of, or that a hybrid was rewritten from."""
+    chosen = set(summary.extract.values_list("pk", flat=True))
+    return [source for source in topic_sources(summary.topic_id) if source.id in chosen] if chosen else []

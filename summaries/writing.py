@@ -49,18 +49,16 @@ def hybrid(
 def abstractive(
     sources: Sequence[Source], title: str, settings: dict[str, Any], model: ChatModel, call: Call
 ) -> Draft:
-    whole = kept = [source for source in sources if source.text.strip()]
-    reduction = Reduction(whole)
+    kept, reduction = sources, Reduction(sources)
     for _ in range(MAX_REDUCTIONS):
-        if not kept:
+        if not (text := as_text(kept).strip()):
             break
-        text = as_text(kept)
         try:
             draft = _ask(model, call, settings["prompt"], text, title)
-            return draft if kept is whole else draft._replace(left_out=reduction.record(kept))
+            return draft if kept is sources else draft._replace(left_out=reduction.record(kept))
         except Overflow as overflow:
             kept = reduction.within(len(text) * min(overflow.share, 1) * 0.95)
-    raise NoSummary("not even a sentence fits the model's context" if whole else "the topic holds no text")
+    raise NoSummary("the topic holds no text that fits the model's context")
 
 
 def _ask(model: ChatModel, call: Call, template: str, text: str, title: str) -> Draft:

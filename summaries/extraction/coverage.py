@@ -32,7 +32,7 @@ class Coverage:
         return sorted(max(candidates, key=self.weight))
 
     def rank(self) -> list[int]:
-        """Every sentence, in the order that the greedy method takes them. Those that add nothing come last."""
+        """Every sentence, in the order that the greedy method takes. Those that add nothing come last."""
         queue = sorted((-self.weight([at]) / cost, at) for at, cost in enumerate(self.costs))
         taken = self._greedy(queue, sum(self.costs), [])
         return list(dict.fromkeys([*taken, *(sentence for _, sentence in queue)]))

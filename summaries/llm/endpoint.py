@@ -144,7 +144,7 @@ def _pause(error: openai.APIError, retries: int) -> float | None:
 
 
 def _check_all_was_read(prompt: str, read: int, call: Call) -> None:
-    """Ollama drops what does not fit and says nothing. Every word takes a token, so the count gives it away."""
+    """Ollama drops what does not fit and says nothing. A word takes a token, so the count gives it away."""
     words = len(prompt.split())
     if SMALLEST_CONTEXT * 2 <= read < 0.95 * words:
         raise Overflow(call.prompt_room(read) * BYTES_PER_TOKEN / len(prompt.encode()))

@@ -1,9 +1,9 @@
 """Fitting a topic into a model's context: duplicates go first, and then what matters least."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import Any
 
 from corpus.sources import Source
 from summaries.extraction.extracts import most_important_first
@@ -30,23 +30,16 @@ class Reduction:
                 kept.append(source)
         return sorted(kept, key=lambda source: (source.document_id, source.number))
 
-    def record(self, kept: Sequence[Source]) -> dict[str, object]:
-        """What was left out: counts, and each document's missing sentence numbers as [first, last] runs."""
+    def record(self, kept: Sequence[Source]) -> dict[str, Any]:
+        """What was left out. `runs` holds [start, stop) places among the topic's sentences, to stay small."""
         kept_ids = {source.id for source in kept}
-        runs: defaultdict[int, list[list[int]]] = defaultdict(list)
-        for source in self.sources:
-            if source.id not in kept_ids:
-                own = runs[source.document_id]
-                if own and own[-1][1] == source.number - 1:
-                    own[-1][1] = source.number
-                else:
-                    own.append([source.number, source.number])
+        places = [place for place, source in enumerate(self.sources) if source.id in kept_ids]
+        edges = pairwise([-1, *places, len(self.sources)])
         return {
             "sentences": len(self.sources) - len(kept),
             "of_sentences": len(self.sources),
             "duplicates": len(self.sources) - len(self._ranked),
-            "whole_documents": len(runs.keys() - {source.document_id for source in kept}),
-            "places": dict(runs),
+            "runs": [[before + 1, after] for before, after in edges if after > before + 1],
         }
 
     @cached_property

@@ -100,6 +100,34 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Score",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("references", models.PositiveIntegerField()),
+                ("values", models.JSONField()),
+                (
+                    "summary",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="scores",
+                        to="summaries.summary",
+                    ),
+                ),
+                (
+                    "reference",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="summaries.system"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Failure",
             fields=[
                 (
@@ -167,6 +195,12 @@ class Migration(migrations.Migration):
             model_name="summary",
             constraint=models.UniqueConstraint(
                 models.F("system"), models.F("topic"), models.F("number"), name="one_summary_a_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="score",
+            constraint=models.UniqueConstraint(
+                models.F("summary"), models.F("reference"), name="one_score_a_reference"
             ),
         ),
         migrations.AddConstraint(

@@ -1,0 +1,128 @@
+"""The admin's pages about systems, summaries and scores."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+
+from common.admin import admin_page, form_page
+from common.errors import Refusal
+from common.exports import download
+from corpus.models import Dataset, Document
+from jobs.models import State
+from summaries import actions, provenance
+from summaries.exports import summary_table
+from summaries.forms import SummarizeForm, chosen_options
+from summaries.llm import config
+from summaries.models import MADE_HERE, Summary, System, listed_systems
+from summaries.references import reference_system
+from summaries.scoring.table import METRICS, content_table, in_points, score_rows
+from summaries.scoring.task import update_scores
+
+LISTED_FAILURES = 20
+
+
+def summarize(request: HttpRequest) -> HttpResponse:
+    def start(data: dict[str, Any]) -> HttpResponse:
+        return redirect(actions.start_summaries(data["dataset"], data["method"], **chosen_options(data)))
+
+    try:
+        backend, model = config.configured()
+        writer = {"model": model, "host": config.endpoint_host() if backend == config.ENDPOINT else ""}
+    except Refusal as refusal:
+        writer = {"problem": str(refusal)}
+    return form_page(
+        request,
+        SummarizeForm,
+        start,
+        title="Summarize",
+        button="Make summaries",
+        template="admin/summaries/summarize.html",
+        writer=writer,
+        has_datasets=Dataset.objects.exists(),
+    )
+
+
+def compare(request: HttpRequest, pk: int) -> HttpResponse:
+    actions.start_comparison(get_object_or_404(Dataset, pk=pk))
+    messages.success(request, "Abstractive summaries come first. Hybrid ones of a like length follow.")
+    return redirect("admin:jobs_job_changelist")
+
+
+def resume(request: HttpRequest, pk: int) -> HttpResponse:
+    system = get_object_or_404(listed_systems(), pk=pk)
+    actions.resume_system(system)
+    return redirect(system)
+
+
+def system(request: HttpRequest, system: System) -> HttpResponse:
+    summaries = system.summaries.select_related("topic").order_by("topic_id", "number")
+    job, missing = actions.jobs_of(system).first(), system.missing_topics().count()
+    context = {
+        "system": system,
+        "facts": provenance.describe(system),
+        "usage": system.usage(),
+        "page": Paginator(summaries, 20).get_page(request.GET.get("page")),
+        "missing": missing if system.method in MADE_HERE else 0,
+        "failures": system.open_failures().select_related("topic")[:LISTED_FAILURES],
+        "job": job if job and missing and job.state != State.DONE else None,
+    }
+    return admin_page(request, "admin/summaries/system.html", system.name, **context)
+
+
+def summary(request: HttpRequest, pk: int) -> HttpResponse:
+    summaries = Summary.objects.filter(system__in=listed_systems())
+    summary = get_object_or_404(summaries.select_related("topic", "system__dataset"), pk=pk)
+    page = Paginator(provenance.left_out(summary), 100).get_page(request.GET.get("page"))
+    extract = provenance.extracted(summary)
+    documents = Document.objects.only("name", "title").in_bulk({s.document_id for s in [*extract, *page]})
+    context = {
+        "summary": summary,
+        "system": summary.system,
+        "sentences": summary.sentences.order_by("number"),
+        "extract": [(source, documents[source.document_id]) for source in extract],
+        "left_out": [(source, documents[source.document_id]) for source in page],
+        "page": page,
+    }
+    return admin_page(request, "admin/summaries/summary.html", str(summary.topic), **context)
+
+
+def scores(request: HttpRequest, pk: int) -> HttpResponseBase:
+    dataset = get_object_or_404(Dataset, pk=pk)
+    context: dict[str, Any] = {"dataset": dataset, "choices": listed_systems().filter(dataset=dataset)}
+    try:
+        reference = reference_system(dataset, request.GET.get("reference", ""))
+        job = update_scores(reference)
+    except Refusal as refusal:
+        context["problem"] = str(refusal)
+    else:
+        if job:
+            return redirect(job)
+        table = content_table(reference)
+        if "csv" in request.GET:
+            return download(score_rows(table), f"{dataset}-scores")
+        context |= {"reference": reference, "metrics": METRICS}
+        context |= {
+            part: [(row, in_points(row)) for row in table[part]] for part in ("systems", "differences")
+        }
+    return admin_page(request, "admin/summaries/scores.html", "Scores", **context)
+
+
+def export(request: HttpRequest, pk: int) -> HttpResponseBase:
+    dataset = get_object_or_404(Dataset, pk=pk)
+    return download(summary_table(dataset), f"{dataset}-summaries")
+
+
+def delete(request: HttpRequest, systems: list[System]) -> HttpResponse:
+    """The stock page would load and list every sentence and citation."""
+    reasons = [reason for system in systems if (reason := actions.why_kept(system))]
+    what = f"“{systems[0]}”" if len(systems) == 1 else f"{len(systems)} systems"
+    if request.POST.get("post") and not reasons:
+        actions.delete_systems(systems)
+        messages.success(request, f"Deleted {what}.")
+        return redirect("admin:summaries_system_changelist")
+    title = "Nothing was deleted" if reasons else f"Delete {what}?"
+    return admin_page(request, "admin/summaries/delete.html", title, systems=systems, reasons=reasons)

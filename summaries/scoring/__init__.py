@@ -1,0 +1,1 @@
+"""ROUGE and SMART of each system against a reference system."""

@@ -13,9 +13,10 @@ from typing import Literal
 
 Kind = Literal["prose", "heading", "list", "table", "code", "boilerplate", "blank"]
 
-LINE = re.compile(r"[^\n\r\f\v\x85\u2028\u2029]*(?:\r\n|[\s\S]|$)")
+LINE_ENDS = "\n\r\f\v\x85\u2028\u2029"
+LINE = re.compile(rf"[^{LINE_ENDS}]*(?:\r\n|[\s\S]|$)")
 FENCE = re.compile(r"(`{3,}|~{3,})[^`]*$")
-LIST_MARKER = re.compile(r"(?:[-*+–•◦▪‣·]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+|[•◦▪]|\d{1,2}\.(?=[A-Z])")
+LIST_MARKER = re.compile(r"(?:[-*+–•●◦▪‣·]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+|[•●◦▪]|\d{1,2}\.(?=[A-Z])")
 RULE = re.compile(r"[-=_*|:+~#\s]+$")
 HEADING = re.compile(r"#{1,6}\s|\*\*[^*]{1,150}(?<![.!?])\*\*:?$")
 TABLE_ROW = re.compile(r"\||[^|]+ \| [^|]+ \| |[^\t]+\t[^\t]+\t|\S.{0,60}?\S {3,}\S.{0,60}? {3,}\S")
@@ -139,7 +140,9 @@ def _continues(block: Block, line: Block, width: float) -> bool:
     next_word = below[:40].partition(" ")[0] if " " in below else ""
     full = width > 0 and len(above) + 1 + len(next_word) >= 0.85 * width
     if line.kind == "list":
-        # "... rose to\n12. Then" is a wrapped sentence, not item 12.
+        # "... rose to\n12. Then" is a wrapped sentence, not item 12, and a dash may start a wrapped line.
+        if below[0] in "-–":
+            return full and block.kind == "prose" and above[-1].isalnum()
         return full and below[0].isdigit() and bool(UNFINISHED.search(above, len(above) - 6))
     if line.kind != "prose":
         return False

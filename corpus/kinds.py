@@ -25,6 +25,7 @@ BOILERPLATE = re.compile(
 )
 ONLY_MEDIA = re.compile(r"[*_]*(?:©.*|\[?!\[.*\)|\[[^\]]*\]\(\S*\)|(?:https?://|www\.)\S+)[*_]*$")
 CODE_SIGNS = re.compile(r"[{};]$|^[$<{}]|[A-Za-z]:\\|&&|==|\w\(\)|\b[0-9a-fA-F]{32}|\w=\S|\[\.\]")
+INNER_FULL_STOP = re.compile(r"[a-z]{4}\. ")
 LONGEST_HEADING = 120
 
 
@@ -51,6 +52,8 @@ def is_heading(block: str, before_sentences: bool) -> bool:
     if len(block) > LONGEST_HEADING or is_terminated(block):
         return False
     words = len(block.split())
+    if words > 8 and INNER_FULL_STOP.search(block):
+        return False
     if block.rstrip("*").endswith((":", ",", ";", "：")):
         return words <= 3
     return words <= 6 or before_sentences

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import sentencex
 
 from corpus.blocks import CLOSERS, LIST_MARKER, Block, Kind, find_blocks, is_terminated
-from corpus.kinds import is_boilerplate, is_code, is_heading
+from corpus.kinds import LINK_TARGET, is_boilerplate, is_code, is_heading
 
 MAX_SENTENCE = 1000
 # The library takes quadratic time on some scripts, so it sees a long block a window at a time.
@@ -22,7 +22,9 @@ EXTRACTABLE = ("prose", "list")
 # The library keeps a quotation of any length in one piece, and ends a sentence at some line
 # breaks, so it is shown a copy of equal length without either.
 HIDDEN = re.compile(r"[\"“”„«»*\n\r\t\xa0]|(?<!\w)['‘’]|['’](?!\w)")
-TAIL = re.compile(rf"(?:[{re.escape(CLOSERS)}]|\[\d{{1,3}}\])*")
+# It also takes these words for abbreviations: Maine, number, article, Illinois.
+PLAIN_WORD = re.compile(r" (?:me|no|may|art|arc|ill|miss|fed|con|reps?|min|mm|etc)(?=\. +[A-Z])")
+TAIL = re.compile(rf"(?:{LINK_TARGET.pattern}|[{re.escape(CLOSERS)}]|\[\d{{1,3}}\])*")
 SPACE = re.compile(r"\s*")
 SPEAKER = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|wrote|told \w+|[a-z]+ed)[.,]")
 LAST_WORD = re.compile(r"(?<!\S)[^\W\d_]+\.$")
@@ -101,7 +103,7 @@ def _sentences(text: str, block: Block) -> Iterator[tuple[int, int]]:
 def _full_stops(content: str, position: int) -> Iterator[int]:
     """Where the library ends each sentence but the last."""
     while position < len(content):
-        shown = HIDDEN.sub(" ", content[position : position + WINDOW + LOOKAHEAD])
+        shown = _disguised(content[position : position + WINDOW + LOOKAHEAD])
         found = sentencex.get_sentence_boundaries("en", shown)[:-1]
         stops = [position + one["start_index"] + len(one["text"].rstrip()) for one in found]
         if position + len(shown) == len(content):
@@ -110,6 +112,11 @@ def _full_stops(content: str, position: int) -> Iterator[int]:
         stops = [stop for stop in stops if stop <= position + WINDOW]
         yield from stops
         position = max([position + WINDOW // 2, *stops])
+
+
+def _disguised(text: str) -> str:
+    text = LINK_TARGET.sub(lambda target: " " * len(target[0]), text)
+    return PLAIN_WORD.sub(lambda word: " " + "o" * (len(word[0]) - 1), HIDDEN.sub(" ", text))
 
 
 def _is_end(content: str, stop: int, end: int, following: int) -> bool:

@@ -58,8 +58,8 @@ def store_documents(
     corpus: Corpus, topic_ids: dict[str, int], draft: Import, cutting: Callable[[float], None]
 ) -> None:
     """Cut and store every document. `cutting` hears what share of the text is done."""
-    total, done = sum(len(document.content.text) for _, document in corpus.documents()), 0
-    for batch in batches(corpus.documents(), lambda pair: len(pair[1].content.text)):
+    total, done = sum(document.content.length for _, document in corpus.documents()), 0
+    for batch in batches(corpus.documents(), lambda pair: pair[1].content.length):
         rows = [_document_row(topic_ids[topic], document, corpus.options) for topic, document in batch]
         documents = dict(zip(add_rows(draft, Document, DOCUMENT_FIELDS, rows), batch, strict=True))
         sentences = (
@@ -72,18 +72,18 @@ def store_documents(
             draft.sentences += len(chunk)
             cutting(done / total)
         draft.documents += len(batch)
-        done += sum(len(document.content.text) for _, document in batch)
+        done += sum(document.content.length for _, document in batch)
 
 
 def _is_snippet(document: DocumentRecord, options: Options) -> bool:
-    return options.snippets or (bool(document.stream) and len(document.content.text) <= MAX_SENTENCE)
+    return options.snippets or (bool(document.stream) and document.content.length <= MAX_SENTENCE)
 
 
 def _spans(document: DocumentRecord, options: Options) -> Iterator[Span]:
     content = document.content
-    if content.sentences is not None:
-        return as_given(content.sentences)
-    whole = _is_snippet(document, options) and len(content.text) <= MAX_SENTENCE
+    if sentences := content.sentences:
+        return as_given(sentences)
+    whole = _is_snippet(document, options) and content.length <= MAX_SENTENCE
     return as_given([content.text]) if whole else spans_of(content.text)
 
 
@@ -99,5 +99,4 @@ def _document_row(topic_id: int, document: DocumentRecord, options: Options) -> 
 
 
 def _digest(content: Content) -> str:
-    """No text holds a NUL, so the same text cut otherwise has another digest."""
-    return hashlib.sha256("\0".join(content.sentences or [content.text]).encode()).hexdigest()
+    return hashlib.sha256(content.packed).hexdigest()

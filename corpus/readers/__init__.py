@@ -29,7 +29,8 @@ def read_corpus(
     _read_files(files, corpus)
     if not corpus.topics:
         name = files[0].place if len(files) == 1 else shown or "The upload"
-        raise Refusal(f"{name} holds no documents that Wherefrom can read. It reads {FORMATS}.")
+        cause = f"{name} holds no documents that Wherefrom can read. It reads {FORMATS}."
+        raise Refusal(" ".join([cause, *corpus.notes()]))
     _filter_by_length(corpus)
     return corpus
 
@@ -86,8 +87,8 @@ def _filter_by_length(corpus: Corpus) -> None:
 
 
 def _passes(topic: TopicRecord, options: Options) -> bool:
-    lengths = [len(summary.content.text) for summary in topic.summaries] or [0]
-    source = sum(len(document.content.text) for document in topic.documents.values())
+    lengths = [summary.content.length for summary in topic.summaries] or [0]
+    source = sum(document.content.length for document in topic.documents.values())
     return (
         min(lengths) >= (options.min_summary_length or 0)
         and (options.max_summary_length is None or max(lengths) <= options.max_summary_length)

@@ -15,7 +15,7 @@ SUMMARY_NAME = re.compile(
     r"(?:(?P<of>.+)(?P<joint>[._ -]))?(?:summary|reference)(?:[._ -]?\d{1,2}|[._ -][a-z])?",
     re.IGNORECASE,
 )
-FRONT_MATTER = re.compile(r"---\r?\n((?:(?:[\w-]+:|[ -] ).*\n){1,100})---\r?\n")
+FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:(?:[\w-]+:|[ -] ).*\n){1,100})---[ \t]*\n")
 
 
 def read_documents(files: list[File], corpus: Corpus) -> None:
@@ -79,6 +79,7 @@ def _text(file: File, corpus: Corpus) -> tuple[str, dict[str, str]]:
 
 
 def _without_front_matter(text: str) -> tuple[str, dict[str, str]]:
+    text = re.sub("\r\n?", "\n", text)
     found = FRONT_MATTER.match(text)
     if found is None:
         return text, {}

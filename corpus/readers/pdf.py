@@ -51,12 +51,14 @@ def _without_margins(pages: list[list[str]]) -> list[str]:
     """A short line at the edge of most pages would land in the middle of a sentence."""
 
     def edges(page: list[str]) -> dict[int, str]:
-        ends = {0, 1, len(page) - 2, len(page) - 1} if len(page) > 4 else set()
+        ends = {0, 1, len(page) - 2, len(page) - 1}.intersection(range(len(page)))
         short = (at for at in ends if len(page[at]) < 100 and not page[at].endswith("."))
         return {at: re.sub(r"\d+", "0", page[at].strip()) for at in short}
 
     seen = Counter(shape for page in pages for shape in set(edges(page).values()))
-    running = {shape for shape, count in seen.items() if count >= max(2, 0.6 * len(pages))}
+    # A page of four lines is all edge, so it proves nothing on its own.
+    candidates = {shape for page in pages if len(page) > 4 for shape in edges(page).values()}
+    running = {shape for shape in candidates if seen[shape] >= max(2, 0.6 * len(pages))}
     kept = []
     for page in pages:
         margins = edges(page)

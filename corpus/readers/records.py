@@ -1,6 +1,7 @@
 """What every reader returns: plain records, checked and ready to store."""
 
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from common.errors import Refusal
 from common.names import check_name
 from common.text import check_text
+from corpus.blocks import LINE_ENDS
 from corpus.readers.dates import normal_date
 from corpus.readers.options import Options
 
@@ -23,10 +25,20 @@ CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 @dataclass(frozen=True, slots=True)
 class Content:
-    """A text to cut, or ready-cut `sentences` and their text, one to a line."""
+    """A text to cut, or ready-cut sentences. Kept as UTF-8, since one emoji makes a `str` four times as big."""
 
-    text: str
-    sentences: tuple[str, ...] | None = None
+    # No text holds a NUL, so one follows each ready-cut sentence.
+    packed: bytes
+    length: int
+
+    @property
+    def text(self) -> str:
+        """Ready-cut sentences stand one to a line."""
+        return self.packed.removesuffix(b"\0").replace(b"\0", b"\n").decode()
+
+    @property
+    def sentences(self) -> list[str] | None:
+        return self.packed.decode().split("\0")[:-1] or None
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,14 +143,16 @@ def document_record(
         place,
         title=_one_line(title, f"{place}, title"),
         date=normal_date(clean_name(date, "date", place)) if date.strip() else "",
-        stream=clean_name(stream, "stream", place) if stream.strip() else "",
+        stream=sys.intern(clean_name(stream, "stream", place)) if stream.strip() else "",
         url=_one_line(url, f"{place}, url"),
     )
 
 
 def summary_record(system: str, body: str | list[str], place: str) -> SummaryRecord:
+    # Scores look for the reference under this very name.
+    name = REFERENCE_SYSTEM if system.strip().lower() in ("", REFERENCE_SYSTEM) else system
     try:
-        name = check_name(system.strip() or REFERENCE_SYSTEM, "system")
+        name = check_name(unicodedata.normalize("NFC", name), "system")
     except Refusal as refusal:
         raise Refusal(f"{place}: {refusal}") from None
     return SummaryRecord(name, _content(body, place), place)
@@ -168,15 +182,12 @@ def _one_line(text: str, place: str) -> str:
 
 
 def _content(body: str | list[str], place: str) -> Content:
-    if isinstance(body, str):
-        content = Content(body.replace("\r\n", "\n").replace("\r", "\n").strip())
-    else:
-        content = Content("\n".join(body), tuple(body))
-    if not content.text or content.text.isspace():
+    text = re.sub("\r\n?", "\n", body).strip() if isinstance(body, str) else "\n".join(body)
+    if not text or text.isspace():
         raise Refusal(f"{place}: there is no text.")
-    if len(content.text) > MAX_DOCUMENT_CHARACTERS:
+    if len(text) > MAX_DOCUMENT_CHARACTERS:
         raise Refusal(f"{place}: over {MAX_DOCUMENT_CHARACTERS:,} characters in one text. Split it.")
-    if content.text.count("\n") >= MAX_DOCUMENT_LINES:
+    if len(text) > MAX_DOCUMENT_LINES and sum(map(text.count, LINE_ENDS)) >= MAX_DOCUMENT_LINES:
         raise Refusal(f"{place}: over {MAX_DOCUMENT_LINES:,} lines in one text. Split it.")
-    check_text(content.text, f"{place}, text")
-    return content
+    check_text(text, f"{place}, text")
+    return Content((text if isinstance(body, str) else "\0".join([*body, ""])).encode(), len(text))

@@ -25,7 +25,7 @@ def store_summaries(
 ) -> int:
     """Add the summaries that the dataset lacks, and count them."""
     count = 0
-    for batch in batches(_new_summaries(corpus, topic_ids, draft), lambda new: len(new.content.text)):
+    for batch in batches(_new_summaries(corpus, topic_ids, draft), lambda new: new.content.length):
         rows = [(new.system_id, new.topic_id, new.number, new.content.text, "{}") for new in batch]
         ids = add_rows(draft, Summary, ("system", "topic", "number", "text", "details"), rows)
         sentences = (

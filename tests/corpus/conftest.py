@@ -1,0 +1,15 @@
+import pytest
+
+from corpus.readers import read_corpus
+from corpus.readers.options import options_from
+from tests.corpus.factories import write_files
+
+
+@pytest.fixture
+def read(tmp_path_factory):
+    """Reads a folder with the given files."""
+
+    def read(files, **options):
+        return read_corpus(write_files(tmp_path_factory.mktemp("in"), files), options_from(options), "")
+
+    return read

@@ -1,0 +1,74 @@
+import gzip
+import re
+import resource
+import struct
+
+import pytest
+
+from common.errors import Refusal
+from tests.corpus.factories import workbook, write_files, zipped
+
+WORD = '<!DOCTYPE d [{}]><d xmlns:w="w"><w:p><w:t>&e;</w:t></w:p></d>'
+LAUGHS = "".join(f'<!ENTITY {"e" * n} "{f"&{chr(101) * (n + 1)};" * 10}">' for n in range(1, 12))
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a.zip": zipped({"../out.txt": "Out."})}, "“../out.txt” points outside"),
+        ({"a.zip": zipped({"..\\out.txt": "Out."})}, "points outside"),
+        ({"a.zip": zipped({"/out.txt": "Out."})}, "points outside"),
+        ({"a.zip": zipped({"b.zip": zipped({"a.txt": "A."})})}, "holds another zip file"),
+        ({"a.zip": zipped({"d/" * 21 + "a.txt": "A."})}, "nested more than 20 deep"),
+        ({"d/" * 21 + "a.txt": "A."}, "nested more than 20 deep"),
+        ({"a.jsonl": '{"a":' * 100_000}, "nested too deeply"),
+        ({"a.html": "<div>" * 3000 + "A."}, "nested more than 2,000 deep"),
+        ({"a.txt": "a\n" * 1_000_001}, "over 1,000,000 lines"),
+        ({"a.docx": zipped({"word/document.xml": WORD.format('<!ENTITY e SYSTEM "b.txt">')})}, "XML entities"),
+        ({"a.docx": zipped({"word/document.xml": WORD.format(LAUGHS)})}, "a.docx"),
+        ({"a.xlsx": workbook(Data=[["text"], *[[]] * 2000, {"XFD": "far"}])}, "spans more than"),
+    ],
+)
+def test_hostile_files_are_refused(read, files, message):
+    with pytest.raises(Refusal, match=re.escape(message)):
+        read(files)
+
+
+@pytest.mark.parametrize(
+    ("limit", "files", "message"),
+    [
+        ("files.MAX_UNPACKED_BYTES", {"a.zip": zipped({"a.txt": "A."}), "b.txt": "B."}, "b.txt: one import reads"),
+        ("files.MAX_FILE_BYTES", {"a.txt.gz": gzip.compress(b"Long.")}, "is larger than"),
+        ("files.MAX_MEMBERS", dict.fromkeys(["a.txt", "b.txt", "c.txt", "d.txt"], "A."), "up to 3 files"),
+        ("records.MAX_DOCUMENTS", {"a.csv": "topic,text" + "\nt,A." * 4}, "line 5: one import takes up to 3"),
+        ("records.MAX_DOCUMENT_CHARACTERS", {"a.txt": "Long."}, "over 3 characters"),
+    ],
+)
+def test_limits_lowered_to_three(read, monkeypatch, limit, files, message):
+    monkeypatch.setattr(f"corpus.readers.{limit}", 3)
+    with pytest.raises(Refusal, match=message):
+        read(files)
+
+
+def claiming(size):
+    """A zip file whose one member unpacks to 30 MB, whatever its directory says."""
+    data = bytearray(zipped({"a.txt": b"a" * 30_000_000}))
+    struct.pack_into("<I", data, data.rindex(b"PK\x01\x02") + 24, size)
+    return bytes(data)
+
+
+def test_bombs_are_refused_under_a_cap_on_memory_and_time(site, tmp_path):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+    bombs = {
+        "honest.zip": (claiming(4 * 10**9), "unpacks to more than 1,000 MB"),
+        "lying.zip": (claiming(100), "is damaged"),
+        "huge.txt.gz": (gzip.compress(b"a" * 10**7) * 1000, "is larger than 500 MB"),
+    }
+    for name, (data, message) in bombs.items():
+        path = write_files(tmp_path, {name: data}) / name
+        assert site.start("import", path, "--dataset", "d", preexec_fn=cap).wait() == 1
+        assert message in site.log.read_text().splitlines()[-1]
+    assert "Traceback" not in site.log.read_text()

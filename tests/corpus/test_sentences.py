@@ -1,0 +1,106 @@
+import textwrap
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpus.sentences import EXTRACTABLE, MAX_SENTENCE, WINDOW, as_given, cut, split
+
+PIECES = [
+    *("The river rose", "Dr.", "U.S.", "it fell", "10.0.0.1", "https://example.org/a.b?c=1", "雨が降った。"),
+    *(". ", ".", "! ", '."', "“", "(", ")", " ", "\n", "\n\n", "\r\n", "\t", "\xa0", "\u2028", "…", "🔥"),
+    *("- ", "1. ", "# ", "```", "| a | b |", "---", "[a](b)", "[1]", "x" * 700, "word " * 300, " me. A"),
+]
+texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=60).map("".join)
+
+
+@settings(max_examples=400)
+@given(texts)
+def test_spans_are_short_ordered_trimmed_and_lose_nothing(text):
+    spans = cut(text)
+    sentences = [text[span.start : span.end] for span in spans]
+    assert all(0 < len(sentence) <= MAX_SENTENCE and sentence == sentence.strip() for sentence in sentences)
+    assert all(first.end <= second.start for first, second in pairwise(spans))
+    assert "".join("".join(sentences).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Dr. Ode met Mr. J. K. Lund in the U.S. on Jan. 5.", "They talked."],
+        ["It called 192.168.1.1.", "See https://example.org/a.html?x=1.", "It drops evil.exe."],
+        ["It loads System.Net and contacts bad[.]com.", "Then it sleeps."],
+        ["“We go,” she said.", "“Now.”", "Nobody moved."],
+        ['"Is it safe?" Mara Lund asked.', "It was not."],
+        ["They told me.", "I said no.", "See No. 5, e.g. the map."],
+        ["It was named [“Tribe.”](https://example.org/a.pdf)", "It is back."],
+        ["Он пришёл в 2020 г. в Москву.", "А. С. Пушкин писал стихи."],
+        ["هذا اختبار.", "هل يعمل؟", "نعم."],
+        ["यह एक वाक्य है।", "यह दूसरा है।"],
+    ],
+)
+def test_sentences_of_a_paragraph(sentences):
+    assert split(" ".join(sentences)) == sentences
+
+
+def test_sentences_without_a_space_between():
+    assert split("今天下雨了。我们没有出门！你呢？") == ["今天下雨了。", "我们没有出门！", "你呢？"]
+    assert split("The storm has ended.The town is quiet.") == ["The storm has ended.", "The town is quiet."]
+
+
+@pytest.mark.parametrize("width", range(40, 100, 3))
+def test_hard_wrapping_changes_no_sentence(width):
+    sentences = [
+        "The council of Port Ellery met on Tuesday - the second time in a week - to discuss the flood.",
+        "Mayor Ada Lund said that the number of damaged homes had risen to 12.",
+        "Engineers from the Northern Water Board expect the river to fall by Friday evening.",
+    ] * 2
+    wrapped = textwrap.fill(" ".join(sentences), width)
+    assert [" ".join(sentence.split()) for sentence in split(wrapped)] == sentences
+
+
+def test_a_paragraph_of_many_windows_is_cut_like_a_short_one():
+    sentences = [f"Dr. Lund counted {n} boats in the U.S. on Jan. 5 (or so. She said)." for n in range(500)]
+    assert len(" ".join(sentences)) > 4 * WINDOW
+    assert split(" ".join(sentences)) == sentences
+
+
+def test_blocks_come_before_sentences():
+    expected = [
+        ("# Findings", "heading"),
+        ("The loader runs twice.", "prose"),
+        ("- It hides", "list"),
+        ("- It spreads", "list"),
+        ("| Hash. Sum | Host |", "table"),
+        ("|---|---|", "boilerplate"),
+        ("```", "code"),
+        ("run. Again", "code"),
+        ("```", "code"),
+        ("Figure 2: The loader.", "boilerplate"),
+        ("Indicators", "heading"),
+        ("8593e4d458ef4fc6ca35b1138c9e37a4", "code"),
+    ]
+    text = "\n".join(line for line, _ in expected)
+    assert [(text[span.start : span.end], span.kind) for span in cut(text)] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["no full stop in this post", "It rained. The river rose in the night and the bridge closed. More soon"],
+)
+def test_unpunctuated_prose_can_be_extracted(text):
+    assert {span.kind for span in cut(text)} <= set(EXTRACTABLE)
+
+
+def test_an_endless_sentence_breaks_at_a_pause():
+    pieces = split("; ".join(["one more clause of it"] * 200))
+    assert len(pieces) == 5
+    assert all(piece.endswith(";") for piece in pieces[:-1])
+
+
+def test_ready_cut_sentences_keep_their_places():
+    sentences = [" One. Two. ", "", "x" * 2000]
+    spans = list(as_given(sentences))
+    assert ["\n".join(sentences)[span.start : span.end] for span in spans] == sentences
+    assert [span.kind for span in spans] == ["prose", "blank", "prose"]

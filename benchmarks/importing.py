@@ -112,7 +112,9 @@ def trial(name: str, write: Callable[[Path, list[str], int], Path], texts: list[
             "delete": ["shell", "--no-imports", "-c", DELETE],
         }
         for action, arguments in commands.items():
-            print("|", " | ".join([name, str(megabytes), action, *measure(site, *arguments)]), "|", flush=True)
+            print(
+                "|", " | ".join([name, str(megabytes), action, *measure(site, *arguments)]), "|", flush=True
+            )
 
 
 def main() -> None:
@@ -123,7 +125,11 @@ def main() -> None:
     texts = source_texts(chosen.data)
     print("| Input | MB of text | Action | Seconds | CPU seconds | Peak MB | Longest wait of a writer, ms |")
     print("|---|---:|---|---:|---:|---:|---:|")
-    shapes = {"Articles, JSON Lines": write_articles, "Articles, files": write_files, "Posts, CSV": write_posts}
+    shapes = {
+        "Articles, JSON Lines": write_articles,
+        "Articles, files": write_files,
+        "Posts, CSV": write_posts,
+    }
     for name, write in shapes.items():
         for megabytes in (1, 10) if chosen.quick else (10, 100):
             trial(name, write, texts, megabytes)

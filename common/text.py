@@ -7,7 +7,7 @@ from common.errors import Refusal
 # What editors and spreadsheets save. Leaving out the rarer encodings makes short files safer.
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
     *("cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
 )
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -19,8 +19,12 @@ def decode(data: bytes, name: str) -> str:
     """The text of the file called `name`, without its byte-order mark. Line ends are kept."""
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
-    encoding = found["encoding"] or "utf-8"
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
+    )
+    # A few accents prove little, so a near tie goes to the commonest code page.
+    best = max(guesses, key=lambda guess: guess["confidence"] + 0.02 * (guess["encoding"] == "cp1252"))
+    encoding = best["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)
         if encoding == "cp1252" and MISREAD_UTF8.search(text):

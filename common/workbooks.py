@@ -21,7 +21,7 @@ def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[list[str
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in workbook.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 rows = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
                 yield about.name, ([_as_text(cell) for cell in row] for row in rows)
     except CalamineError as error:

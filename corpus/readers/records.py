@@ -25,7 +25,7 @@ CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 @dataclass(frozen=True, slots=True)
 class Content:
-    """A text to cut, or ready-cut sentences. Kept as UTF-8, since one emoji makes a `str` four times as big."""
+    """A text to cut, or ready-cut sentences. Held as UTF-8, since one emoji quadruples a `str`."""
 
     # No text holds a NUL, so one follows each ready-cut sentence.
     packed: bytes

@@ -28,7 +28,7 @@ class Upload(NamedTuple):
 def save_upload(upload: Upload) -> str:
     """Return the name of the folder that now holds the files."""
     if upload.paths and len(upload.paths) != len(upload.files):
-        raise Refusal(f"There are {len(upload.files)} files, but {len(upload.paths)} paths.")
+        raise Refusal(f"Give one path for each of the {len(upload.files)} files, or none.")
     _remove_old_uploads()
     name = f"{PREFIX}{uuid4().hex}"
     try:

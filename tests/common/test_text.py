@@ -10,6 +10,7 @@ from common.text import decode
         ("Rain 🔥", "utf-8-sig"),
         ("Rain 🔥", "utf-16"),
         ("“It’s over,” said the café’s owner – at last.", "cp1252"),
+        ("Señor Núñez left.", "cp1252"),
         ("Powódź zniszczyła most w Łodzi, a żołnierze pomagają mieszkańcom.", "cp1250"),
         ("Река вышла из берегов и затопила город.", "cp1251"),
         ("川が氾濫し、町は水に浸かりました。", "cp932"),

@@ -1,7 +1,7 @@
 import io
 import json
-import zipfile
 import tempfile
+import zipfile
 from pathlib import Path
 
 from summaries.importing import import_path

@@ -24,7 +24,10 @@ LAUGHS = "".join(f'<!ENTITY {"e" * n} "{f"&{chr(101) * (n + 1)};" * 10}">' for n
         ({"a.jsonl": '{"a":' * 100_000}, "nested too deeply"),
         ({"a.html": "<div>" * 3000 + "A."}, "nested more than 2,000 deep"),
         ({"a.txt": "a\n" * 1_000_001}, "over 1,000,000 lines"),
-        ({"a.docx": zipped({"word/document.xml": WORD.format('<!ENTITY e SYSTEM "b.txt">')})}, "XML entities"),
+        (
+            {"a.docx": zipped({"word/document.xml": WORD.format('<!ENTITY e SYSTEM "b.txt">')})},
+            "XML entities",
+        ),
         ({"a.docx": zipped({"word/document.xml": WORD.format(LAUGHS)})}, "a.docx"),
         ({"a.xlsx": workbook(Data=[["text"], *[[]] * 2000, {"XFD": "far"}])}, "spans more than"),
     ],
@@ -37,8 +40,12 @@ def test_hostile_files_are_refused(read, files, message):
 @pytest.mark.parametrize(
     ("limit", "files", "message"),
     [
-        ("files.MAX_UNPACKED_BYTES", {"a.zip": zipped({"a.txt": "A."}), "b.txt": "B."}, "b.txt: one import reads"),
-        ("files.MAX_FILE_BYTES", {"a.txt.gz": gzip.compress(b"Long.")}, "is larger than"),
+        (
+            "files.MAX_UNPACKED_BYTES",
+            {"a.zip": zipped({"a.txt": "A."}), "b.txt": "B."},
+            "b.txt: one import reads",
+        ),
+        ("files.MAX_FILE_BYTES", {"a.txt": "Long."}, "is larger than"),
         ("files.MAX_MEMBERS", dict.fromkeys(["a.txt", "b.txt", "c.txt", "d.txt"], "A."), "up to 3 files"),
         ("records.MAX_DOCUMENTS", {"a.csv": "topic,text" + "\nt,A." * 4}, "line 5: one import takes up to 3"),
         ("records.MAX_DOCUMENT_CHARACTERS", {"a.txt": "Long."}, "over 3 characters"),

@@ -77,7 +77,8 @@ def test_one_document_a_row(read, files):
 
 
 @pytest.mark.parametrize(
-    "files", [{"a.csv": "Story,text,Case\nIt rose.,no,c1"}, {"a.jsonl": '{"Story": "It rose.", "case": "c1"}'}]
+    "files",
+    [{"a.csv": "Story,text,Case\nIt rose.,no,c1"}, {"a.jsonl": '{"Story": "It rose.", "case": "c1"}'}],
 )
 def test_other_columns_can_be_mapped(read, files):
     assert outline(read(files, columns=["text=Story", "topic = Case"])) == {"c1": ({"a-1": "It rose."}, [])}
@@ -91,13 +92,16 @@ def test_json_keeps_numbers_as_written_and_ready_cut_sentences_as_given(read):
 
 @pytest.mark.parametrize("end", ["\n", "\r", " \r\n"])
 def test_markdown_front_matter_gives_title_and_date(read, end):
-    document = only_document(read({"a.md": end.join(["---", "title: Up", "date: 5 May 2024", "---", "Text."])}))
+    document = only_document(
+        read({"a.md": end.join(["---", "title: Up", "date: 5 May 2024", "---", "Text."])})
+    )
     assert (document.title, document.date, document.content.text) == ("Up", "2024-05-05", "Text.")
 
 
 def test_html_keeps_structure_and_drops_furniture(read):
     page = """<title>Café</title><nav>Home</nav><script>x = "No."</script><h2>Flood</h2><p>It
-      <b>ro</b>se &amp; fell.<ul><li>One<li>Two</ul><table><tr><td>a<td>b<tr><td>1<td>2</table><pre>x  y</pre>"""
+      <b>ro</b>se &amp; fell.<ul><li>One<li>Two</ul>
+      <table><tr><td>a<td>b<tr><td>1<td>2</table><pre>x  y</pre>"""
     document = only_document(read({"a.html": page}))
     assert document.title == "Café"
     assert split(document.content.text) == [
@@ -118,10 +122,20 @@ def test_word_keeps_structure(read):
 
 
 def test_a_sentence_runs_across_the_pages_of_a_pdf(read):
-    first = ["Flood report", "It rained.", "It went on.", "The river rose above the old mark on the", "Page 1"]
+    first = [
+        "Flood report",
+        "It rained.",
+        "It went on.",
+        "The river rose above the old mark on the",
+        "Page 1",
+    ]
     corpus = read({"a.pdf": pdf(first, ["Flood report", "bridge at noon.", "Page 2"], [])})
     sentences = [" ".join(s.split()) for s in split(only_document(corpus).content.text)]
-    assert sentences == ["It rained.", "It went on.", "The river rose above the old mark on the bridge at noon."]
+    assert sentences == [
+        "It rained.",
+        "It went on.",
+        "The river rose above the old mark on the bridge at noon.",
+    ]
     assert corpus.notes() == ["Skipped PDF pages without text, blank or scanned: 1 (a.pdf, page 3)."]
 
 
@@ -161,7 +175,13 @@ def crisis():
     ]
     facts = {"r1": [{"fact": "Ten acres"}, {"fact": "No rain"}], "r2": [{"fact": "Out"}]}
     items = [
-        {"streamID": f"s{second}", "event": "C", "text": text, "sourceType": "Twitter", "unixTimestamp": second}
+        {
+            "streamID": f"s{second}",
+            "event": "C",
+            "text": text,
+            "sourceType": "Twitter",
+            "unixTimestamp": second,
+        }
         for second, text in [(199, "Smoke. Lots"), (100, "Fire!"), (150, ""), (200, "Over"), (999, "Late")]
     ]
     event = {"event": "Fire", "eventID": "C", "summaryRequests": requests, "factsByRequest": facts}
@@ -202,7 +222,10 @@ GOOD = json.dumps(topic()) + "\n"
         ({"a.jsonl": json.dumps(topic("t", "a\0"))}, "document 1, text, character 2: a NUL"),
         ({"a.jsonl": json.dumps(topic("t" * 201))}, "line 1: the topic is longer than 200"),
         ({"a.jsonl": GOOD + json.dumps(topic("flood", "Other."))}, "two different documents called “d0”"),
-        ({"a.jsonl": '{"topic": 1, "summaries": [{"system": "a:b", "text": "x"}]}'}, "summary 1: 'a:b' cannot"),
+        (
+            {"a.jsonl": '{"topic": 1, "summaries": [{"system": "a:b", "text": "x"}]}'},
+            "summary 1: 'a:b' cannot",
+        ),
         ({"a.jsonl": " \n"}, "a.jsonl is empty"),
         ({"a.txt": ""}, "a.txt is empty"),
         ({"a.txt": "A.", "b.txt": "B.", "summary.txt": "C."}, "summary.txt: which topic"),

@@ -46,7 +46,11 @@ def test_importing_again_adds_only_what_is_new(dataset, tmp_path):
     )
     assert sized_datasets().values_list("topic_count", "document_count", "sentence_count").get() == (2, 3, 5)
     assert [row[:4] for row in sentence_table(dataset).rows] == [
-        *[("flood", "d0", 0, "It rained."), ("flood", "d0", 1, "It stopped."), ("flood", "d1", 0, "It dried.")],
+        *[
+            ("flood", "d0", 0, "It rained."),
+            ("flood", "d0", 1, "It stopped."),
+            ("flood", "d1", 0, "It dried."),
+        ],
         *[("fire", "d0", 0, "It rained."), ("fire", "d0", 1, "It stopped.")],
     ]
 
@@ -74,7 +78,9 @@ def test_rows_keep_their_parents_across_many_turns(db, monkeypatch):
 def test_posts_stay_whole(db, tmp_path):
     post, article = "Smoke. Lots of it", "It burns. " * 200
     documents = [{"id": n, "text": text, "stream": "web"} for n, text in enumerate([post, article])]
-    path = write_lines(tmp_path / "a.jsonl", [{"topic": "t", "documents": [*documents, {"id": 2, "text": post}]}])
+    path = write_lines(
+        tmp_path / "a.jsonl", [{"topic": "t", "documents": [*documents, {"id": 2, "text": post}]}]
+    )
 
     def cut(name, options):
         found = Document.objects.filter(topic__dataset=import_path(path, name, options).dataset)

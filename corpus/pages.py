@@ -20,7 +20,7 @@ PREVIEW = 240
 
 def dataset(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     systems = list(dataset.systems.exclude(method="pasted").order_by("pk"))
-    runs = list(dataset.runs.order_by("pk"))
+    runs = list(dataset.runs.listed().order_by("pk"))
     studies = list(dataset.studies.order_by("pk"))
     stages = {"summarize": systems, "attribute": runs, "study": studies}
     topics = dataset.topics.order_by("pk")

@@ -68,7 +68,8 @@ def test_the_page_points_at_the_next_step(desk, db):
 
     assert next_step(make_dataset("bare", [topic()])) == "Summarize"
     assert next_step(make_dataset("bare", [topic(summary="Rain.")])) == "Attribute"
-    assert next_step(dataset := attributed(NAME)) == "Study"
+    dataset = attributed(NAME)
+    assert next_step(dataset) == "Study"
     create_study("pilot", dataset, 1, ["human:own"], sample=1)
     assert next_step(dataset) == ""
 

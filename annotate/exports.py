@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.crypto import salted_hmac
 
 from annotate.items import Texts
-from annotate.models import Coding, Guideline, Judgment, Placement, Study
+from annotate.models import Coding, Guideline, Item, Judgment, Placement, Study
 from common.exports import Table, download
 
-ITEMS_A_QUERY = 900
+ITEMS_A_QUERY = 1000
 ITEM_COLUMNS = ("item", "arm", *Texts._fields)
 JUDGMENT_COLUMNS = (
     *ITEM_COLUMNS,
@@ -32,7 +33,7 @@ def judgment_table(study: Study, pseudonyms: bool = False, *, history: bool = Fa
 
 def item_table(study: Study) -> Table:
     """One row per item and arm, judged or not."""
-    items = (item for heads in _heads(study, checks=False) for item in heads.values())
+    items = (item for _, heads in _pages(study, checks=False) for item in heads.values())
     return Table((*ITEM_COLUMNS, "topic"), ((*head, topic) for topic, heads in items for head in heads))
 
 
@@ -65,18 +66,20 @@ def _judgment_rows(study: Study, pseudonyms: bool, history: bool) -> Iterator[tu
         "revision",
         "status",
     )
-    for heads in _heads(study, checks=history):
-        coded = Coding.objects.filter(assignment__item__in=list(heads))
+    for items, heads in _pages(study, checks=history):
+        coded = Coding.objects.filter(assignment__item__in=items)
         codings = {
             pk: rest for pk, *rest in coded.values_list("assignment", "codes", "tags", "evals", "note")
         }
-        rows = judgments.filter(assignment__item__in=list(heads)).values_list(
+        rows = judgments.filter(assignment__item__in=items).values_list(
             "assignment__item", "assignment", "revision", "assignment__batch", *fields
         )
         for item, assignment, _, batch, *judgment in sorted(rows):
             support, refute, comment, seconds, judged_at, refuting, guideline, revision, status = judgment
             if batch not in people:  # It was assigned after the export began.
                 people = _people(study, pseudonyms)
+            if item not in heads:
+                continue
             topic, item_heads = heads[item]
             codes, *coding = codings.get(assignment, UNCODED) if refute and status == "current" else UNCODED
             tail = (
@@ -104,17 +107,21 @@ def _pseudonym(study: Study, person: int) -> str:
     )
 
 
-def _heads(study: Study, *, checks: bool) -> Iterator[Heads]:
-    items = study.items.order_by("pk").values_list("pk", "topic", "key", *Texts._fields)
+def _pages(study: Study, *, checks: bool) -> Iterator[tuple[QuerySet[Item], Heads]]:
+    """No query stays open between pages, so a slow download holds nothing in the database."""
+    rows = study.items.order_by("pk").values_list("pk", "topic", "key", *Texts._fields)
     last = 0
-    while chunk := list(items.filter(pk__gt=last)[:ITEMS_A_QUERY]):
-        last = chunk[-1][0]
+    while chunk := list(rows.filter(pk__gt=last)[:ITEMS_A_QUERY]):
+        items = study.items.filter(pk__range=(chunk[0][0], last := chunk[-1][0]))
         arms = defaultdict(list)
-        placements = Placement.objects.filter(item__in=[row[0] for row in chunk])
-        for item, _, arm in sorted(placements.values_list("item", "arm", "arm__name")):
+        placements = Placement.objects.filter(item__in=items).values_list("item", "arm", "arm__name")
+        for item, _, arm in sorted(placements):
             arms[item].append(arm)
-        yield {
-            pk: (topic, [(key, arm, *texts) for arm in arms[pk] or [""]])
-            for pk, topic, key, *texts in chunk
-            if checks or arms[pk]
-        }
+        yield (
+            items,
+            {
+                pk: (topic, [(key, arm, *texts) for arm in arms[pk] or [""]])
+                for pk, topic, key, *texts in chunk
+                if checks or arms[pk]
+            },
+        )

@@ -9,7 +9,7 @@ from django.db import connection
 from accounts.actions import add_user
 from accounts.models import User
 from annotate.items import store_items
-from annotate.judgment_files import Answer, Contents, read_judgments
+from annotate.judgment_files import Answer, read_judgments
 from annotate.models import Assignment, Batch, Coding, Judgment, Study
 from annotate.models.work import new_token
 from annotate.staging import building, insert
@@ -35,7 +35,7 @@ def import_study(data: bytes, file_name: str, *, name: str, task: int, **options
         _store_answers(study, contents.answers, ids, file_name)
     judgments = sum(map(len, contents.answers.values()))
     message = f"Imported {len(ids):,} items and {judgments:,} judgments as {study}."
-    return Imported(study, message + _omissions(contents))
+    return Imported(study, " ".join([message, *contents.notes]))
 
 
 def import_items(study: Study, data: bytes, file_name: str) -> str:
@@ -43,11 +43,7 @@ def import_items(study: Study, data: bytes, file_name: str) -> str:
     contents = read_judgments(data, file_name, study.task)
     if contents.answers:
         raise Refusal(f"{file_name} holds judgments, which can only be imported as a new study.")
-    return add_items(study, lambda: contents.items) + _omissions(contents)
-
-
-def _omissions(contents: Contents) -> str:
-    return "".join(f" Left out of {rows:,} rows: {what}." for what, rows in contents.omissions.items())
+    return " ".join([add_items(study, lambda: contents.items), *contents.notes])
 
 
 def _store_answers(

@@ -2,8 +2,8 @@
 
 import json
 import math
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from annotate.coding import TAGS, clean_codes
 from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import SUPPORT_LABELS, Task
 from common.errors import Refusal
-from common.tables import read_table
+from common.tables import header_key, read_table
 from common.text import check_text, decode
 
 DEFAULT_ARM = "imported"
@@ -54,6 +54,14 @@ class Contents:
     # What was left out, and on how many rows.
     omissions: Counter[str] = field(default_factory=Counter)
 
+    @property
+    def notes(self) -> list[str]:
+        """What the file's author may not have meant."""
+        arms = {arm for item in self.items for arm in item.arms}
+        groups = {answer.group for answers in self.answers.values() for answer in answers.values()}
+        omissions = [f"Left out of {rows:,} rows: {what}." for what, rows in self.omissions.items()]
+        return [*omissions, *_lookalikes("arms", arms), *_lookalikes("groups", groups)]
+
 
 def read_judgments(data: bytes, name: str, task: int) -> Contents:
     reader = _Reader(task)
@@ -84,7 +92,7 @@ class _Reader:
             self.contents.simulated |= _truth(row, "simulated")
         if row["support"].strip():
             self._add_answer(row, place)
-        elif (row["refute"] and _truth(row, "refute")) or row["codes"].strip():
+        elif (row["refute"] and _truth(row, "refute")) or _value(row, "codes"):
             raise Refusal("a refutation needs a label under support too.")
         elif row["annotator"].strip():
             self.contents.omissions["annotators with no support label"] += 1
@@ -131,13 +139,13 @@ def _answer(row: Row, task: Task, texts: Texts) -> Answer:
     refuting, coding = _eval_numbers(row, "refuting", texts), _coding(row, texts)
     if (refuting or coding) and not refute:
         raise Refusal(f"{'codes' if coding else 'refuting'} is filled, but refute is not yes.")
-    seconds, judged_at = _seconds(row["seconds"].strip()), _time(row["judged_at"].strip())
+    seconds, judged_at = _seconds(_value(row, "seconds")), _time(_value(row, "judged_at"))
     comment = _text(row, "comment")
     return Answer(_name(row, "group"), support, refute, refuting, comment, seconds, judged_at, coding)
 
 
 def _coding(row: Row, texts: Texts) -> tuple[str, str, str, str] | None:
-    if not row["codes"].strip():
+    if not _value(row, "codes"):
         return None
     tags = _words(row["code_tags"])
     if unknown := set(tags) - TAGS.keys():
@@ -173,6 +181,12 @@ def _name(row: Row, column: str) -> str:
     return name
 
 
+def _value(row: Row, column: str) -> str:
+    """For columns that hold no free text, where R and pandas write a word for what is missing."""
+    value = row[column].strip()
+    return "" if value.lower() in ("na", "n/a", "nan") else value
+
+
 def _truth(row: Row, column: str) -> bool:
     if (truth := TRUTHS.get(row[column].strip().lower())) is None:
         raise Refusal(f"{column} must be yes or no, not {row[column][:40]!r}.")
@@ -201,6 +215,16 @@ def _time(cell: str) -> datetime | None:
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         raise Refusal(f"judged_at must look like 2025-03-31 14:05:00, not {cell[:40]!r}.") from None
+
+
+def _lookalikes(kind: str, names: Iterable[str]) -> list[str]:
+    alike = defaultdict(list)
+    for name in sorted(names):
+        alike[header_key(name)].append(name)
+    pairs = [spellings[:2] for spellings in alike.values() if len(spellings) > 1]
+    return [
+        f"The {kind} {first!r} and {second!r} look alike, but are kept apart." for first, second in pairs[:3]
+    ]
 
 
 def _json_rows(data: bytes, name: str) -> Iterator[tuple[int, Row]]:

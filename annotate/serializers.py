@@ -115,7 +115,7 @@ class StudyOutcomeSerializer(serializers.Serializer):
 class PreviewItemSerializer(serializers.Serializer):
     item = serializers.CharField(source="key")
     topic = serializers.CharField()
-    arms = serializers.ListField(child=serializers.CharField(), source="arms.keys")
+    arms = serializers.ListField(child=serializers.CharField())
     summary = serializers.CharField(source="texts.summary")
     evals = serializers.ListField(child=serializers.CharField(), source="texts.evals")
     context_before = serializers.CharField(source="texts.context_before")

@@ -11,7 +11,7 @@ from annotate.exports import study_download
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Placement, Study, Team
 from annotate.progress import Progress, count_items, last_answers, progress_of
-from annotate.review import KINDS, reviewed_items
+from annotate.review import KINDS, items_after
 from common.admin import admin_page
 from common.errors import Refusal
 
@@ -52,11 +52,8 @@ def items(request: HttpRequest, study: Study) -> HttpResponse:
     chosen = {name: request.GET.get(name, "") for name in ("arm", "person", "kind")}
     if chosen["kind"] not in KINDS:
         chosen["kind"] = ""
-    found = reviewed_items(study, **chosen)
-    # Pages go by id, because counting or skipping a million rows is slow.
-    if (after := request.GET.get("after", "")).isdecimal():
-        found = found.filter(pk__gt=int(after[:18]))
-    shown = list(found[: ITEMS_A_PAGE + 1])
+    after = request.GET.get("after", "")
+    shown = items_after(study, int(after[:18]) if after.isdecimal() else 0, ITEMS_A_PAGE + 1, **chosen)
     labels = SUPPORT_LABELS[study.task]
     for item in shown:
         for assignment in item.assignments.all():

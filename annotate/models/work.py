@@ -37,6 +37,9 @@ class Batch(Publishable):
     class Meta:
         verbose_name_plural = "batches"
 
+    def __str__(self) -> str:
+        return f"The work of {self.annotator} in the study {self.study}"
+
 
 class Assignment(models.Model):
     class State(models.TextChoices):

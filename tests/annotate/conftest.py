@@ -3,18 +3,20 @@ import pytest
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset
 
+THINGS = ["bridge", "ferry", "school", "market", "tunnel", "clinic"]
+
 
 def topic(number):
-    facts = [f"Fact{n} of topic{number} concerns thing{n}." for n in range(6)]
+    facts = [f"The {thing} of town {number} closed." for thing in THINGS]
     return {
         "topic": f"t{number}",
         "documents": [{"id": "report", "sentences": facts}],
         "summaries": [
             {
                 "system": "human",
-                "sentences": [f"People say that fact{n} holds in topic{number}." for n in range(4)],
+                "sentences": [f"Town {number} lost its {thing}." for thing in THINGS[:4]],
             },
-            {"system": "machine", "sentences": [f"Output on fact{n} and topic{number}." for n in range(3)]},
+            {"system": "machine", "sentences": [f"No {thing} in town {number}." for thing in THINGS[:3]]},
         ],
     }
 

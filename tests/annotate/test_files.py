@@ -59,6 +59,15 @@ def test_known_annotators_are_matched_and_others_cannot_log_in():
     assert Coding.objects.get().codes == "OutE"
 
 
+def test_missing_values_as_r_writes_them_and_arms_that_look_alike():
+    message = load(
+        ROW | dict.fromkeys(["seconds", "judged_at", "codes", "comment"], "NA"),
+        ROW | {"item": "8", "arm": "A"},
+    ).message
+    assert Judgment.objects.values_list("seconds", "judged_at", "comment").first() == (None, None, "NA")
+    assert "The arms 'A' and 'a' look alike" in message
+
+
 def test_what_the_task_does_not_show_is_left_out_aloud():
     study, message = load(ROW | {"eval_2": "F."}, task=1)
     assert study.items.get().evals == ["E."]
@@ -79,7 +88,7 @@ def test_what_the_task_does_not_show_is_left_out_aloud():
         ({"codes": "OutE"}, "codes is filled, but refute is not yes"),
         ({"codes": "Oops", "refute": "yes"}, "'Oops' is not a typology code"),
         ({"refuting": "2", "refute": "yes"}, "refuting must list EVAL sentences"),
-        ({"seconds": "nan"}, "seconds must be a number"),
+        ({"seconds": "inf"}, "seconds must be a number"),
         ({"seconds": "1,234"}, "seconds must be a number"),
         ({"judged_at": "01/02/2024"}, "judged_at must look like"),
     ],

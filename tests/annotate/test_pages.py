@@ -4,6 +4,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from annotate import review
 from annotate.admin.studies import STUDY_PAGES
 from annotate.assigning import assign
 from annotate.models import Study
@@ -57,12 +58,15 @@ def test_superseded_and_late_answers_are_shown_as_such(desk):
     assert "No item fits" in desk.get(f"{url('items', study)}?kind=refuted").text
 
 
-def test_paging_reaches_every_item_once(desk):
-    study, seen, after = make_study(items=45), [], ""
+@pytest.mark.parametrize("near", [1, 10, 1000])
+def test_paging_reaches_every_item_once(desk, monkeypatch, near):
+    monkeypatch.setattr(review, "NEAR_ITEMS", near)
+    study = make_study(items=60, people=["ann"], judged=lambda work: {"refute": "1" not in work.item.key})
+    seen, after = [], ""
     while after is not None:
-        page = desk.get(url("items", study), {"after": after}).context
+        page = desk.get(url("items", study), {"after": after, "kind": "refuted"}).context
         seen, after = seen + page["items"], page["last"]
-    assert seen == list(study.items.order_by("pk"))
+    assert seen == list(study.items.exclude(key__contains="1").order_by("pk"))
 
 
 def test_a_simulated_study_says_so(desk):

@@ -54,12 +54,12 @@ def test_an_item_that_two_arms_yield_is_stored_once(dataset):
 
 def test_task_1_shows_the_first_source_between_its_neighbours(dataset):
     study = create_study("s", dataset, 1, ["human:best"], sample=20)
-    first, inner = (study.items.get(summary=f"People say that fact{n} holds in topic2.") for n in (0, 3))
-    assert (first.context_before, first.context_after) == ("", "Fact1 of topic2 concerns thing1.")
+    first, inner = (study.items.get(summary=f"Town 2 lost its {thing}.") for thing in ("bridge", "market"))
+    assert (first.context_before, first.context_after) == ("", "The ferry of town 2 closed.")
     assert (inner.context_before, inner.evals, inner.context_after) == (
-        "Fact2 of topic2 concerns thing2.",
-        ["Fact3 of topic2 concerns thing3."],
-        "Fact4 of topic2 concerns thing4.",
+        "The school of town 2 closed.",
+        ["The market of town 2 closed."],
+        "The tunnel of town 2 closed.",
     )
 
 

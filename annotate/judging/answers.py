@@ -1,0 +1,124 @@
+"""Recording what analysts answer. The page, its script and the API all come here."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from annotate.judging.work import own_assignment
+from annotate.labels import REFUTE_LABELS, SUPPORT_LABELS
+from annotate.models import Assignment, Judgment, Study
+from common.errors import Refusal
+from common.text import check_text
+
+MAX_COMMENT = 5000
+MAX_SECONDS = 86_400
+MAX_SUBMISSION = 64
+
+Status = Judgment.Status
+
+
+@dataclass(frozen=True)
+class Answer:
+    support: str
+    refute: str
+    # The ranks of the EVAL sentences that refute.
+    refuting: tuple[int, ...] = ()
+    comment: str = ""
+    seconds: float | None = None
+    # Chosen by the sender, so that an answer sent twice is stored once.
+    submission: str = ""
+    # The submission of the answer that the sender last saw, or "" for none. None replaces any answer.
+    replaces: str | None = None
+
+
+@transaction.atomic
+def record_answer(user: User, token: str, answer: Answer) -> Judgment:
+    """Store an answer and return its row, which is an earlier one if the answer is nothing new."""
+    assignment = own_assignment(user, token, lock=True)
+    new = _judgment(assignment, answer)
+    earlier = list(assignment.judgments.all())
+    current = next((old for old in earlier if old.status == Status.CURRENT), None)
+    for old in earlier:
+        resent = new.submission and old.submission == new.submission
+        if (resent or old is current) and _content(old) == _content(new):
+            return old
+
+    new.revision = 1 + max((old.revision for old in earlier), default=0)
+    # A plain form that is changed and posted again keeps its submission, and is a revision.
+    seen = (answer.replaces, answer.submission or None)
+    overtaken = current and answer.replaces is not None and current.submission not in seen
+    if overtaken or _why_shut(assignment):
+        new.status = Status.LATE
+    elif current:
+        Judgment.objects.filter(pk=current.pk).update(status=Status.SUPERSEDED)
+        if current.seconds is not None:
+            new.seconds = round(current.seconds + (new.seconds or 0), 2)
+    else:
+        Assignment.objects.filter(pk=assignment.pk).update(state=Assignment.State.DONE)
+    new.save()
+    return new
+
+
+def skip(user: User, token: str) -> Assignment:
+    """Put an unanswered item at the end of the person's work."""
+    assignment = own_assignment(user, token)
+    pending = Assignment.objects.filter(pk=assignment.pk, state=Assignment.State.PENDING)
+    if not _why_shut(assignment) and pending.update(state=Assignment.State.SKIPPED):
+        assignment.state = Assignment.State.SKIPPED
+    return assignment
+
+
+def late_notice(judgment: Judgment) -> str:
+    """What to tell the analyst about an answer that does not count."""
+    if judgment.status != Status.LATE:
+        return ""
+    reason = _why_shut(judgment.assignment) or "you had answered that item in another tab or browser"
+    return f"An answer was kept but does not count: {reason}."
+
+
+def check_labels(task: int, support: str, refute: str) -> None:
+    if support not in SUPPORT_LABELS[task]:
+        raise Refusal(f"Choose an answer for support: {', '.join(SUPPORT_LABELS[task])}.")
+    if refute not in REFUTE_LABELS:
+        raise Refusal("Choose an answer for refute: no or yes.")
+
+
+def _why_shut(assignment: Assignment) -> str:
+    # A pause only stops handing out items. An answer that was on its way still counts.
+    if assignment.study.state in (Study.State.CLOSED, Study.State.ARCHIVED):
+        return "the study was closed before it arrived"
+    if assignment.state == Assignment.State.WITHDRAWN:
+        return "the coordinator had taken that item back"
+    return ""
+
+
+def _judgment(assignment: Assignment, answer: Answer) -> Judgment:
+    check_labels(assignment.study.task, answer.support, answer.refute)
+    refute = REFUTE_LABELS[answer.refute]
+    ranks = sorted(set(answer.refuting)) if refute else []
+    if ranks and not 1 <= ranks[0] <= ranks[-1] <= len(assignment.item.evals):
+        raise Refusal("This item has no EVAL sentence with that number.")
+    comment = check_text(answer.comment, "The comment").replace("\r\n", "\n").strip()
+    if len(comment) > MAX_COMMENT:
+        raise Refusal(f"A comment holds up to {MAX_COMMENT:,} characters, and this one has {len(comment):,}.")
+    if len(answer.submission) > MAX_SUBMISSION or not answer.submission.isprintable():
+        raise Refusal(f"A submission id holds up to {MAX_SUBMISSION} printable characters.")
+    # A time that cannot be true is no reason to lose the answer.
+    seconds = answer.seconds if answer.seconds is not None and 0 <= answer.seconds <= MAX_SECONDS else None
+    return Judgment(
+        assignment=assignment,
+        support=answer.support,
+        refute=refute,
+        refuting=" ".join(map(str, ranks)),
+        comment=comment,
+        seconds=None if seconds is None else round(seconds, 2),
+        judged_at=timezone.now(),
+        submission=answer.submission,
+        guideline_id=assignment.study.guideline_id,
+    )
+
+
+def _content(judgment: Judgment) -> tuple[str, bool, str, str]:
+    return judgment.support, judgment.refute, judgment.refuting, judgment.comment

@@ -1,0 +1,71 @@
+"""What the judging page's script fetches and sends."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+
+from accounts.access import person
+from annotate.judging import work
+from annotate.judging.answers import late_notice, record_answer, skip
+from annotate.judging.forms import read_answer
+from annotate.judging.showing import owner_of, shown
+from annotate.judging.views import chosen_item
+from common.errors import Refusal
+
+ITEMS_A_FETCH = 20
+MAX_HELD = 200
+
+
+@never_cache
+@login_required
+def items(request: HttpRequest, name: str) -> HttpResponse:
+    """The next items besides those that the page holds, or with `before`, the one before an item."""
+    user = person(request)
+    study = work.own_study(user, name)
+    if obstacle := work.obstacle(user, study):
+        found = []
+    elif "before" in request.GET:
+        found = list(filter(None, [chosen_item(request, study, "")]))
+    else:
+        held = request.GET.get("held", "").split()[:MAX_HELD]
+        found = work.upcoming(user, study, ITEMS_A_FETCH, besides=held)
+    numbering = work.Numbering(user, study)
+    reply = {
+        "owner": owner_of(user),
+        "items": [shown(assignment, study, numbering) for assignment in found],
+        "total": numbering.total,
+        "stopped": bool(obstacle),
+    }
+    if len(found) < ITEMS_A_FETCH:
+        reply["ending"] = render_to_string("judging/ending.html", {"study": study, "obstacle": obstacle})
+    return JsonResponse(reply, json_dumps_params={"ensure_ascii": False})
+
+
+@never_cache
+@login_required
+def outbox(request: HttpRequest) -> HttpResponse:
+    """GET says who is logged in, and POST takes one answer or skip."""
+    user = person(request)
+    owner = owner_of(user)
+    if request.method != "POST":
+        return JsonResponse({"owner": owner, "csrf": get_token(request)})
+    if request.POST.get("owner") != owner:
+        return JsonResponse({"owner": owner}, status=409)
+    token = request.POST.get("item", "")
+    # `refused` tells the script that sending this again is useless. Any other failure is retried.
+    try:
+        if "skip" in request.POST:
+            assignment, receipt = skip(user, token), {}
+        else:
+            judgment = record_answer(user, token, read_answer(request.POST))
+            assignment = judgment.assignment
+            receipt = {"submission": judgment.submission, "late": late_notice(judgment)}
+    except Refusal as refusal:
+        return JsonResponse({"owner": owner, "refused": str(refusal)}, status=400)
+    except Http404:
+        return JsonResponse({"owner": owner, "refused": "That item no longer exists."}, status=404)
+    study = assignment.study
+    news = {"study": study.name, "state": study.state, "guideline": study.guideline_id}
+    return JsonResponse({"owner": owner, **news, **receipt})

@@ -1,0 +1,52 @@
+"""The fields that the judging form posts, with or without its script."""
+
+import time
+from typing import Any
+
+from django.http import QueryDict
+
+from annotate.judging.answers import MAX_COMMENT, Answer
+from annotate.labels import SUPPORT_LABELS
+from annotate.models import Study
+from common.errors import Refusal
+
+UNANSWERED = {"support": "", "refute": "no", "refuting": [], "comment": "", "submission": ""}
+
+
+def read_answer(data: QueryDict) -> Answer:
+    ranks = data.getlist("refuting")
+    if not set(ranks) <= {"1", "2", "3"}:
+        raise Refusal("EVAL sentences are numbered 1 to 3.")
+    return Answer(
+        support=data.get("support", ""),
+        refute=data.get("refute", ""),
+        refuting=tuple(map(int, ranks)),
+        comment=data.get("comment", ""),
+        seconds=_seconds(data),
+        submission=data.get("submission", ""),
+        replaces=data.get("replaces"),
+    )
+
+
+def as_typed(data: QueryDict) -> dict[str, Any]:
+    """What the person had entered, to show it to them again."""
+    return {
+        "item": data.get("item", "")[:64],
+        "support": data.get("support", "")[:64],
+        "refute": "yes" if data.get("refute") == "yes" else "no",
+        "refuting": [rank for rank in "123" if rank in data.getlist("refuting")],
+        "comment": data.get("comment", "")[: 2 * MAX_COMMENT],
+    }
+
+
+def choices(study: Study) -> list[tuple[str, str, str]]:
+    """The key, value and wording of each support label."""
+    return [(str(key), *label) for key, label in enumerate(SUPPORT_LABELS[study.task].items(), 1)]
+
+
+def _seconds(data: QueryDict) -> float | None:
+    """The script measures the time on screen. The plain form carries the time when it was sent out."""
+    try:
+        return float(data["seconds"]) if "seconds" in data else time.time() - float(data["shown_at"])  # type: ignore[arg-type]
+    except (KeyError, ValueError):
+        return None

@@ -1,0 +1,56 @@
+"""All that an analyst's browser is told about an item. Nothing else of an item may leave here."""
+
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+
+from accounts.models import User
+from annotate.guidelines.examples import Example
+from annotate.judging.highlights import highlight
+from annotate.judging.work import Numbering, current_judgment
+from annotate.models import Assignment, Item, Judgment, Study
+
+# Longer items are set in smaller type, so that they still fit a laptop's screen.
+SIZES = ((1900, "longest"), (1400, "longer"), (950, "long"), (0, ""))
+
+
+def passage(item: Item | Example, *, highlighted: bool = False) -> SafeString:
+    texts = [item.summary, *item.evals]
+    length = sum(map(len, [*texts, item.context_before, item.context_after]))
+    summary, *evals = highlight(item.summary, item.evals) if highlighted else texts
+    context = {
+        "summary": summary,
+        "evals": evals,
+        "before": item.context_before,
+        "after": item.context_after,
+        "size": next(size for least, size in SIZES if length >= least),
+    }
+    return mark_safe(render_to_string("judging/passage.html", context))
+
+
+def shown(assignment: Assignment, study: Study, numbering: Numbering) -> dict[str, Any]:
+    judgment = current_judgment(assignment)
+    return {
+        "token": assignment.token,
+        "number": numbering.of(assignment.position),
+        "html": passage(assignment.item, highlighted=study.highlight),
+        "evals": len(assignment.item.evals),
+        "skipped": assignment.state == Assignment.State.SKIPPED,
+        "answer": judgment and answer_of(judgment),
+    }
+
+
+def answer_of(judgment: Judgment) -> dict[str, Any]:
+    return {
+        "support": judgment.support,
+        "refute": "yes" if judgment.refute else "no",
+        "refuting": judgment.refuting.split(),
+        "comment": judgment.comment,
+        "submission": judgment.submission,
+    }
+
+
+def owner_of(user: User) -> str:
+    """Names a person's unsent answers in the browser. The time tells apart two installations at one address."""
+    return f"{user.pk}-{int(user.created_at.timestamp())}"

@@ -1,0 +1,151 @@
+// Keeps each answer in the browser until the server confirms it, and sends it only under its owner's login.
+const outbox = (() => {
+  const status = document.getElementById("saved");
+  const { owner, outbox: address, login } = status.dataset;
+  // One key an entry, so that two tabs never overwrite each other's.
+  const prefix = `outbox:${owner}:`;
+  const unstored = new Map(); // Entries that storage would not take.
+  const events = new EventTarget();
+  let csrf = status.dataset.csrf;
+  // Any login changes the cookies. Until the server has said whose they are, nothing is sent.
+  let knownCookies = document.cookie;
+  let trouble = "";
+  let sending = false;
+  let everSent = false;
+  let failures = 0;
+  let lastTime = 0;
+  let retry;
+
+  function entries() {
+    const all = [...unstored];
+    try {
+      for (const key of Object.keys(localStorage)) {
+        const value = key.startsWith(prefix) && localStorage.getItem(key);
+        if (value) all.push([key, JSON.parse(value)]);
+      }
+    } catch {} // Storage is switched off.
+    return all.sort(([a], [b]) => (a < b ? -1 : 1));
+  }
+
+  function add(entry) {
+    lastTime = Math.max(Date.now(), lastTime + 1);
+    const key = `${prefix}${lastTime}:${entry.item}`;
+    try {
+      localStorage.setItem(key, JSON.stringify(entry));
+    } catch {
+      unstored.set(key, entry);
+    }
+    flush();
+    report();
+  }
+
+  // The server's JSON. On any failure, `trouble` says why and this throws.
+  async function ask(url, options = {}) {
+    let why = "connection";
+    try {
+      const reply = await fetch(url, { redirect: "manual", signal: AbortSignal.timeout(15000), ...options });
+      if (reply.type === "opaqueredirect") why = "login";
+      const data = await reply.json();
+      if (data.owner !== owner) throw (why = data.owner ? "stranger" : why);
+      trouble = "";
+      return data;
+    } catch (error) {
+      trouble = why;
+      knownCookies = null;
+      throw error;
+    } finally {
+      report();
+    }
+  }
+
+  async function send(entry) {
+    while (document.cookie !== knownCookies) {
+      const cookies = document.cookie;
+      ({ csrf } = await ask(address));
+      knownCookies = cookies;
+    }
+    const { refuting = [], ...fields } = entry;
+    const body = new URLSearchParams({ ...fields, owner });
+    for (const rank of refuting) body.append("refuting", rank);
+    return ask(address, { method: "POST", headers: { "X-CSRFToken": csrf }, body });
+  }
+
+  async function flush() {
+    if (sending) return;
+    sending = true;
+    clearTimeout(retry);
+    try {
+      for (let next; (next = entries()[0]); failures = 0) {
+        const [key, entry] = next;
+        const receipt = await send(entry);
+        if (!unstored.delete(key)) localStorage.removeItem(key);
+        everSent = true;
+        if (receipt.late) notify(receipt.late);
+        if (receipt.refused && !entry.skip) {
+          notify(`An answer could not be saved. ${receipt.refused} It was: ${entry.support}, refute ${entry.refute}. ${entry.comment}`);
+        }
+        events.dispatchEvent(new CustomEvent("receipt", { detail: { entry, receipt } }));
+      }
+    } catch {
+      retry = setTimeout(flush, Math.min(500 * 2 ** failures++, 4000));
+    }
+    sending = false;
+    report();
+  }
+
+  function element(tag, properties) {
+    return Object.assign(document.createElement(tag), properties);
+  }
+
+  function notify(text, kind = "warning") {
+    const notices = document.getElementById("notices");
+    if ([...notices.children].some(({ firstChild }) => firstChild.data === text)) return;
+    const notice = element("p", { className: `notice ${kind}`, textContent: text });
+    notice.append(element("button", { className: "link", textContent: "Dismiss", onclick: () => notice.remove() }));
+    notices.append(notice);
+  }
+
+  const ADVICE = {
+    login: "Your login has expired. Your answers are kept in this browser, and are saved when you log in.",
+    stranger: "Someone else is logged in here now. Your answers are kept in this browser, and are saved when you log in.",
+  };
+  const advice = element("p", { className: "notice warning" });
+
+  function report() {
+    const count = entries().filter(([, entry]) => !entry.skip).length;
+    const stuck = `${count} unsaved, kept in this ${unstored.size ? "tab" : "browser"}`;
+    const [kind, text] = !count ? ["", everSent ? "All saved" : ""] : trouble ? ["stuck", stuck] : ["sending", "Saving…"];
+    status.className = kind;
+    if (status.textContent !== text) status.textContent = text;
+    if (!ADVICE[trouble]) return advice.remove();
+    if (advice.isConnected && advice.firstChild.data === ADVICE[trouble]) return;
+    const href = `${login}?next=${encodeURIComponent(location.pathname)}`;
+    advice.replaceChildren(ADVICE[trouble], element("a", { href, textContent: "Log in", target: unstored.size ? "_blank" : "" }));
+    document.getElementById("notices").prepend(advice);
+  }
+
+  addEventListener("online", flush);
+  document.addEventListener("visibilitychange", flush);
+  addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
+  addEventListener("storage", ({ key, newValue }) => {
+    if (!key?.startsWith(prefix)) return;
+    everSent = true;
+    if (newValue) events.dispatchEvent(new CustomEvent("elsewhere", { detail: JSON.parse(newValue) }));
+    // The other tab sends it. If that tab is closed first, this one does.
+    if (!sending) {
+      clearTimeout(retry);
+      retry = setTimeout(flush, 4000);
+    }
+    report();
+  });
+  // After every script has run, so that the page hears of each receipt.
+  document.addEventListener("DOMContentLoaded", () => (flush(), report()));
+
+  return {
+    add,
+    ask,
+    notify,
+    waiting: () => entries().map(([, entry]) => entry),
+    on: (name, listener) => events.addEventListener(name, ({ detail }) => listener(detail)),
+  };
+})();

@@ -52,5 +52,5 @@ def answer_of(judgment: Judgment) -> dict[str, Any]:
 
 
 def owner_of(user: User) -> str:
-    """Names a person's unsent answers in the browser. The time tells apart two installations at one address."""
+    """Names a person's unsent answers in the browser. The time tells two installations apart."""
     return f"{user.pk}-{int(user.created_at.timestamp())}"

@@ -168,8 +168,11 @@ class Migration(migrations.Migration):
                 ),
                 ("version", models.PositiveIntegerField()),
                 ("body", models.TextField()),
+                ("definitions", models.JSONField(default=dict)),
+                ("questions", models.TextField(blank=True)),
                 ("contact", models.CharField(blank=True, max_length=300)),
                 ("examples", models.JSONField(default=list)),
+                ("note", models.CharField(blank=True, max_length=200, verbose_name="what changed")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="saved")),
             ],
             options={
@@ -439,6 +442,57 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(models.F("arm"), models.F("item"), name="one_placement_an_arm")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="PracticeRound",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("answers", models.JSONField(default=list)),
+                ("score", models.PositiveSmallIntegerField(null=True)),
+                ("passed", models.BooleanField(default=False)),
+                (
+                    "annotator",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="practice_rounds",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "guideline",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotate.guideline",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="practice_rounds",
+                        to="annotate.study",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("study"),
+                        models.F("annotator"),
+                        models.F("number"),
+                        name="one_round_a_number",
+                    )
                 ],
             },
         ),

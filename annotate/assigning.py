@@ -89,7 +89,8 @@ def top_up(study: Study, *, due: date | None = None) -> Given:
         refuse_finished(study)
         if not (teams := _teams(study)):
             raise Refusal("Nobody has been assigned yet, so there is nothing to top up.")
-        batches, total, progress = {}, 0, progress_of(study)
+        batches: dict[Team | None, list[Written]] = {}
+        total, progress = 0, progress_of(study)
         for team in teams:
             batches[team], made = _share_out(
                 study, progress.workforce(team), [team], team.overlap, team.item_limit, due

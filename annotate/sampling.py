@@ -16,7 +16,7 @@ from attribution.models import Citation
 from common.db import chunks
 from common.errors import Refusal
 from corpus.models import Dataset, Document, Sentence
-from summaries.models import Method, SummarySentence, System
+from summaries.models import SummarySentence, System, listed_systems
 
 DEFAULT_SAMPLE = 30
 
@@ -36,7 +36,7 @@ class Sample:
 
 def possible_arms(dataset: Dataset) -> list[str]:
     """Each `SYSTEM:RUN` that has citations."""
-    systems = dict(dataset.systems.exclude(method=Method.PASTED).values_list("pk", "name"))
+    systems = dict(listed_systems().filter(dataset=dataset).values_list("pk", "name"))
     runs = dict(dataset.runs.listed().values_list("pk", "name"))
     citations = Citation.objects.filter(run__in=runs, rank=1)
     pairs = citations.values_list("summary_sentence__summary__system", "run").distinct()

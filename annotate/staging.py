@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import connection, models, transaction
+from django.db import IntegrityError, connection, models, transaction
 
 from accounts.models import User
 from annotate.models import Batch, Coding, Judgment, Study
@@ -17,6 +17,7 @@ from common.errors import Refusal
 from corpus.purging import purge
 
 ROWS_A_TURN = 2500
+CHARACTERS_A_TURN = 20_000_000
 
 
 @contextmanager
@@ -60,8 +61,11 @@ def insert(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequ
     """Insert in short turns. The fields that are not named get their defaults."""
     rest = [f for f in model._meta.concrete_fields if not f.primary_key and f.name not in fields]
     defaults = [field.get_db_prep_save(field.get_default(), connection) for field in rest]
+    names = [*fields, *(field.name for field in rest)]
     for chunk in chunks(rows, ROWS_A_TURN):
-        insert_rows(model, [*fields, *(field.name for field in rest)], [(*row, *defaults) for row in chunk])
+        characters = sum(len(cell) for row in chunk for cell in row if isinstance(cell, str))
+        for part in chunks(chunk, len(chunk) * CHARACTERS_A_TURN // max(characters, 1) or 1):
+            insert_rows(model, names, [(*row, *defaults) for row in part])
 
 
 def remove_hidden_studies() -> None:
@@ -71,7 +75,12 @@ def remove_hidden_studies() -> None:
         for batch in drafts:
             purge(Coding.objects.filter(assignment__batch=batch))
             purge(Judgment.objects.filter(assignment__batch=batch))
-        purge(study.assignments.all())
+        try:
+            purge(study.assignments.all())
+        except IntegrityError:
+            # An answer arrived just as the study was being deleted, and the answer wins.
+            Study.with_hidden.filter(pk=study.pk).update(published=True)
+            continue
         purge(study.items.all())
         with transaction.atomic():
             study.delete()

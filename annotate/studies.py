@@ -12,12 +12,12 @@ from annotate.labels import Task
 from annotate.models import Arm, Guideline, Judgment, Study
 from annotate.models.guidelines import Flavour
 from annotate.sampling import DEFAULT_SAMPLE, Sample, draw_sample
-from annotate.staging import building, changing, refuse_taken_name, remove_hidden_studies
+from annotate.staging import CHARACTERS_A_TURN, building, changing, refuse_taken_name, remove_hidden_studies
 from common.db import exclusively
 from common.errors import Refusal
 from common.names import check_name, find
 from corpus.models import Dataset, Document
-from summaries.models import Method
+from summaries.models import listed_systems
 
 State = Study.State
 
@@ -128,8 +128,11 @@ def add_items(study: Study, choose: Callable[[], Sequence[NewItem]]) -> str:
     with changing(study):
         refuse_finished(study)
         items, before = choose(), study.items.count()
-        if len(items) > MAX_ADDED_ITEMS:
-            raise Refusal(f"Add at most {MAX_ADDED_ITEMS:,} items at a time, not {len(items):,}.")
+        characters = sum(len(text) for item in items for text in item.texts)
+        if len(items) > MAX_ADDED_ITEMS or characters > CHARACTERS_A_TURN:
+            raise Refusal(
+                f"Add at most {MAX_ADDED_ITEMS:,} items, or {CHARACTERS_A_TURN:,} characters, at a time."
+            )
         with transaction.atomic():
             store_items(study, items)
             study.save(update_fields=["sample"])
@@ -166,22 +169,17 @@ def has_judgments(study: Study) -> bool:
     return Judgment.objects.filter(assignment__study=study).exists()
 
 
-def refuse_judged(studies: Iterable[Study]) -> None:
-    if judged := [study.name for study in studies if has_judgments(study)]:
-        raise Refusal(
-            f"Judgments are never deleted, and these have some: {', '.join(judged)}. Archive instead."
-        )
+def _refuse_judged(study: Study) -> None:
+    if has_judgments(study):
+        raise Refusal(f"{study} has judgments, which are never destroyed. Archive it instead.")
 
 
 def delete_study(study: Study) -> None:
     with changing(study), exclusively("studies"):
-        refuse_judged([study])
-        with transaction.atomic():
-            # Waits for answers that are being stored. Later ones find the study gone.
-            list(study.assignments.select_for_update().values_list("pk"))
-            refuse_judged([study])
-            Study.objects.filter(pk=study.pk).update(published=False)
+        _refuse_judged(study)
+        Study.objects.filter(pk=study.pk).update(published=False)
         remove_hidden_studies()
+        _refuse_judged(study)
 
 
 def _apply(study: Study, *, flavour: str = "", guideline_version: int | None = None, **options: Any) -> None:
@@ -217,6 +215,6 @@ def _find_arm(study: Study, dataset: Dataset, name: str) -> Arm:
     system_name, colon, run_name = name.partition(":")
     if not colon:
         raise Refusal(f"An arm is SYSTEM:RUN, such as extractive:fused, not {name!r}.")
-    system = find(dataset.systems.exclude(method=Method.PASTED), system_name.strip())
+    system = find(listed_systems().filter(dataset=dataset), system_name.strip())
     run = find(dataset.runs.listed(), run_name.strip())
     return Arm(study=study, name=f"{system}:{run}", system=system, run=run)

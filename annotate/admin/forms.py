@@ -49,7 +49,7 @@ class JudgingOptions(forms.Form):
 
 
 class OptionsForm(JudgingOptions):
-    guideline = forms.ModelChoiceField(
+    guideline = forms.ModelChoiceField[Guideline](
         None,
         label="Guidelines",
         empty_label=None,
@@ -57,7 +57,8 @@ class OptionsForm(JudgingOptions):
     )
 
     def __init__(self, study: Study, *args: Any) -> None:
-        super().__init__(*args, initial={name: getattr(study, name) for name in (*OPTIONS, "guideline")})
+        super().__init__(*args)
+        self.initial = {name: getattr(study, name) for name in (*OPTIONS, "guideline")}
         for flavour in Flavour.values:
             current_guideline(study.task, flavour)
         field: Any = self.fields["guideline"]
@@ -101,7 +102,8 @@ class CreateForm(NewStudyForm):
     field_order = [*main, "flavour", "cited_only"]
 
     def __init__(self, name: str, arms: list[str], *args: Any) -> None:
-        super().__init__(*args, initial={"name": name, "arms": arms})
+        super().__init__(*args)
+        self.initial = {"name": name, "arms": arms}
         field: Any = self.fields["arms"]
         field.choices = [(arm, arm) for arm in arms]
 
@@ -176,7 +178,9 @@ class AssignForm(PeopleForm):
 
 
 class MoveForm(PeopleForm):
-    person = forms.ModelChoiceField(None, label="Take unfinished work from", empty_label="Choose a person")
+    person = forms.ModelChoiceField[User](
+        None, label="Take unfinished work from", empty_label="Choose a person"
+    )
     field_order = ["person", "people"]
 
     def __init__(self, busy: list[int], *args: Any) -> None:

@@ -43,7 +43,8 @@ def test_query_counts_do_not_grow_with_the_study(desk):
             found.append(len(queries))
         return found[len(found) // 2 :]
 
-    assert counts("small", 1, "ab") == counts("large", 12, "abcde")
+    small = counts("small", 11, "ab")
+    assert small == counts("large", 30, "abcde") and max(small) <= 14
 
 
 def test_superseded_and_late_answers_are_shown_as_such(desk):

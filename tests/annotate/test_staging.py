@@ -13,8 +13,9 @@ from annotate.assigning import assign
 from annotate.importing import import_study
 from annotate.models import Assignment, Batch, Item, Judgment, Study
 from annotate.progress import progress_of
+from annotate.studies import delete_study
 from common.errors import Refusal
-from tests.annotate.factories import csv_of, item_rows, make_people, make_study
+from tests.annotate.factories import csv_of, item_rows, judge, make_people, make_study
 
 pytestmark = pytest.mark.django_db(transaction=True)
 JUDGED = csv_of([row | {"annotator": "outsider", "support": "unclear"} for row in item_rows(12)])
@@ -94,3 +95,25 @@ def test_an_interrupted_write_leaves_nothing(after_each_turn, monkeypatch, kille
     assert assign(study, people, 2).assignments == 24
     make_study("s", items=1)
     assert [model.objects.count() for model in (Item, Assignment, Judgment, User)] == [13, 24, 0, 2]
+
+
+def test_long_texts_take_more_turns(after_each_turn, monkeypatch):
+    turns = []
+    after_each_turn(turns.append)
+    monkeypatch.setattr(staging, "CHARACTERS_A_TURN", 100)
+    make_study(items=4)
+    assert turns.count(Item) == 4
+
+
+def test_an_answer_that_arrives_during_a_deletion_saves_its_study(monkeypatch):
+    study, purge = make_study(people="a"), staging.purge
+
+    def answer_first(rows):
+        if rows.model is Assignment:
+            judge(rows.first())
+        purge(rows)
+
+    monkeypatch.setattr(staging, "purge", answer_first)
+    with pytest.raises(Refusal, match="has judgments"):
+        delete_study(study)
+    assert (Study.objects.count(), Judgment.objects.count()) == (1, 1)

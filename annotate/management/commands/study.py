@@ -53,8 +53,8 @@ class Command(commands.Command):
         verbs = {
             verb: subparsers.add_parser(verb, help=text, description=text) for verb, text in VERBS.items()
         }
-        for verb in VERBS.keys() - {"import", "list"}:
-            verbs[verb].add_argument("name", metavar="NAME")
+        for name in VERBS.keys() - {"import", "list"}:
+            verbs[name].add_argument("name", metavar="NAME")
         _add_design_arguments(verbs)
         _add_work_arguments(verbs)
         for verb in (verbs["items"], verbs["history"]):

@@ -11,7 +11,7 @@ from django.urls import reverse
 from accounts.models import User
 from attribution.models import PASTED, Assessment, Run
 from corpus.models import Topic
-from jobs.models import Job
+from jobs.models import Job, State
 from reader.access import visible_summaries
 from reader.models import Paste
 from summaries.models import Method, Summary
@@ -38,7 +38,8 @@ class Choice:
     @property
     def job(self) -> Job | None:
         """The job that has yet to give a pasted summary its citations."""
-        return self.paste.job if self.paste and not self.run else None
+        job = self.paste.job if self.paste and not self.run else None
+        return job if job and job.state != State.DONE else None
 
 
 def choose(user: User, topic: Topic, query: QueryDict, *, exact: bool = False) -> Choice:
@@ -83,7 +84,12 @@ def run_label(run: Run) -> str:
 def _summaries(user: User, topic: Topic) -> QuerySet[Summary]:
     attributed = Exists(Assessment.objects.filter(summary_sentence__summary=OuterRef("pk")))
     summaries = visible_summaries(user).filter(topic=topic).annotate(attributed=attributed)
-    return summaries.select_related("system", "paste__author").defer("text").order_by("system", "number")
+    # The job is read before the runs, so one that ends in between still counts as under way.
+    return (
+        summaries.select_related("system", "paste__author", "paste__job")
+        .defer("text")
+        .order_by("system", "number")
+    )
 
 
 def _preference(summary: Summary) -> tuple[bool, bool, bool]:

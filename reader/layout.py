@@ -1,14 +1,17 @@
-"""Passages set as the paragraphs, headings, lists and tables that they were. No markup is interpreted."""
+"""Passages set as the paragraphs, headings, lists and tables that they were. Everything stays text."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from corpus.blocks import RULE
+from corpus.kinds import LINK_TARGET
 from reader.excerpts import Passage
 
-HEADING_MARKS = re.compile(r"^#{1,6}\s+|^\*\*|\*\*(?=:?$)")
+HEADING_MARKS = re.compile(r"^#{1,6}\s+")
 BULLET = re.compile(r"[-*+•◦▪‣·]\s+")
+LINK = re.compile(rf"(!?)\[([^\[\]]{{0,300}}){LINK_TARGET.pattern}")
+BOLD = re.compile(r"(?<![\w*])\*\*([^\s*][^*]{0,300})\*\*")
 
 
 class Block(NamedTuple):
@@ -29,17 +32,28 @@ def blocks(passages: Iterable[Passage]) -> list[Block]:
     return laid
 
 
+def readable(text: str) -> str:
+    """Markdown's links, images and bold type as the words that they show."""
+    for _ in ("an image", "the link around it"):
+        text = LINK.sub(lambda link: f"({link[2] or 'image'})" if link[1] else link[2] or link[0], text)
+    return BOLD.sub(r"\1", text)
+
+
 def bare_text(passage: Passage) -> str:
-    """The text without the sign that made it a heading or a list item."""
+    """The readable text, without the sign that made it a heading or a list item."""
+    text = passage.text
+    if passage.kind == "code":
+        return text
     if passage.kind == "heading":
-        return HEADING_MARKS.sub("", passage.text)
-    if passage.kind == "list" and (bullet := BULLET.match(passage.text)):
-        return passage.text[bullet.end() :]
-    return passage.text
+        text = HEADING_MARKS.sub("", text)
+    elif passage.kind == "list" and (bullet := BULLET.match(text)):
+        text = text[bullet.end() :]
+    return readable(text)
 
 
 def cells(passage: Passage) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\||\t", passage.text.strip("|"))]
+    row = passage.text.removeprefix("|").removesuffix("|")
+    return [readable(cell.strip()) for cell in re.split(r"(?<!\\)\||\t", row)]
 
 
 def _kind(passage: Passage) -> str | None:

@@ -16,6 +16,7 @@ register.filter(exports.web_link)
 register.filter(layout.bare_text)
 register.filter(layout.blocks)
 register.filter(layout.cells)
+register.filter(layout.readable)
 register.filter(dates.Period.position)
 
 

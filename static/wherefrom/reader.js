@@ -18,7 +18,7 @@
       for (const part of [passage, source, dot]) part?.classList.add("lit");
       dot?.parentNode.append(dot); // In front of its neighbours.
     }
-    history.replaceState(null, "", `#${statement.id}`);
+    history.replaceState(null, "", statement.dataset.hash);
   }
 
   function point(link) {
@@ -137,7 +137,7 @@
 
   function start() {
     const statements = all(".statement");
-    const first = statements.find(({ id }) => location.hash === `#${id}`) ?? statements[0];
+    const first = statements.find(({ dataset }) => dataset.hash === location.hash) ?? statements[0];
     if (first) show(first, undefined, { jump: true });
   }
   new MutationObserver(start).observe(document.body, { childList: true });

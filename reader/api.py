@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.urls import include, path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, permissions, status, views
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,7 +12,7 @@ from accounts.access import person
 from common.names import find
 from reader import access, actions, listings, serializers
 from reader.choosing import choose
-from reader.exports import download_summary
+from reader.exports import CONTENT_TYPES, download_summary
 from reader.statements import read_statements
 
 
@@ -56,13 +56,20 @@ class Reading(ReaderView):
 
 
 class Export(ReaderView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # The address names the format, whatever the Accept header says.
+        return super().perform_content_negotiation(request, force=True)
+
     @extend_schema(
         operation_id="reader_export",
-        parameters=[serializers.ReaderQuerySerializer],
+        parameters=[
+            serializers.ReaderQuerySerializer,
+            OpenApiParameter("form", str, "path", enum=[*CONTENT_TYPES]),
+        ],
         responses={(200, "text/markdown"): str, (200, "text/html"): str},
     )
     def get(self, request: Request, dataset: str, topic: int, form: str) -> HttpResponse:
-        """A summary with footnotes. `form` is `md` or `html`."""
+        """A summary with footnotes."""
         opened = access.open_topic(person(request), dataset, topic)
         return download_summary(choose(person(request), opened, request.query_params, exact=True), form)
 

@@ -35,8 +35,9 @@ class Period(NamedTuple):
 
     def position(self, date: str) -> float | None:
         """How far into the period a date lies, in percent."""
-        when = moment(date)
-        return when and round(min(max((when - self.start) / (self.end - self.start), 0), 1) * 100, 1)
+        if (when := moment(date)) is None:
+            return None
+        return round(min(max((when - self.start) / (self.end - self.start), 0), 1) * 100, 1)
 
     def remainder(self, dates: list[str]) -> str:
         """How long the period goes on after the newest of these dates, if that is an hour or more."""

@@ -56,8 +56,8 @@ def documents_by_date(topic: Topic, containing: str = "") -> QuerySet[Document]:
 def read_passages(sentences: QuerySet[Sentence]) -> list[Passage]:
     """Sentences with their text. Each document is read once: SQL's substr would read it for every row."""
     rows = defaultdict(list)
-    for document, *row in sentences.values_list("document", "pk", "number", "kind", "start", "end"):
-        rows[document].append(row)
+    for row in sentences.values_list("document", "pk", "number", "kind", "start", "end"):
+        rows[row[0]].append(row[1:])
     passages = [
         Passage(pk, document, number, kind, text[start:end], _starts_line(text, start))
         for document, text in Document.objects.filter(pk__in=rows).values_list("pk", "text").iterator(10)

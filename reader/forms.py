@@ -14,7 +14,7 @@ class PasteForm(forms.Form):
 
 
 class AccessForm(forms.Form):
-    people = forms.ModelMultipleChoiceField(GRANTEES, required=False)
+    people = forms.ModelMultipleChoiceField(GRANTEES, to_field_name="username", required=False)
 
 
 class GapForm(forms.Form):

@@ -34,7 +34,7 @@ def unless_pasted(summary: Summary | None) -> Summary | None:
 @register.simple_tag(takes_context=True)
 def passage_marks(context: template.Context, passage: Passage) -> str:
     """The attributes by which citations find a source sentence, if any citation points to it."""
-    footnotes = context.get("footnotes", {})
+    footnotes = context.get("footnotes") or {}
     if passage.id not in footnotes:
         return ""
     return format_html(' id="passage-{}" data-footnote="{}"', passage.id, footnotes[passage.id] or "")

@@ -7,16 +7,22 @@ from collections.abc import Iterator
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from common.archives import open_zip, read_member
+from common.archives import MAX_UNPACKED_BYTES, open_zip, read_member
 from common.errors import Refusal
 
 MAX_SHEET_AREA = 30_000_000
 FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
+SHARED_TEXT = re.compile(rb"<(?:\w{1,20}:)?si\b")
+SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s*<(?:\w{1,20}:)?v>(\d{1,10})""")
 
 
 def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[list[str]]]]:
     """The title and the rows, from row 1, of each visible sheet."""
-    _check_area(data, name)
+    archive = open_zip(data, name)
+    parts = {member.filename: read_member(archive, member, name) for member in archive.infolist()}
+    _check_area(parts, name)
+    _check_repeated_text(parts, name)
+    del parts
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in workbook.sheets_metadata:
@@ -28,12 +34,11 @@ def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[list[str
         raise Refusal(f"{name} cannot be read as an Excel workbook ({error}).") from None
 
 
-def _check_area(data: bytes, name: str) -> None:
+def _check_area(parts: dict[str, bytes], name: str) -> None:
     """A sheet is loaded as a full rectangle, so one stray cell far away could exhaust memory."""
-    archive = open_zip(data, name)
-    for member in archive.infolist():
+    for part in parts.values():
         columns, height = {b"A"}, 0
-        for cell in FILLED_CELL.finditer(read_member(archive, member, name)):
+        for cell in FILLED_CELL.finditer(part):
             columns.add(cell[1])
             if (row := int(cell[2])) > height:
                 height = row
@@ -42,6 +47,17 @@ def _check_area(data: bytes, name: str) -> None:
                 f"{name}: a sheet spans more than {MAX_SHEET_AREA:,} cells. "
                 "Delete stray cells far from the table, or save it as CSV."
             )
+
+
+def _check_repeated_text(parts: dict[str, bytes], name: str) -> None:
+    """A workbook stores each text once, but every cell that shows it is loaded with a copy."""
+    texts = b"".join(part for path, part in parts.items() if path.lower().endswith("sharedstrings.xml"))
+    sizes = dict(enumerate(map(len, SHARED_TEXT.split(texts)[1:])))
+    uses = (int(use[1]) for part in parts.values() for use in SHARED_CELL.finditer(part))
+    if sum(sizes.get(use, 0) for use in uses) > MAX_UNPACKED_BYTES:
+        raise Refusal(
+            f"{name}: its cells hold more than {MAX_UNPACKED_BYTES // 10**6:,} MB of text. Split it."
+        )
 
 
 def _column_number(letters: bytes) -> int:

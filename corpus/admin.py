@@ -17,6 +17,7 @@ from corpus.models import Dataset
 class DatasetAdmin(DeskAdmin):
     list_display = ["name", "topic_count", "document_count", "sentence_count", "created_at"]
     search_fields = ["name"]
+    show_full_result_count = True
     actions = ["delete_selected"]
     empty_hint = "A dataset holds the documents that summaries are made from. Upload some to begin."
     list_buttons = (("Upload documents", "admin:summaries_upload"),)

@@ -19,10 +19,10 @@ def _sentence_rows(dataset: Dataset) -> Iterator[tuple[str | int, ...]]:
         about = {pk: rest for pk, *rest in documents}
         spans = defaultdict(list)
         sentences = Sentence.with_hidden.filter(document__in=about).order_by("document", "number")
-        for pk, *span in sentences.values_list("document", "number", "start", "end", "kind"):
-            spans[pk].append(span)
+        for span in sentences.values_list("document", "number", "start", "end", "kind"):
+            spans[span[0]].append(span)
         for pk in ids:
-            for number, start, end, kind in spans[pk]:
+            for _, number, start, end, kind in spans[pk]:
                 topic, name, text = about[pk]
                 yield topic, name, number, text[start:end], kind, start, end
 

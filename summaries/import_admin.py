@@ -61,7 +61,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         return redirect(f"{reverse('admin:summaries_upload')}?{urlencode({'job': job.pk, **typed})}")
 
     job_id = request.GET.get("job", "")
-    jobs = Job.objects.filter(task=task.__name__, pk=job_id if job_id.isdecimal() else None)
+    jobs = Job.objects.filter(task=task.__name__, pk=job_id if job_id.isdecimal() else 0)
     return form_page(
         request,
         UploadForm,

@@ -95,8 +95,8 @@ class CrisisFacts:
                     f"{document.place}: no requests were given for event {event}. Import the "
                     "stream together with the facts or requests file, in one folder or upload."
                 )
-            requests = [r for r in self.requests[event].values() if r.start <= second < r.end + 1]
-            for request in requests:
+            covering = [r for r in self.requests[event].values() if r.start <= second < r.end + 1]
+            for request in covering:
                 self.corpus.add_document(self.corpus.topic(request.name, request.place), document)
-            if not requests:
+            if not covering:
                 self.corpus.skip("stream items outside every request", document.name)

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from zipfile import ZipFile
 
 from lxml import etree
+from lxml.etree import _Element as Element
 
 from common.archives import open_zip, read_member
 from common.errors import Refusal
 from common.tables import OLD_OFFICE_SIGNATURE
 from corpus.readers import markdown
 
-Element = etree._Element
-
-MAX_PART_BYTES = 100_000_000
+MAX_PART_BYTES = 50_000_000
 SPACING = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Moved or deleted text, the second copy of a text box, and tab stops.
 NOT_TEXT = ("{*}moveFrom", "{*}del", "{*}Fallback", "{*}tabs")
@@ -41,11 +40,10 @@ def read_docx(data: bytes, place: str) -> tuple[str, dict[str, str]]:
 
 def _parts(archive: ZipFile, pattern: str, place: str) -> Iterator[Element]:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
-    for member in archive.infolist():
-        if not re.fullmatch(pattern, member.filename):
-            continue
-        if member.file_size > MAX_PART_BYTES:
-            raise Refusal(f"{place} unpacks to over {MAX_PART_BYTES // 10**6} MB of text. Split it.")
+    members = [member for member in archive.infolist() if re.fullmatch(pattern, member.filename)]
+    if sum(member.file_size for member in members) > MAX_PART_BYTES:
+        raise Refusal(f"{place} unpacks to over {MAX_PART_BYTES // 10**6} MB of text. Split it.")
+    for member in members:
         try:
             root = etree.fromstring(read_member(archive, member, place), parser)
         except etree.XMLSyntaxError as error:
@@ -88,5 +86,5 @@ def _name(element: Element) -> str:
 
 
 def _attribute(element: Element | None, name: str) -> str:
-    pairs = () if element is None else element.items()
+    pairs = [] if element is None else element.items()
     return next((str(value) for key, value in pairs if str(key).endswith("}" + name)), "")

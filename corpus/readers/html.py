@@ -24,7 +24,7 @@ DATE_NAMES = {"article:published_time", "date", "dc.date", "datepublished"}
 def read_html(text: str, place: str) -> tuple[str, dict[str, str]]:
     """The page as Markdown, and its title and date."""
     page = _Page(place)
-    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
+    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
     if text.strip():
         etree.fromstring(text.encode(), parser)
     return markdown.join_blocks(page.containers[0]), page.about

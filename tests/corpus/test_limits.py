@@ -10,6 +10,10 @@ from tests.corpus.factories import workbook, write_files, zipped
 
 WORD = '<!DOCTYPE d [{}]><d xmlns:w="w"><w:p><w:t>&e;</w:t></w:p></d>'
 LAUGHS = "".join(f'<!ENTITY {"e" * n} "{f"&{chr(101) * (n + 1)};" * 10}">' for n in range(1, 12))
+REPEATED_TEXT = {
+    "xl/sharedStrings.xml": f"<sst><si><t>a</t></si><si><t>{'a' * 10**6}</t></si></sst>",
+    "xl/worksheets/sheet1.xml": '<row><c t="s"><v>1</v></c></row>' * 1001,
+}
 
 
 @pytest.mark.parametrize(
@@ -30,6 +34,7 @@ LAUGHS = "".join(f'<!ENTITY {"e" * n} "{f"&{chr(101) * (n + 1)};" * 10}">' for n
         ),
         ({"a.docx": zipped({"word/document.xml": WORD.format(LAUGHS)})}, "a.docx"),
         ({"a.xlsx": workbook(Data=[["text"], *[[]] * 2000, {"XFD": "far"}])}, "spans more than"),
+        ({"a.xlsx": zipped(REPEATED_TEXT)}, "its cells hold more than 1,000 MB"),
     ],
 )
 def test_hostile_files_are_refused(read, files, message):

@@ -1,17 +1,17 @@
 """Starting attribution, and deleting what it made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, ProtectedError
+from django.db.models import Max
 from django.urls import reverse
 
 from attribution import recipes
 from attribution.models import PASTED, Run
-from attribution.runs import check_name_is_free, open_sentences
+from attribution.runs import check_name_is_free, discard, hidden_name, open_sentences
 from common.errors import Refusal
-from common.names import check_name
+from common.names import check_name, find
 from common.text import check_text
 from corpus.models import Dataset, Topic
 from corpus.sentences import split
@@ -30,18 +30,18 @@ def start_attribution(
     method: str = "fused",
     *,
     name: str = "",
-    systems: Sequence[System] = (),
+    systems: Sequence[str] = (),
     after: Job | None = None,
     **options: Any,
 ) -> Job:
-    """Attribute the summaries that this run lacks, of every system unless some are given.
+    """Attribute the summaries that this run lacks, of every system unless some are named.
 
     `options` are those of `recipes.make_settings`. `after` is a job that is still making the summaries.
     """
     settings = recipes.make_settings(method, **options)
     name = check_name(name or method, "run")
     run = check_name_is_free(dataset.pk, name, method, settings)
-    chosen = sorted(system.pk for system in systems)
+    chosen = sorted({find(dataset.systems.exclude(method=Method.PASTED), str(s)).pk for s in systems})
     if after:
         topics = dataset.topics.values_list("pk", flat=True)
     else:
@@ -61,6 +61,16 @@ def start_attribution(
         next_label="See the citations",
         next_url=reverse("admin:attribution_run_named", args=[dataset.pk, name]),
     )
+
+
+def resume_run(run: Run) -> Job:
+    """Add to a run the summaries that it lacks."""
+    return start_attribution(run.dataset, run.method, name=run.name, **recipes.options_of(run.settings))
+
+
+def active_job(run: Run) -> Job | None:
+    working = Job.objects.filter(task=TASK, state__in=ACTIVE, params__dataset=run.dataset_id)
+    return next((job for job in working if job.params["name"] == run.name), None)
 
 
 @transaction.atomic
@@ -89,13 +99,19 @@ def attribute_pasted(topic: Topic, text: str) -> tuple[Summary, Job]:
     return summary, start_job(TASK, f"Attribute a pasted summary of {topic}", params, [topic.pk], queue="gpu")
 
 
-@transaction.atomic
-def delete_run(run: Run) -> None:
-    working = Job.objects.filter(task=TASK, state__in=ACTIVE, params__dataset=run.dataset_id)
-    if any(job.params["name"] == run.name for job in working):
-        raise Refusal(f"The run {run} is still being made. Cancel its job first.")
-    try:
-        run.delete()
-    except ProtectedError as error:
-        studies = ", ".join(sorted({str(getattr(arm, "study", arm)) for arm in error.protected_objects}))
-        raise Refusal(f"The run {run} cannot be deleted, because a study depends on it: {studies}.") from None
+def check_deletable(runs: Iterable[Run]) -> None:
+    for run in runs:
+        if studies := ", ".join(run.arms.values_list("study__name", flat=True).distinct()):
+            raise Refusal(f"The run {run} cannot be deleted, because a study depends on it: {studies}.")
+        if active_job(run):
+            raise Refusal(f"The run {run} is still being made. Cancel its job first.")
+
+
+def delete_runs(runs: Sequence[Run]) -> None:
+    """Delete all of these runs or none. They vanish at once, and their rows go in short turns."""
+    with transaction.atomic():
+        check_deletable(Run.objects.select_for_update().filter(pk__in=[run.pk for run in runs]))
+        for run in runs:
+            Run.objects.filter(pk=run.pk).update(name=hidden_name())
+    for run in runs:
+        discard(run)

@@ -1,36 +1,172 @@
 from typing import Any
 
-from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.contrib import admin, messages
+from django.core.paginator import Paginator
+from django.db.models import Count, OuterRef, Prefetch, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
+from django.views.decorators.http import require_POST
 
-from attribution.actions import start_attribution
-from attribution.forms import AttributeForm
-from attribution.models import Run
-from common.admin import DeskAdmin, form_page
+from attribution import actions, recipes
+from attribution.exports import citation_table
+from attribution.forms import AttributeForm, UploadForm
+from attribution.importing import import_citations
+from attribution.models import Assessment, Citation, Run
+from attribution.runs import describe_size, figures_by_system, summac_by_summary
+from common.admin import DeskAdmin, admin_page, form_page
+from common.errors import Refusal
+from common.exports import download
+from corpus.models import Dataset, Document
+
+STATEMENTS_A_PAGE = 10
 
 
 @admin.register(Run)
 class RunAdmin(DeskAdmin):
-    list_display = ["name", "dataset", "method", "created_at"]
+    list_display = ["name", "dataset", "method", "made_with", "summary_sentences", "created_at"]
+    list_filter = [("dataset", admin.RelatedOnlyFieldListFilter), "method"]
+    list_select_related = ["dataset"]
+    actions = ["delete_runs"]
+    empty_hint = (
+        "A run links each summary sentence to the source sentences that it came from. "
+        "Once a dataset has summaries, attribute them, or upload citations made elsewhere."
+    )
+    list_buttons = (
+        ("Attribute summaries", "admin:attribution_attribute"),
+        ("Upload citations", "admin:attribution_upload"),
+    )
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
+        own = Assessment.objects.filter(run=OuterRef("pk")).values("run")
+        return listed_runs().annotate(size=Subquery(own.annotate(count=Count("pk")).values("count")))
 
     def get_urls(self) -> list[URLPattern]:
         return [
             self.page("attribute/", attribute, "attribution_attribute"),
-            self.page("upload/", attribute, "attribution_upload"),
+            self.page("upload/", upload, "attribution_upload"),
+            self.page("export/<int:pk>/", export_dataset, "attribution_export"),
             self.page("named/<int:dataset>/<str:name>/", named, "attribution_run_named"),
+            self.page("<int:pk>/export/", export_run, "attribution_run_export"),
+            self.page("<int:pk>/resume/", require_POST(resume), "attribution_run_resume"),
             *super().get_urls(),
         ]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """The stock pages would list every citation. `delete_runs` stands in for them."""
+        return False
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        run = get_object_or_404(listed_runs(), pk=object_id if object_id.isdecimal() else None)
+        systems = figures_by_system(run)
+        return admin_page(
+            request,
+            "admin/attribution/run.html",
+            run.name,
+            run=run,
+            systems=systems,
+            facts=recipes.describe(run.method, run.settings),
+            job=actions.active_job(run),
+            missing=sum(system.sentences - system.attributed for system in systems),
+            resumable=run.method in recipes.METHODS,
+            statements=_statements(run, request),
+        )
+
+    def delete_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.delete_runs(
+            request, listed_runs().filter(pk=object_id if object_id.isdecimal() else None)
+        )
+
+    @admin.action(description="Delete selected runs")
+    def delete_runs(self, request: HttpRequest, runs: QuerySet[Run]) -> HttpResponse:
+        try:
+            if "confirmed" not in request.POST:
+                actions.check_deletable(runs)
+                return admin_page(request, "admin/attribution/delete.html", "Delete runs", runs=runs)
+            actions.delete_runs(list(runs))
+            messages.success(request, "Deleted.")
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        return redirect("admin:attribution_run_changelist")
+
+    def made_with(self, run: Run) -> str:
+        return str(run.settings.get("model") or run.settings.get("file", ""))
+
+    def summary_sentences(self, run: Any) -> str:
+        return f"{run.size or 0:,}"
+
+
+def listed_runs() -> QuerySet[Run]:
+    return Run.objects.listed().filter(dataset__published=True)
 
 
 def attribute(request: HttpRequest) -> HttpResponse:
     def act(data: dict[str, Any]) -> HttpResponse:
-        return redirect(start_attribution(data["dataset"], data["method"], name=data["name"]))
+        return redirect(actions.start_attribution(**data))
 
-    return form_page(request, AttributeForm, act, title="Attribute summaries", button="Attribute")
+    return form_page(
+        request,
+        AttributeForm,
+        act,
+        title="Attribute summaries",
+        button="Attribute",
+        intro="Find, for every summary sentence, the source sentences that it came from.",
+        template="admin/attribution/attribute.html",
+    )
+
+
+def upload(request: HttpRequest) -> HttpResponse:
+    def act(data: dict[str, Any]) -> HttpResponse:
+        run = import_citations(file_name=data["file"].name, **data)
+        messages.success(request, describe_size(run))
+        return redirect(run)
+
+    return form_page(
+        request,
+        UploadForm,
+        act,
+        title="Upload citations",
+        button="Upload",
+        intro="Bring in the citations of another tool, to read them and have them judged like any other run.",
+        template="admin/attribution/upload.html",
+    )
+
+
+def resume(request: HttpRequest, pk: int) -> HttpResponse:
+    return redirect(actions.resume_run(get_object_or_404(listed_runs(), pk=pk)))
 
 
 def named(request: HttpRequest, dataset: int, name: str) -> HttpResponse:
-    run = Run.objects.listed().filter(dataset=dataset, name=name).first()
+    """Where a job leads. It starts before its run exists, so it cannot know the run's id."""
+    run = listed_runs().filter(dataset=dataset, name=name).first()
     return redirect(run or "admin:attribution_run_changelist")
+
+
+def export_dataset(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    dataset = get_object_or_404(Dataset, pk=pk)
+    return download(citation_table(dataset), f"{dataset}-citations")
+
+
+def export_run(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    run = get_object_or_404(listed_runs(), pk=pk)
+    return download(citation_table(run.dataset, run), f"{run.dataset}-{run}-citations")
+
+
+def _statements(run: Run, request: HttpRequest) -> Any:
+    """A page of the run's assessments, each with its citations."""
+    assessments = run.assessments.order_by("summary_sentence_id")
+    if "weak" in request.GET:
+        assessments = assessments.filter(weak=True)
+    citations = Citation.objects.filter(run=run).select_related("source").order_by("rank")
+    documents = Prefetch("source__document", Document.objects.all())
+    assessments = assessments.prefetch_related(
+        "summary_sentence__summary__system",
+        "summary_sentence__summary__topic",
+        Prefetch("summary_sentence__citations", citations.prefetch_related(documents)),
+    )
+    page: Any = Paginator(assessments, STATEMENTS_A_PAGE).get_page(request.GET.get("page"))
+    summaries = {assessment.summary_sentence.summary for assessment in page}
+    means = summac_by_summary(run.assessments.filter(summary_sentence__summary__in=summaries))
+    for assessment in page:
+        assessment.summary_summac = means.get(assessment.summary_sentence.summary_id)
+    return page

@@ -1,3 +1,138 @@
-from django.urls import URLPattern
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import mixins, parsers, serializers, status, viewsets
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from attribution import recipes
+from attribution.actions import delete_runs, start_attribution
+from attribution.exports import citation_table
+from attribution.importing import import_citations
+from attribution.models import Run
+from attribution.runs import figures_by_system
+from common.exports import CONTENT_TYPES, download
+from common.hub import check_hub_name
+from common.names import NAME_LENGTH, find
+from corpus.models import Dataset
+from jobs.api import JobSerializer, accepted
+
+
+class RunSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Run
+        fields = ["name", "method", "settings", "created_at"]
+
+
+class RunFiguresSerializer(serializers.Serializer):
+    system = serializers.CharField()
+    sentences = serializers.IntegerField()
+    attributed = serializers.IntegerField()
+    cited_per_sentence = serializers.FloatField(allow_null=True)
+    weak = serializers.IntegerField(help_text="Summary sentences with weak support.")
+    summac = serializers.FloatField(allow_null=True, help_text="The mean over the system's summaries.")
+
+
+class RunDetailSerializer(RunSerializer):
+    systems = serializers.SerializerMethodField()
+
+    class Meta(RunSerializer.Meta):
+        fields = [*RunSerializer.Meta.fields, "systems"]
+
+    @extend_schema_field(RunFiguresSerializer(many=True))
+    def get_systems(self, run: Run) -> Any:
+        return RunFiguresSerializer(figures_by_system(run), many=True).data
+
+
+class AttributeSerializer(serializers.Serializer):
+    method = serializers.ChoiceField(list(recipes.METHODS), default="fused")
+    name = serializers.CharField(max_length=NAME_LENGTH, required=False, help_text="Default: the method.")
+    systems = serializers.ListField(
+        child=serializers.CharField(max_length=NAME_LENGTH), max_length=100, required=False
+    )
+    model = serializers.CharField(max_length=200, required=False, help_text="A name on Hugging Face.")
+    candidates = serializers.ChoiceField(
+        list(recipes.CANDIDATES), default="extract", help_text="What a hybrid summary may cite."
+    )
+    exhaustive = serializers.BooleanField(default=False, help_text="nli: score every pair.")
+    window = serializers.BooleanField(default=False, help_text="nli: read a source with its neighbours.")
+    summac = serializers.BooleanField(default=False)
+
+    def validate_model(self, name: str) -> str:
+        return check_hub_name(name)
+
+
+class CitationUploadSerializer(serializers.Serializer):
+    file = serializers.FileField()
+    name = serializers.CharField(max_length=NAME_LENGTH, help_text="The new run's name.")
+    only_run = serializers.CharField(
+        max_length=NAME_LENGTH, required=False, help_text="Which run to take, if the file holds several."
+    )
+
+
+class CitationExportSerializer(serializers.Serializer):
+    run = serializers.CharField(max_length=NAME_LENGTH, required=False, help_text="Default: every run.")
+    format = serializers.ChoiceField(list(CONTENT_TYPES), default="csv")
+    raw = serializers.BooleanField(default=False, help_text="Leave formula-like text unescaped.")
+
+
+class RunViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
+    """A run is a set of citations made one way."""
+
+    queryset = Run.objects.listed().order_by("pk")
+    lookup_field = "name"
+    lookup_url_kwarg = "run"
+
+    def get_serializer_class(self) -> type[serializers.BaseSerializer]:
+        return RunSerializer if self.action == "list" else RunDetailSerializer
+
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(dataset=get_object_or_404(Dataset, name=self.kwargs["name"]))
+
+    @extend_schema(request=AttributeSerializer, responses={202: JobSerializer})
+    def create(self, request: Request, name: str) -> Response:
+        """Start a run. The same settings again add the summaries that it lacks."""
+        dataset = get_object_or_404(Dataset, name=name)
+        return accepted(start_attribution(dataset, **_valid(AttributeSerializer(data=request.data))))
+
+    def perform_destroy(self, instance: Run) -> None:
+        delete_runs([instance])
+
+
+class CitationViewSet(viewsets.ViewSet):
+    parser_classes = [parsers.MultiPartParser]
+
+    @extend_schema(parameters=[CitationExportSerializer], responses={(200, "text/csv"): OpenApiTypes.STR})
+    def download(self, request: Request, name: str) -> StreamingHttpResponse:
+        """The dataset's citations, as CSV or JSON Lines."""
+        dataset = get_object_or_404(Dataset, name=name)
+        chosen = _valid(CitationExportSerializer(data=request.query_params))
+        run = find(dataset.runs.listed(), chosen["run"]) if "run" in chosen else None
+        return download(
+            citation_table(dataset, run), f"{name}-citations", chosen["format"], raw=chosen["raw"]
+        )
+
+    @extend_schema(request=CitationUploadSerializer, responses={201: RunDetailSerializer})
+    def upload(self, request: Request, name: str) -> Response:
+        """Make a run from citations that were made elsewhere, laid out like the download."""
+        dataset = get_object_or_404(Dataset, name=name)
+        given = _valid(CitationUploadSerializer(data=request.data))
+        run = import_citations(dataset, file_name=given["file"].name, **given)
+        return Response(RunDetailSerializer(run).data, status=status.HTTP_201_CREATED)
+
+
+def _valid(serializer: serializers.Serializer) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+urlpatterns = [
+    path("datasets/<str:name>/runs/", RunViewSet.as_view({"get": "list", "post": "create"})),
+    path("datasets/<str:name>/runs/<str:run>/", RunViewSet.as_view({"get": "retrieve", "delete": "destroy"})),
+    path("datasets/<str:name>/citations/", CitationViewSet.as_view({"get": "download", "post": "upload"})),
+]

@@ -1,28 +1,30 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Subquery
 
-from attribution.models import Assessment, Citation, Run
+from attribution.models import Assessment, Run
+from attribution.runs import summac_by_summary
 from common.db import chunks
 from common.exports import Table
 from corpus.models import Dataset, Document
 
 COLUMNS = (
     *("topic", "system", "summary", "run", "summary_sentence", "rank", "cited"),
-    *("document", "sentence", "score", "text", "statement", "summac"),
+    *("document", "sentence", "score", "text", "statement", "summac", "summary_summac"),
 )
 
 
 def citation_table(dataset: Dataset, run: Run | None = None) -> Table:
     runs = [run] if run else Run.objects.listed().filter(dataset=dataset).order_by("pk")
-    rows = (row for run in runs for row in citation_rows(run.citations.all()))
+    rows = (row for run in runs for row in _rows(run))
     return Table(COLUMNS, rows)
 
 
-def citation_rows(citations: QuerySet[Citation]) -> Iterator[tuple[Any, ...]]:
+def _rows(run: Run) -> Iterator[tuple[Any, ...]]:
+    means = summac_by_summary(run.assessments.all())
     assessment = Assessment.objects.filter(run=OuterRef("run"), summary_sentence=OuterRef("summary_sentence"))
-    rows = citations.order_by(F("summary_sentence_id"), "rank").values_list(
+    rows = run.citations.order_by("summary_sentence_id", "rank").values_list(
         "summary_sentence__summary__topic__name",
         "summary_sentence__summary__system__name",
         "summary_sentence__summary__number",
@@ -35,6 +37,7 @@ def citation_rows(citations: QuerySet[Citation]) -> Iterator[tuple[Any, ...]]:
         "score",
         "summary_sentence__text",
         Subquery(assessment.values("summac")),
+        "summary_sentence__summary",
         "source__document",
         "source__start",
         "source__end",
@@ -42,6 +45,16 @@ def citation_rows(citations: QuerySet[Citation]) -> Iterator[tuple[Any, ...]]:
     # A document is fetched once for many citations: cutting its text in SQL would read it again for each.
     for chunk in chunks(rows.iterator(1000), 1000):
         texts = dict(Document.objects.filter(pk__in={row[-3] for row in chunk}).values_list("pk", "text"))
-        for *keys, cited, name, number, score, statement, summac, document, start, end in chunk:
+        for *keys, cited, name, number, score, statement, summac, summary, document, start, end in chunk:
             text = texts[document][start:end]
-            yield *keys, "yes" if cited else "no", name, number, score, text, statement, summac
+            yield (
+                *keys,
+                "yes" if cited else "no",
+                name,
+                number,
+                score,
+                text,
+                statement,
+                summac,
+                means.get(summary),
+            )

@@ -1,6 +1,8 @@
 from django import forms
 
 from attribution import recipes
+from common.errors import Refusal
+from common.hub import check_hub_name
 from common.names import NAME_LENGTH
 from corpus.models import Dataset
 
@@ -21,7 +23,7 @@ class AttributeForm(DatasetForm):
         required=False,
         help_text="Leave it empty to use the method's name. Repeating a run adds the summaries it lacks.",
     )
-    system = forms.CharField(
+    systems = forms.CharField(
         label="Only this system",
         max_length=NAME_LENGTH,
         required=False,
@@ -49,10 +51,25 @@ class AttributeForm(DatasetForm):
         help_text="A large model reads every source sentence for every statement. Slow without a GPU.",
     )
 
+    def clean_systems(self) -> list[str]:
+        return [name] if (name := self.cleaned_data["systems"]) else []
+
+    def clean_model(self) -> str:
+        try:
+            return self.cleaned_data["model"] and check_hub_name(self.cleaned_data["model"])
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+    def clean_candidates(self) -> str:
+        return self.cleaned_data["candidates"] or "extract"
+
 
 class UploadForm(DatasetForm):
-    file = forms.FileField(
-        help_text="CSV, TSV or .xlsx with the columns topic, system, summary_sentence, document and sentence. "
-        "The columns summary, rank, cited, score and text are optional."
+    file = forms.FileField(help_text="CSV, TSV or .xlsx, with the columns described below.")
+    name = forms.CharField(label="Name of the new run", max_length=NAME_LENGTH)
+    only_run = forms.CharField(
+        label="Take only this run",
+        max_length=NAME_LENGTH,
+        required=False,
+        help_text="Needed only if the file's run column holds several names.",
     )
-    name = forms.CharField(label="Name of the run", max_length=NAME_LENGTH)

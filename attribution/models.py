@@ -11,8 +11,8 @@ PASTED = "pasted:"
 
 class RunQuerySet(models.QuerySet["Run"]):
     def listed(self) -> "RunQuerySet":
-        """The runs that lists, exports and studies may use."""
-        return self.exclude(name__startswith=PASTED)
+        """The runs that lists, exports and studies may use: not pasted, half imported or half deleted."""
+        return self.exclude(name__contains=":")
 
 
 class Run(models.Model):

@@ -7,9 +7,9 @@ from common.errors import Refusal
 Settings = dict[str, Any]
 
 METHODS = {
-    "fused": "ranks three sentences and cites only those needed; the most accurate and the fastest",
-    "embedding": "the paper's: the three sentences nearest in meaning",
-    "nli": "the paper's: the three sentences that most entail the statement",
+    "fused": "ranks three sentences and cites only those needed (recommended)",
+    "embedding": "the three sentences nearest in meaning, as in the paper",
+    "nli": "the three sentences that most entail the statement, as in the paper (slow)",
 }
 CANDIDATES = {"extract": "the extract it was rewritten from, as in the paper", "all": "all source sentences"}
 
@@ -59,13 +59,35 @@ def make_settings(
     return settings
 
 
+def options_of(settings: Settings) -> dict[str, Any]:
+    """The options from which `make_settings` made these settings."""
+    return {
+        "model": settings.get("model", ""),
+        "candidates": settings.get("hybrid_candidates", "extract"),
+        "exhaustive": settings.get("exhaustive", False),
+        "window": settings.get("window", False),
+        "summac": "summac_model" in settings,
+    }
+
+
+def describe(method: str, settings: Settings) -> list[tuple[str, str]]:
+    """How a run was made, as labels and values."""
+    facts = {"method": method} | dict(sorted(settings.items()))
+    for key in model_names(settings):
+        facts[key] += f" at {facts.pop(REVISION_KEYS[key], 'an unknown revision')}"
+    return [
+        (key.replace("_", " ").capitalize(), ("no", "yes")[value] if isinstance(value, bool) else str(value))
+        for key, value in facts.items()
+    ]
+
+
 def model_names(settings: Settings) -> dict[str, str]:
     return {key: settings[key] for key in REVISION_KEYS if key in settings}
 
 
 def differences(stored: Settings, wanted: Settings) -> list[str]:
     """How a run's settings differ from those asked for, leaving aside what workers recorded."""
-    recorded = {*REVISION_KEYS.values(), "device"}
+    recorded = {*REVISION_KEYS.values(), "device", "file"}
     return [
         f"{key.replace('_', ' ')}: {stored.get(key, 'none')}, not {wanted.get(key, 'none')}"
         for key in {**stored, **wanted}

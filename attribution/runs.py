@@ -1,13 +1,43 @@
 """What a run holds and what it still lacks."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import groupby
+from statistics import fmean
+from typing import NamedTuple
+from uuid import uuid4
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
 
 from attribution import recipes
-from attribution.models import Assessment, Run
+from attribution.models import Assessment, Citation, Run
+from attribution.support import is_weak
+from common.db import insert_rows
 from common.errors import Refusal
+from corpus.purging import purge
+from corpus.sources import Source
 from summaries.models import Method, Summary, SummarySentence
+
+# Starts the name of a run that is being imported or deleted.
+HIDDEN = "hidden:"
+
+
+class Ranked(NamedTuple):
+    source: Source
+    score: float | None
+    cited: bool
+
+
+class Finding(NamedTuple):
+    """All that a run says about one summary sentence."""
+
+    sentence: int
+    statement: str
+    ranked: list[Ranked]
+    summac: float | None = None
 
 
 def check_name_is_free(dataset: int, name: str, method: str, settings: recipes.Settings) -> Run | None:
@@ -19,17 +49,83 @@ def check_name_is_free(dataset: int, name: str, method: str, settings: recipes.S
         changes = [f"method: {run.method}, not {method}"]
     elif not (changes := recipes.differences(run.settings, settings)):
         return run
-    raise Refusal(
-        f"The run {name} was made with other settings ({'; '.join(changes)}). "
-        f"Give this one another name, such as --name {name}-2."
-    )
+    cause = "holds other citations" if "digest" in settings else f"has other settings ({'; '.join(changes)})"
+    raise Refusal(f"A run named {name} exists and {cause}. Choose another name, such as --name {name}-2.")
 
 
 def open_sentences(dataset: int, run: Run | None, systems: Sequence[int] = ()) -> QuerySet[SummarySentence]:
     """Summary sentences that the run has not reached. Pasted ones count only if their system is named."""
-    summaries = Summary.objects.filter(system__dataset=dataset)
     chosen = Q(system__in=systems) if systems else ~Q(system__method=Method.PASTED)
-    sentences = SummarySentence.objects.filter(summary__in=summaries.filter(chosen))
+    summaries = Summary.objects.filter(chosen, system__dataset=dataset)
+    sentences = SummarySentence.objects.filter(summary__in=summaries)
     if run is None:
         return sentences
     return sentences.filter(~Exists(Assessment.objects.filter(run=run, summary_sentence=OuterRef("pk"))))
+
+
+def write_findings(run: Run, findings: Sequence[Finding]) -> None:
+    insert_rows(
+        Assessment,
+        ["run", "summary_sentence", "weak", "summac"],
+        (
+            (run.pk, pk, is_weak(statement, [each.source.text for each in ranked if each.cited]), summac)
+            for pk, statement, ranked, summac in findings
+        ),
+    )
+    insert_rows(
+        Citation,
+        ["run", "summary_sentence", "rank", "source", "score", "cited"],
+        (
+            (run.pk, finding.sentence, rank, source.id, score, cited)
+            for finding in findings
+            for rank, (source, score, cited) in enumerate(finding.ranked, 1)
+        ),
+    )
+
+
+def hidden_name() -> str:
+    return f"{HIDDEN} {timezone.now():%Y-%m-%d} {uuid4().hex}"
+
+
+def discard(run: Run) -> None:
+    """Delete a hidden run, and any that a crash left behind on an earlier day."""
+    stale = f"{HIDDEN} {timezone.now() - timedelta(days=1):%Y-%m-%d}"
+    purge(Run.objects.filter(Q(pk=run.pk) | Q(name__startswith=HIDDEN, name__lt=stale)))
+
+
+def describe_size(run: Run) -> str:
+    count = run.assessments.count()
+    return f"The run {run} covers {count:,} summary sentence{pluralize(count)}."
+
+
+def summac_by_summary(assessments: QuerySet[Assessment]) -> dict[int, float]:
+    """A summary's SummaC score is the mean of its sentences' scores."""
+    scored = assessments.exclude(summac=None).values_list("summary_sentence__summary")
+    return dict(scored.annotate(Avg("summac")))
+
+
+@dataclass
+class Figures:
+    """How far a run has come with one system, and what it found."""
+
+    system: str
+    sentences: int
+    attributed: int = 0
+    weak: int = 0
+    cited_per_sentence: float | None = None
+    summac: float | None = None
+
+
+def figures_by_system(run: Run) -> list[Figures]:
+    totals = open_sentences(run.dataset_id, None).values_list("summary__system__name").annotate(Count("pk"))
+    figures = {name: Figures(name, total) for name, total in sorted(totals)}
+    system = "summary_sentence__summary__system__name"
+    cited = dict(run.citations.filter(cited=True).values_list(system).annotate(Count("pk")))
+    counts = run.assessments.values_list(system).annotate(n=Count("pk"), m=Count("pk", filter=Q(weak=True)))
+    for name, attributed, weak in counts:
+        figures[name].attributed, figures[name].weak = attributed, weak
+        figures[name].cited_per_sentence = cited.get(name, 0) / attributed
+    scored = run.assessments.exclude(summac=None).values_list(system, "summary_sentence__summary")
+    for name, summaries in groupby(sorted(scored.annotate(Avg("summac"))), key=lambda row: row[0]):
+        figures[name].summac = fmean(mean for _, _, mean in summaries)
+    return list(figures.values())

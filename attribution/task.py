@@ -7,13 +7,19 @@ from typing import TYPE_CHECKING, Any
 from django.db import transaction
 
 from attribution import recipes
-from attribution.methods.base import Link, Pool
-from attribution.models import Assessment, Citation, Run
-from attribution.runs import check_name_is_free, open_sentences
-from attribution.support import is_weak
+from attribution.methods.base import Pool, Progress, share
+from attribution.models import Run
+from attribution.runs import (
+    Finding,
+    Ranked,
+    check_name_is_free,
+    describe_size,
+    open_sentences,
+    write_findings,
+)
 from common import hub
-from common.db import insert_rows
-from corpus.models import Topic
+from common.db import chunks
+from common.errors import Refusal
 from corpus.sources import Source, topic_sources
 from jobs.steps import Report
 from summaries.models import Method, Summary, SummarySentence
@@ -21,45 +27,36 @@ from summaries.models import Method, Summary, SummarySentence
 if TYPE_CHECKING:
     from attribution.engine import Engine
 
-Cited = list[tuple[Source, Link]]
+# A topic with more statements than this is committed in pieces, which also bounds the memory.
+STATEMENTS_A_COMMIT = 200
 
 
 def step(params: dict[str, Any], topic: int, report: Report) -> None:
     run = check_name_is_free(params["dataset"], params["name"], params["method"], params["settings"])
     waiting = open_sentences(params["dataset"], run, params["systems"]).filter(summary__topic=topic)
-    sentences = list(waiting.select_related("summary__system").order_by("pk"))
+    sentences = list(waiting.select_related("summary__system").defer("summary__text").order_by("pk"))
     if not sentences:
         return
     run, engine = _open_run(params, run, report)
+    message = f"Attributing {sentences[0].summary.topic}"
     sources = [source for source in topic_sources(topic) if source.text.strip()]
-    statements = [sentence for sentence in sentences if sentence.text.strip()]
-    groups = _by_candidates(statements, sources, run.settings["hybrid_candidates"]) if sources else []
-    stages = len(groups) + ("summac_model" in run.settings)
-    message = f"Attributing {Topic.objects.get(pk=topic)}"
-
-    def progress(stage: int) -> Report:
-        return lambda fraction: report((stage + fraction) / stages, message)
-
-    found: dict[int, Cited] = {}
-    for stage, (group, candidates) in enumerate(groups):
-        links = engine.attribute([sentence.text for sentence in group], _pool(candidates), progress(stage))
-        for sentence, ranked in zip(group, links, strict=True):
-            found[sentence.pk] = [(candidates[link.index], link) for link in ranked]
-    summac = {}
-    if groups and "summac_model" in run.settings:
-        scores = engine.summac([s.text for s in statements], _pool(sources), progress(stages - 1))
-        summac = {sentence.pk: score for sentence, score in zip(statements, scores, strict=True)}
-    _store(run, sentences, found, summac)
+    groups = _by_candidates(sentences, sources, run.settings["hybrid_candidates"])
+    for done, (group, candidates) in enumerate(groups):
+        progress = share(lambda part: report(part, message), done / len(groups), (done + 1) / len(groups))
+        _store(run, _attribute(engine, group, candidates, sources, progress))
 
 
 def finish(params: dict[str, Any]) -> str:
-    done = Assessment.objects.filter(run__dataset=params["dataset"], run__name=params["name"]).count()
-    return f"The run {params['name']} is complete: it covers {done:,} summary sentences."
+    run = Run.objects.filter(dataset=params["dataset"], name=params["name"]).first()
+    if run is None:
+        raise Refusal("There were no summaries to attribute.")
+    return describe_size(run)
 
 
 def _open_run(params: dict[str, Any], run: Run | None, report: Report) -> tuple[Run, "Engine"]:
     """Load the models first, so that one which cannot be had leaves no run behind."""
-    report(0, "Loading the models")
+    if run is None:
+        report(0, "Fetching and loading the models")
     settings = dict(run.settings if run else params["settings"])
     folders = {}
     for key, name in recipes.model_names(settings).items():
@@ -86,9 +83,9 @@ def _by_candidates(
     sentences: Sequence[SummarySentence], sources: list[Source], hybrid_candidates: str
 ) -> list[tuple[list[SummarySentence], list[Source]]]:
     """Group the sentences by the sources that they may cite."""
-    hybrids = {s.summary_id for s in sentences if s.summary.system.method == Method.HYBRID}
     extracts = defaultdict(set)
     if hybrid_candidates == "extract":
+        hybrids = {s.summary_id for s in sentences if s.summary.system.method == Method.HYBRID}
         pairs = Summary.extract.through.objects.filter(summary__in=hybrids)
         for summary, source in pairs.values_list("summary", "sentence"):
             extracts[summary].add(source)
@@ -96,9 +93,31 @@ def _by_candidates(
     for sentence in sentences:
         groups[frozenset(extracts.get(sentence.summary_id, ()))].append(sentence)
     return [
-        (group, [source for source in sources if source.id in extract] or sources)
+        (piece, [source for source in sources if source.id in extract] or sources)
         for extract, group in groups.items()
+        for piece in chunks(group, STATEMENTS_A_COMMIT)
     ]
+
+
+def _attribute(
+    engine: "Engine",
+    sentences: Sequence[SummarySentence],
+    candidates: Sequence[Source],
+    sources: Sequence[Source],
+    progress: Progress,
+) -> list[Finding]:
+    """A blank sentence, or one in a topic without text, gets no citation."""
+    statements = list(dict.fromkeys(s.text for s in sentences if s.text.strip() and sources))
+    ranked, summac = {}, {}
+    if statements:
+        middle = 0.1 if "summac_model" in engine.settings else 1
+        found = engine.attribute(statements, _pool(candidates), share(progress, 0, middle))
+        for statement, links in zip(statements, found, strict=True):
+            ranked[statement] = [Ranked(candidates[link.index], link.score, link.cited) for link in links]
+        if "summac_model" in engine.settings:
+            scores = engine.summac(statements, _pool(sources), share(progress, middle, 1))
+            summac = dict(zip(statements, scores, strict=True))
+    return [Finding(s.pk, s.text, ranked.get(s.text, []), summac.get(s.text)) for s in sentences]
 
 
 def _pool(sources: Sequence[Source]) -> Pool:
@@ -110,29 +129,10 @@ def _pool(sources: Sequence[Source]) -> Pool:
     return Pool([source.text for source in sources], passages)
 
 
-def _store(
-    run: Run, sentences: Sequence[SummarySentence], found: dict[int, Cited], summac: dict[int, float]
-) -> None:
-    weak = {
-        s.pk: is_weak(s.text, [source.text for source, link in found.get(s.pk, []) if link.cited])
-        for s in sentences
-    }
-    with transaction.atomic():
-        # Two jobs of one run may meet in a topic. The lock lets the second see what the first has stored.
-        Run.objects.select_for_update(no_key=True).get(pk=run.pk)
-        done = run.assessments.filter(summary_sentence__summary__topic=sentences[0].summary.topic_id)
-        fresh = sorted(weak.keys() - done.values_list("summary_sentence", flat=True))
-        insert_rows(
-            Assessment,
-            ["run", "summary_sentence", "weak", "summac"],
-            ((run.pk, pk, weak[pk], summac.get(pk)) for pk in fresh),
-        )
-        insert_rows(
-            Citation,
-            ["run", "summary_sentence", "rank", "source", "score", "cited"],
-            (
-                (run.pk, pk, rank, source.id, link.score, link.cited)
-                for pk in fresh
-                for rank, (source, link) in enumerate(found.get(pk, []), 1)
-            ),
-        )
+@transaction.atomic
+def _store(run: Run, findings: Sequence[Finding]) -> None:
+    # Two jobs of one run may meet in a topic. The lock lets the second see what the first has stored.
+    Run.objects.select_for_update(no_key=True).get(pk=run.pk)
+    stored = run.assessments.filter(summary_sentence__in=[finding.sentence for finding in findings])
+    done = set(stored.values_list("summary_sentence", flat=True))
+    write_findings(run, [finding for finding in findings if finding.sentence not in done])

@@ -19,6 +19,11 @@ def unobserved(fraction: float) -> None:
     pass
 
 
+def share(progress: Progress, start: float, end: float) -> Progress:
+    """Progress for a part of the work."""
+    return lambda fraction: progress(start + fraction * (end - start))
+
+
 @dataclass(frozen=True)
 class Pool:
     """The sentences that may be cited, in reading order. None is blank."""

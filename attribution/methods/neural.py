@@ -172,6 +172,13 @@ def _margin(logits: Floats, label: int) -> Floats:
     return logits[:, label] - np.logaddexp.reduce(logits, axis=1)
 
 
-# A worker loads a model once. The bound keeps it from holding every model ever tried.
-load_embedder = lru_cache(maxsize=3)(Embedder)
-load_scorer = lru_cache(maxsize=3)(PairScorer)
+# A worker loads a model once, and again only if its revision changes. The bounds keep it from holding
+# every model ever tried.
+@lru_cache(maxsize=3)
+def load_embedder(folder: Path, revision: str, int8: bool) -> Embedder:
+    return Embedder(folder, int8)
+
+
+@lru_cache(maxsize=3)
+def load_scorer(folder: Path, revision: str, int8: bool) -> PairScorer:
+    return PairScorer(folder, int8)

@@ -1,0 +1,194 @@
+"""Citations made elsewhere, read from a table laid out like the citations export."""
+
+import hashlib
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import BinaryIO, NamedTuple, TypeVar
+
+from django.db import IntegrityError, transaction
+
+from attribution.models import Run
+from attribution.runs import Finding, Ranked, check_name_is_free, discard, hidden_name, write_findings
+from common.errors import Refusal
+from common.names import check_name
+from common.tables import read_table
+from corpus.models import Dataset, Document
+from corpus.sources import Source, topic_sources
+from summaries.models import Method, Summary, SummarySentence
+
+T = TypeVar("T")
+
+METHOD = "imported"
+MAX_BYTES = 200 * 1024**2
+MAX_ROWS = 500_000
+REQUIRED = ("topic", "system", "summary_sentence", "document", "sentence")
+COLUMNS = dict.fromkeys((*REQUIRED, "summary", "run", "rank", "cited", "score", "text", "statement"), ())
+ANSWERS = {
+    **dict.fromkeys(("yes", "y", "true", "1"), True),
+    **dict.fromkeys(("no", "n", "false", "0"), False),
+}
+
+
+class Row(NamedTuple):
+    place: str
+    cells: dict[str, str]
+
+    def refuse(self, cause: str) -> Refusal:
+        return Refusal(f"{self.place}: {cause}")
+
+    def pick(self, column: str, known: Mapping[str, T], owner: str) -> T:
+        cell = self.cells[column]
+        # The export puts an apostrophe before a name that a spreadsheet would run as a formula.
+        for name in (cell, cell.strip(), cell.strip().removeprefix("'")):
+            if name in known:
+                return known[name]
+        examples = ", ".join(sorted(known)[:5]) + (", …" if len(known) > 5 else "")
+        raise self.refuse(f"{owner} has no {column} {cell[:100]!r}. It has: {examples or 'none'}.")
+
+    def count(self, column: str, least: int = 0, default: int | None = None) -> int:
+        cell = self.cells[column].strip()
+        if not cell and default is not None:
+            return default
+        if not (whole := re.fullmatch(r"(\d{1,9})(?:\.0{1,2}|,0{1,2})?", cell)) or int(whole[1]) < least:
+            raise self.refuse(f"{column} must be a whole number from {least} up, not {cell[:30]!r}.")
+        return int(whole[1])
+
+    def check_wording(self, column: str, stored: str, what: str) -> None:
+        """Numbers that count from 1, or follow another splitter, would cite the wrong sentences unnoticed."""
+        if self.cells[column] != stored and _letters(self.cells[column]) not in _letters(stored):
+            raise self.refuse(
+                f"the {column} is not that of {what}, which reads {stored[:80]!r}. Sentences count from 0, "
+                f"as `wherefrom export` numbers them. If the numbers are right, remove the {column} column."
+            )
+
+
+def import_citations(dataset: Dataset, file: BinaryIO, file_name: str, name: str, only_run: str = "") -> Run:
+    """Store a file's citations as a new run. The same citations under the same name add nothing."""
+    name = check_name(name, "run")
+    topics = dict(dataset.topics.values_list("name", "pk"))
+    by_topic = defaultdict(list)
+    for row in _read_rows(file, file_name, only_run):
+        by_topic[row.pick("topic", topics, f"the dataset {dataset}")].append(row)
+    findings = sorted(found for topic, rows in by_topic.items() for found in _findings(topic, rows))
+    settings = {"digest": hashlib.sha256(repr(findings).encode()).hexdigest()[:16]}
+    if run := check_name_is_free(dataset.pk, name, METHOD, settings):
+        return run
+    # It is written in many short transactions, and listed only once it has its name.
+    settings["file"] = file_name
+    run = Run.objects.create(dataset=dataset, name=hidden_name(), method=METHOD, settings=settings)
+    try:
+        write_findings(run, findings)
+        with transaction.atomic():
+            run.name = name
+            run.save(update_fields=["name"])
+    except BaseException as error:
+        discard(run)
+        if isinstance(error, IntegrityError):
+            raise Refusal(f"The dataset changed, or the name {name} was taken, during the import.") from error
+        raise
+    return run
+
+
+def _read_rows(file: BinaryIO, file_name: str, only_run: str) -> list[Row]:
+    data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise Refusal(f"{file_name} is larger than {MAX_BYTES // 1024**2} MB. Remove its text columns.")
+    by_run = defaultdict(list)
+    for count, (line, cells) in enumerate(read_table(data, file_name, COLUMNS, REQUIRED), 1):
+        if count > MAX_ROWS:
+            raise Refusal(f"{file_name} has more than {MAX_ROWS:,} rows. Import one system at a time.")
+        by_run[cells["run"].strip().removeprefix("'")].append(Row(f"{file_name}, line {line}", cells))
+    if only_run in by_run and only_run:
+        return by_run[only_run]
+    runs = ", ".join(repr(run[:100]) for run in sorted(by_run)[:10])
+    if only_run:
+        raise Refusal(f"{file_name} has no rows of the run {only_run!r}. Its run column holds: {runs}.")
+    if len(by_run) > 1:
+        raise Refusal(f"{file_name} holds several runs: {runs}. Say which one to take (--only-run).")
+    return by_run.popitem()[1]
+
+
+def _findings(topic: int, rows: list[Row]) -> Iterator[Finding]:
+    statements = _statements(topic)
+    documents = dict(Document.objects.filter(topic=topic).values_list("name", "pk"))
+    sources = {(source.document_id, source.number): source for source in topic_sources(topic)}
+    ranks: dict[tuple[int, str], dict[int, Ranked]] = defaultdict(dict)
+    seen = set()
+    for row in rows:
+        statement = _statement(row, statements)
+        source = _source(row, documents, sources)
+        taken = ranks[statement]
+        rank = row.count("rank", least=1, default=len(taken) + 1)
+        if rank in taken:
+            raise row.refuse(f"this summary sentence already has a citation of rank {rank}.")
+        if (statement[0], source.id) in seen:
+            raise row.refuse("this summary sentence already cites that source sentence.")
+        if len(taken) == 100:
+            raise row.refuse("a summary sentence can have at most 100 citations.")
+        seen.add((statement[0], source.id))
+        taken[rank] = Ranked(source, _score(row), _cited(row))
+    for (pk, text), taken in ranks.items():
+        yield Finding(pk, text, [taken[rank] for rank in sorted(taken)])
+
+
+Statements = dict[str, dict[tuple[int, int], tuple[int, str]]]
+
+
+def _statements(topic: int) -> Statements:
+    """The id and text of each summary sentence, by system and then by summary and sentence number."""
+    summaries = Summary.objects.filter(topic=topic).exclude(system__method=Method.PASTED)
+    rows = SummarySentence.objects.filter(summary__in=summaries).values_list(
+        "summary__system__name", "summary__number", "number", "pk", "text"
+    )
+    statements: Statements = defaultdict(dict)
+    for system, summary, number, pk, text in rows:
+        statements[system][summary, number] = pk, text
+    return statements
+
+
+def _statement(row: Row, statements: Statements) -> tuple[int, str]:
+    own = row.pick("system", statements, "this topic")
+    if not row.cells["summary"].strip() and (1, 0) in own:
+        raise row.refuse("this system has several summaries of the topic. Say which in the column summary.")
+    summary, number = row.count("summary", default=0), row.count("summary_sentence")
+    what = f"sentence {number} of summary {summary}"
+    if (summary, number) not in own:
+        raise row.refuse(f"this system and topic have no {what}. Both count from 0.")
+    row.check_wording("statement", own[summary, number][1], what)
+    return own[summary, number]
+
+
+def _source(row: Row, documents: Mapping[str, int], sources: Mapping[tuple[int, int], Source]) -> Source:
+    document, number = row.pick("document", documents, "this topic"), row.count("sentence")
+    what = f"sentence {number} of document {row.cells['document'].strip()}"
+    if not (source := sources.get((document, number))):
+        raise row.refuse(f"there is no {what}. Sentences count from 0.")
+    if not source.text.strip():
+        raise row.refuse(f"{what} is blank, so it cannot be cited.")
+    row.check_wording("text", source.text, what)
+    return source
+
+
+def _cited(row: Row) -> bool:
+    cell = row.cells["cited"].strip()
+    if (cited := ANSWERS.get(cell.casefold() or "yes")) is None:
+        raise row.refuse(f"cited must be yes or no, not {cell[:30]!r}.")
+    return cited
+
+
+def _score(row: Row) -> float | None:
+    if not (cell := row.cells["score"].strip()):
+        return None
+    try:
+        if math.isfinite(score := float(cell.removeprefix("'").replace(",", ".").replace("−", "-"))):
+            return score
+    except ValueError:
+        pass
+    raise row.refuse(f"score must be a number or empty, not {cell[:30]!r}.")
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

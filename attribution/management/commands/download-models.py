@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from attribution import recipes
+from common import commands, hub
+from summaries.llm import config
+
+PURPOSES = (*recipes.METHODS, "summaries")
+
+
+class Command(commands.Command):
+    help = "Download models ahead of time, so that everything works offline."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "wanted",
+            nargs="*",
+            metavar="MODEL",
+            help=f"a name on Hugging Face, or what it is for: {', '.join(PURPOSES)} (default: all four)",
+        )
+
+    def handle(self, *, wanted: list[str], **options: Any) -> None:
+        for name in dict.fromkeys(name for purpose in wanted or PURPOSES for name in _models(purpose)):
+            self.say(f"Fetching {name}")
+            self.stdout.write(f"{name}\t{hub.locate(name).folder}")
+
+
+def _models(purpose: str) -> list[str]:
+    if purpose in recipes.METHODS:
+        return list(recipes.model_names(recipes.make_settings(purpose)).values())
+    if purpose == "summaries":
+        backend, model = config.configured()
+        return [model] if backend == config.LOCAL else []
+    return [hub.check_hub_name(purpose)]

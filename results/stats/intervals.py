@@ -48,7 +48,7 @@ def rate_interval(tally: Tally, seed: int) -> Interval:
     # The size of the cluster that a typical judgment is in, which is also the most that clustering can cost.
     size = float(np.square(tally.totals).sum()) / total
     design_effect = (clustered + PRIOR_SENTENCES * size**2) / (independent + PRIOR_SENTENCES * size)
-    return wilson(rate, total / (max(design_effect, 1.0) if sentences > 1 else size))
+    return wilson(rate, total / (min(max(design_effect, 1.0), size) if sentences > 1 else size))
 
 
 def difference_interval(first: Tally, second: Tally, seed: int) -> Interval:

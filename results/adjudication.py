@@ -1,0 +1,88 @@
+"""Disagreements, the coordinator's decisions on them, and one label for each item."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from accounts.models import User
+from annotate.labels import SUPPORT_LABELS
+from annotate.models import Item, Study
+from common.errors import Refusal
+from common.exports import Table
+from results.answers import Answers, majority
+from results.findings import Findings
+from results.models import Adjudication
+
+TEXTS = ["summary", "eval_1", "eval_2", "eval_3"]
+
+
+def adjudicate(item: Item, user: User, support: str, refute: bool, note: str = "") -> Adjudication:
+    """Decide an item's label, or change an earlier decision."""
+    labels = SUPPORT_LABELS[item.study.task]
+    if support not in labels:
+        raise Refusal(f"Choose a support label: {', '.join(labels)}.")
+    if item.expected_support:
+        raise Refusal("A check item already has its answer.")
+    decision = {"support": support, "refute": refute, "note": note.strip(), "decided_by": user}
+    return Adjudication.objects.update_or_create(item=item, defaults=decision)[0]
+
+
+def decisions(study: Study) -> dict[int, Adjudication]:
+    return {decision.item_id: decision for decision in Adjudication.objects.filter(item__study=study)}
+
+
+def disagreements(answers: Answers) -> list[int]:
+    """The ids of items with differing answers, by the mean distance between two of an item's answers.
+
+    The ends of the support scale are 1 apart, and Unclear is 0.5 from the rest. Differing on refute adds 1.
+    """
+    scale = np.linspace(0, 1, len(answers.labels) - 1)
+    distances = np.pad(abs(np.subtract.outer(scale, scale)), (0, 1), constant_values=0.5)
+    distances[-1, -1] = 0
+    sizes = answers.refute.sum(axis=1)
+    apart = (answers.support @ distances * answers.support).sum(axis=1) + 2 * answers.refute.prod(axis=1)
+    severity = apart / np.maximum(sizes * (sizes - 1), 1)
+    return answers.item_ids[np.argsort(-severity, kind="stable")[: np.count_nonzero(severity)]].tolist()
+
+
+def label_table(findings: Findings) -> Table:
+    columns = ["item", "arm", *TEXTS, "support", "refute", "basis", "judgments", "note"]
+    caveats = [" ".join(findings.caveats)] if findings.caveats else []
+    rows = ([*row, *caveats] for row in _label_rows(findings.study, findings.answers))
+    return Table(columns + ["caveats"] * len(caveats), rows)
+
+
+def _label_rows(study: Study, answers: Answers) -> Iterator[list[Any]]:
+    arms: dict[int, list[str]] = {}
+    for arm, items in answers.arms.items():
+        for pk in answers.item_ids[items].tolist():
+            arms.setdefault(pk, []).append(arm)
+    decided, voted = decisions(study), dict(zip(answers.item_ids.tolist(), _voted(answers), strict=True))
+    for pk, key, *texts in study.items.order_by("pk").values_list("pk", "key", *TEXTS).iterator():
+        if pk not in arms:
+            continue
+        (support, refute, basis, size), note = voted[pk], ""
+        if decision := decided.get(pk):
+            support, basis, note = decision.support, "adjudicated", decision.note
+            refute = "yes" if decision.refute else "no"
+        yield [key, "; ".join(arms[pk]), *texts, support, refute, basis, size, note]
+
+
+def _voted(answers: Answers) -> Iterator[tuple[str, str, str, int]]:
+    sizes = answers.refute.sum(axis=1)
+    support, refute = (
+        np.where(won.any(axis=1), np.array(labels)[won.argmax(axis=1)], "")
+        for won, labels in (
+            (majority(answers.support), answers.labels),
+            (majority(answers.refute), ["no", "yes"]),
+        )
+    )
+    bases = {
+        "unjudged": sizes == 0,
+        "single": sizes == 1,
+        "unanimous": (answers.support.max(axis=1) == sizes) & (answers.refute.max(axis=1) == sizes),
+        "majority": (support != "") & (refute != ""),
+    }
+    basis = np.select(list(bases.values()), list(bases), "unresolved")
+    return zip(support.tolist(), refute.tolist(), basis.tolist(), sizes.tolist(), strict=True)

@@ -1,0 +1,160 @@
+"""One table, written for a page, a terminal, a spreadsheet or a paper."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from common import exports
+from results import wording
+
+
+class Cell(NamedTuple):
+    text: str
+    # Smaller print beside the figure, such as its interval.
+    detail: str = ""
+    numeric: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.detail})" if self.detail else self.text
+
+
+class Kind(NamedTuple):
+    show: Callable[[Any], Cell]
+    # A value with parts takes a CSV column for each.
+    parts: tuple[str, ...] = ()
+    numeric: bool = True
+
+
+TEXT = Kind(lambda text: Cell(text, numeric=False), numeric=False)
+PROSE = Kind(lambda text: Cell(text, numeric=False), numeric=False)
+COUNT = Kind(lambda count: Cell(f"{count:,}"))
+PERCENT = Kind(lambda rate: Cell(wording.percent(rate)))
+COEFFICIENT = Kind(lambda value: Cell(wording.coefficient(value)))
+SECONDS = Kind(lambda seconds: Cell(f"{seconds:.1f} s"))
+SHARE = Kind(lambda share: Cell(wording.percent(share["rate"]), f"{share['count']:,}"), ("count", "rate"))
+RATE = Kind(
+    lambda rate: Cell(wording.percent(rate["rate"]), f"{rate['count']:,}; {wording.span(rate)}"),
+    ("count", "rate", "low", "high"),
+)
+GAP = Kind(
+    lambda gap: Cell(
+        wording.points(gap["difference"]), f"{wording.points(gap['low'])} to {wording.points(gap['high'])}"
+    ),
+    ("difference", "low", "high"),
+)
+
+
+class Column(NamedTuple):
+    name: str
+    heading: str
+    kind: Kind = TEXT
+
+    def cell(self, row: dict[str, Any]) -> Cell:
+        value = row.get(self.name)
+        if value is None or (isinstance(value, dict) and value.get("rate", 0) is None):
+            return Cell(wording.UNDEFINED, numeric=self.kind.numeric)
+        return self.kind.show(value)
+
+    def flat(self, row: dict[str, Any]) -> list[Any]:
+        value = row.get(self.name)
+        return [value and value[part] for part in self.kind.parts] or [value]
+
+
+@dataclass
+class Table:
+    title: str
+    columns: list[Column]
+    rows: list[dict[str, Any]]
+    notes: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+
+    def cells(self) -> Iterator[list[Cell]]:
+        return ([column.cell(row) for column in self.columns] for row in self.rows)
+
+
+def as_csv(table: Table) -> bytes:
+    """Rates are fractions, unrounded. A last column carries any caveat, such as simulated judgments."""
+    columns = [*table.columns, Column("caveats", "")] if table.caveats else table.columns
+    names = [name for c in columns for name in [f"{c.name}_{part}" for part in c.kind.parts] or [c.name]]
+    rows = ([value for column in columns for value in column.flat(row)] for row in table.rows)
+    return b"".join(exports.encode(exports.Table(names, rows)))
+
+
+def as_text(table: Table) -> str:
+    grid = [[column.heading for column in table.columns]]
+    grid += [[one_line(str(cell)) for cell in row] for row in table.cells()]
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    aligns = [">" if column.kind.numeric else "<" for column in table.columns]
+    lines = [
+        "  ".join(f"{text:{align}{width}}" for text, align, width in zip(row, aligns, widths, strict=True))
+        for row in grid
+    ]
+    return "\n".join([table.title, *(f"  {line}".rstrip() for line in [*lines, *map(one_line, table.notes)])])
+
+
+LATEX_ESCAPES = str.maketrans(
+    {
+        **{character: f"\\{character}" for character in "&%$#_{}"},
+        # After the \\ that ends a row, a bare [ or * would be read as its argument.
+        **{character: f"{{{character}}}" for character in "[]*`"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "–": "--",
+        "−": "$-$",
+    }
+)
+
+
+def as_latex(table: Table) -> bytes:
+    caption = rf"\caption{{{_latex(' '.join([f'{table.title}.', *table.caveats, *table.notes]))}}}"
+    heading = " & ".join(_latex(column.heading) for column in table.columns)
+    head = [r"\toprule", heading + r" \\", r"\midrule"]
+    rows = [" & ".join(map(_latex_cell, row)) + r" \\" for row in table.cells()]
+    if prose := sum(column.kind is PROSE for column in table.columns):
+        # Running text wraps, and may go on for pages.
+        shares = [
+            0.55 / prose if c.kind is PROSE else 0.4 / (len(table.columns) - prose) for c in table.columns
+        ]
+        layout = "".join(rf"p{{{share:.3f}\linewidth}}" for share in shares)
+        start = [
+            r"{\scriptsize\setlength{\tabcolsep}{1pt}",
+            rf"\begin{{longtable}}{{{layout}}}",
+            caption + r" \\",
+        ]
+        lines = [
+            *start,
+            *head,
+            r"\endfirsthead",
+            *head,
+            r"\endhead",
+            *rows,
+            r"\bottomrule",
+            r"\end{longtable}}",
+        ]
+    else:
+        layout = "".join("r" if column.kind.numeric else "l" for column in table.columns)
+        shrink = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+        start = [r"\begin{table}", r"\centering", caption, shrink, rf"\begin{{tabular}}{{{layout}}}"]
+        lines = [*start, *head, *rows, r"\bottomrule", r"\end{tabular}}", r"\end{table}"]
+    return "\n".join([r"% Needs \usepackage{booktabs,graphicx,longtable}", *lines, ""]).encode()
+
+
+def _latex_cell(cell: Cell) -> str:
+    text = _latex(cell.text)
+    return rf"{text} {{\scriptsize({_latex(cell.detail)})}}" if cell.detail else text
+
+
+def _latex(text: str) -> str:
+    return one_line(text).translate(LATEX_ESCAPES)
+
+
+def one_line(text: str) -> str:
+    """Without the control characters that would steer a terminal or break an SVG."""
+    if not text.isprintable():
+        text = "".join(" " if unicodedata.category(c) in ("Cc", "Cs", "Cn") else c for c in text)
+    return " ".join(text.split())

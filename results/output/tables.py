@@ -1,0 +1,232 @@
+"""The tables. Each takes one study's findings, or several to put side by side."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from annotate.coding import TAGS, refutations
+from annotate.labels import TYPOLOGY
+from annotate.models import Placement
+from results import wording
+from results.findings import Findings
+from results.output.formats import (
+    COEFFICIENT,
+    COUNT,
+    GAP,
+    PERCENT,
+    PROSE,
+    RATE,
+    SECONDS,
+    SHARE,
+    Column,
+    Table,
+)
+from results.typology import CATEGORIES
+
+Studies = Sequence[Findings]
+Rows = Iterator[dict[str, Any]]
+ARM, GROUP = Column("arm", "Arm"), Column("group", "Group")
+QUESTIONS = {"support": "Support", "refute": "Refutation"}
+LABEL_ORDER = ("full_support", "partial_support", "support", "no_support", "unclear")
+
+
+def labels_of(studies: Studies) -> dict[str, str]:
+    names = {label: name for findings in studies for label, name in findings.labels.items()}
+    return {label: names[label] for label in LABEL_ORDER if label in names}
+
+
+def caveats_of(studies: Studies) -> list[str]:
+    if len(studies) == 1:
+        return studies[0].caveats
+    return [f"{findings.study.name}: {caveat}" for findings in studies for caveat in findings.caveats]
+
+
+def _table(
+    title: str, studies: Studies, columns: list[Column], rows: Callable[[Findings], Rows], *notes: str
+) -> Table:
+    if len(studies) > 1:
+        columns = [Column("study", "Study"), *columns]
+    gathered = [
+        {"study": findings.study.name, "caveats": " ".join(findings.caveats), **row}
+        for findings in studies
+        for row in rows(findings)
+    ]
+    return Table(title, columns, gathered, list(notes), caveats_of(studies))
+
+
+def _rate_rows(findings: Findings) -> Rows:
+    for name, figures in findings.arms.items():
+        arm = findings.counted(figures)
+        yield {**arm, "arm": name, "support": arm["any_support"], **arm["support"]}
+
+
+def _rate_table(title: str, studies: Studies, first: list[Column], rows: Callable[[Findings], Rows]) -> Table:
+    labels, by_majority = labels_of(studies), studies[0].scope.by_majority
+    if "full_support" in labels and "support" in labels:
+        labels["support"] = "Any support"
+    columns = [*first, Column("n", "Items" if by_majority else "Judgments", COUNT)]
+    columns += [Column(label, name, RATE) for label, name in labels.items()]
+    if by_majority:
+        columns.append(Column("no_majority", "No majority", RATE))
+    unit = "items, by majority" if by_majority else "judgments"
+    note = f"Share of {unit}, with the count and the 95% interval."
+    return _table(title, studies, [*columns, Column("refute", "Refutation", RATE)], rows, note)
+
+
+def support(studies: Studies) -> Table:
+    return _rate_table("Support and refutation by arm", studies, [ARM], _rate_rows)
+
+
+def groups(studies: Studies) -> Table:
+    def rows(findings: Findings) -> Rows:
+        for name, group in findings.groups.items():
+            yield from ({**row, "group": name} for row in _rate_rows(group))
+
+    return _rate_table("Support and refutation by annotator group", studies, [GROUP, ARM], rows)
+
+
+def differences(studies: Studies) -> Table:
+    def rows(findings: Findings) -> Rows:
+        for each in findings.differences:
+            yield {**each, "measure": wording.measure_name(each["measure"], findings.labels), "gap": each}
+
+    columns = [Column("measure", "Measure"), Column("first", "Arm"), Column("second", "Against")]
+    columns += [Column("gap", "Gap in points", GAP), Column("shared_sentences", "Paired sentences", COUNT)]
+    columns += [Column("items_needed", "Items needed an arm", COUNT)]
+    note = "A difference is shown when its 95% interval leaves out zero."
+    return _table("Differences between arms", studies, columns, rows, note)
+
+
+def _parts(findings: Findings) -> Iterable[tuple[str, Findings]]:
+    return [(findings.scope.group or "Everyone", findings), *findings.compared_groups.items()]
+
+
+def agreement(studies: Studies) -> Table:
+    def rows(findings: Findings) -> Rows:
+        for group, part in _parts(findings):
+            for question, name in QUESTIONS.items():
+                yield {**part.agreement[question], "group": group, "question": name}
+
+    columns = [GROUP, Column("question", "Question"), Column("items", "Items", COUNT)]
+    columns += [Column("judgments", "Judgments", COUNT), Column("observed", "Same answer", PERCENT)]
+    names = {
+        "alpha": "Alpha",
+        "fleiss": "Fleiss' kappa",
+        "ac1": "Gwet's AC1",
+        "ordinal_alpha": "Ordinal alpha",
+    }
+    columns += [Column(key, name, COEFFICIENT) for key, name in names.items()]
+    columns += [Column("ordinal_items", "Ordinal items", COUNT)]
+    note = (
+        "Alpha is Krippendorff's, over items with two or more answers. Its ordinal form leaves out Unclear."
+    )
+    table = _table("Agreement", studies, columns, rows, note)
+    for row in table.rows:
+        place = ", ".join([row["study"]] * (len(studies) > 1) + [row["group"], row["question"].lower()])
+        if row["undefined"]:
+            table.notes.append(f"{place}: undefined. {row['undefined']}")
+        elif row.get("ordinal_undefined"):
+            table.notes.append(f"{place}: undefined without Unclear. {row['ordinal_undefined']}")
+    return table
+
+
+def pairs(studies: Studies) -> Table:
+    def rows(findings: Findings) -> Rows:
+        both = (findings.agreement[question]["pairs"] for question in QUESTIONS)
+        for on_support, on_refute in zip(*both, strict=True):
+            names = {place: findings.name_of(on_support[place]) for place in ("first", "second")}
+            refute = {"refute_observed": on_refute["observed"], "refute_kappa": on_refute["kappa"]}
+            yield {**on_support, **names, **refute}
+
+    columns = [Column("first", "Annotator"), Column("second", "With"), Column("items", "Shared items", COUNT)]
+    columns += [Column("observed", "Same support", PERCENT), Column("kappa", "Support kappa", COEFFICIENT)]
+    columns += [Column("refute_observed", "Same refute", PERCENT)]
+    columns += [Column("refute_kappa", "Refute kappa", COEFFICIENT)]
+    note = "Cohen's kappa is undefined where both people gave one and the same answer throughout."
+    return _table("Agreement in pairs", studies, columns, rows, note)
+
+
+def annotators(studies: Studies) -> Table:
+    def rows(findings: Findings) -> Rows:
+        for person in findings.annotators:
+            yield {
+                **person,
+                **person["support"],
+                "name": findings.name_of(person["name"]),
+                "group": ", ".join(person["groups"]),
+                "agrees": person["agreement"]["support"],
+                "checks_passed": person["checks"]["passed"],
+                "checks_answered": person["checks"]["answered"],
+                "flags": " ".join(person["flags"]),
+            }
+
+    columns = [Column("name", "Annotator"), GROUP, Column("judgments", "Judgments", COUNT)]
+    columns += [Column(label, name, SHARE) for label, name in labels_of(studies).items()]
+    columns += [Column("refute", "Refutation", SHARE), Column("median_seconds", "Pace", SECONDS)]
+    columns += [Column("checks_passed", "Checks passed", COUNT), Column("checks_answered", "Checks", COUNT)]
+    columns += [Column("agrees", "Agrees", PERCENT), Column("flags", "Flags")]
+    return _table("Annotators", studies, columns, rows)
+
+
+def typology(studies: Studies) -> Table:
+    def rows(findings: Findings) -> Rows:
+        for group, part in _parts(findings):
+            arms = list(part.arms.items())
+            for name, arm in [*arms, ("All arms", part.refutations)] if len(arms) > 1 else arms:
+                yield {**arm, **arm["typology"], **arm["codes"], **arm["tags"], "arm": name, "group": group}
+
+    counts = {"refuted_items": "Refuted items", **CATEGORIES, **{code: code for code in TYPOLOGY}, **TAGS}
+    columns = [GROUP, ARM] if any(findings.compared_groups for findings in studies) else [ARM]
+    columns += [Column(key, name, COUNT) for key, name in {**counts, "uncoded_items": "Not coded"}.items()]
+    note = "An item counts once in each column. One that is coded only NE is not a refuted item."
+    return _table("Refutations by kind", studies, columns, rows, note)
+
+
+def appendix(studies: Studies) -> Table:
+    columns = [Column("item", "Item"), ARM, Column("summary", "Statement", PROSE)]
+    columns += [Column("sources", "Sources concerned", PROSE), Column("annotators", "Marked by")]
+    columns += [Column("codes", "Codes"), Column("tags", "Tags"), Column("note", "Note", PROSE)]
+    return _table("Every refutation", studies, columns, _refutation_rows)
+
+
+def _refutation_rows(findings: Findings) -> Rows:
+    """A row for each item, or several where its refutations were coded differently."""
+    marked = refutations().filter(assignment__study=findings.study)
+    arms = defaultdict(list)
+    placements = Placement.objects.filter(item__in=marked.values("assignment__item")).order_by("arm")
+    for pk, arm in placements.values_list("item", "arm__name"):
+        arms[pk].append(arm)
+    fields = ["annotator__username", "item", "item__key", "item__summary"]
+    fields += ["coding__codes", "coding__tags", "coding__evals", "coding__note"]
+    fields += ["item__eval_1", "item__eval_2", "item__eval_3"]
+    values = marked.order_by("assignment__item").values_list(*(f"assignment__{name}" for name in fields))
+    in_scope, people = set(findings.answers.refutations()), defaultdict(list)
+    for name, *row in values:
+        if (row[0], name) in in_scope:
+            people[tuple(row)].append(findings.name_of(name))
+    for (pk, key, summary, codes, tags, evals, note, *texts), names in people.items():
+        concerned = [
+            f"[{n}] {text}" for n, text in enumerate(texts, 1) if text and str(n) in (evals or "123")
+        ]
+        yield {
+            "item": key,
+            "arm": ", ".join(arms[pk]),
+            "summary": summary,
+            "sources": "\n".join(concerned),
+            "annotators": ", ".join(sorted(names)),
+            "codes": codes,
+            "tags": ", ".join(TAGS[tag] for tag in (tags or "").split()),
+            "note": note or "",
+        }
+
+
+TABLES: dict[str, Callable[[Studies], Table]] = {
+    "support": support,
+    "groups": groups,
+    "differences": differences,
+    "agreement": agreement,
+    "pairs": pairs,
+    "annotators": annotators,
+    "typology": typology,
+    "refutations": appendix,
+}

@@ -68,9 +68,7 @@ def assign(
         raise Refusal("The number of items must be at least 1, and less than two billion.")
     with changing(study):
         refuse_finished(study)
-        named = {person.pk for person in people}
-        # This call takes the place of earlier ones that named only these people.
-        earlier = [team for team in _teams(study) if {p.pk for p in team.people.all()} <= named]
+        earlier = _teams_within(study, set(people))
         batches, made = _share_out(study, people, earlier, overlap, items, due)
         with transaction.atomic():
             team = Team.objects.create(
@@ -159,6 +157,16 @@ def _available(people: Iterable[User]) -> list[User]:
 
 def _teams(study: Study) -> list[Team]:
     return list(study.teams.prefetch_related("people").order_by("pk"))
+
+
+def _teams_within(study: Study, named: set[User]) -> list[Team]:
+    """The teams that a call replaces: it names all their first members, or all those still at work."""
+    progress = progress_of(study)
+    return [
+        team
+        for team in _teams(study)
+        if set(team.people.all()) <= named or set() < set(progress.workforce(team)) <= named
+    ]
 
 
 def _holders(assignments: QuerySet[Assignment]) -> dict[int, set[int]]:

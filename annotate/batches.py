@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import Max
 
 from accounts.models import User
+from annotate.guidelines.checks import check_items
 from annotate.items import Texts
 from annotate.models import Assignment, Batch, Placement, Study
 from annotate.models.work import new_token
@@ -71,8 +72,6 @@ def write_batch(stock: Stock, person: User, items: list[int], due: date | None) 
 def _check_item_ids(study: Study) -> list[int]:
     if not study.check_items:
         return []
-    from annotate.guidelines.checks import check_items
-
     ids = []
     for number, check in enumerate(check_items(study.task, study.guideline.flavour)[: study.check_items], 1):
         digest = Texts(*(check.get(name, "") for name in Texts._fields)).digest

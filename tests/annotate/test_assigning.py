@@ -84,6 +84,7 @@ def test_a_dropout_keeps_what_they_judged_and_the_heir_takes_their_place():
     assert overlaps(study) == {3: 8}
     totals = {row.person.username: row.tally.total for row in progress_of(study).people}
     assert totals == {"a": 8, "b": 8, "c": 1, "d": 7}
+    assert assign(study, make_people(*"abd")).assignments == 0
 
 
 def test_work_is_not_moved_to_people_who_have_it():

@@ -57,10 +57,10 @@ class Redis:
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, disk=None):
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         self.bin = Path(program("initdb", "postgresql", *debian)).resolve().parent
-        self.folder = Path(tempfile.mkdtemp(prefix="wherefrom-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="wherefrom-postgres-", dir=disk))
         # PostgreSQL refuses to run as root.
         self.owner = {"user": "nobody", "cwd": self.folder} if os.geteuid() == 0 else {}
         if self.owner:

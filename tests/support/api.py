@@ -35,7 +35,7 @@ class Api:
 
 def numbered_corpus(topics, documents=10, sentences=50):
     """JSON Lines in which every sentence differs."""
-    words, chance = ["river", "bridge", "crew", "county", "water", "road", "rain", "night", "shelter", "power"], Random(0)
+    words, chance = ["river", "bridge", "crew", "county", "water", "road", "rain", "shelter"], Random(0)
 
     def text():
         return " ".join(

@@ -12,7 +12,7 @@ from corpus.models import Dataset
 from tests.annotate.factories import make_study
 from tests.attribution.factories import make_run
 make_run(Dataset.objects.get())
-make_study("old", people=["ána"], judged=lambda _: {"comment": "tab\\t, \\\\N, \\"quote\\", line\\nbreak, 😀"})
+make_study("old", people=["ána"], judged=lambda _: {"comment": "\\t, \\\\N, \\"quote\\", line\\nbreak, 😀"})
 """
 
 

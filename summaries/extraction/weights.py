@@ -33,6 +33,8 @@ class Terms(NamedTuple):
 
 def weigh(texts: Sequence[str], stemmed: Sequence[Sequence[str]], documents: Sequence[int]) -> Terms:
     """Weigh the word pairs of sentences that have a word or more and come in document order."""
+    if not texts:
+        return Terms([], [])
     vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
     # A lone word is paired with nothing, so that it can be covered too.
     padded = [words if len(words) > 1 else [*words, ""] for words in stemmed]
@@ -45,13 +47,16 @@ def weigh(texts: Sequence[str], stemmed: Sequence[Sequence[str]], documents: Seq
     pairs, pair = np.unique(word[starts] * len(vocabulary) + word[starts + 1], return_inverse=True)
     holder, held = _distinct(sentence[starts], pair)
     repeats = np.bincount(held)
-    sources = _spread(pair, document[starts]) + QUOTED * np.isin(pairs, _quoted_pairs(texts, vocabulary))
-    depth = np.full(len(pairs), np.inf)
-    np.minimum.at(depth, held, _depths(sentence, document)[holder])
+    # Each document has one say about a pair, at the place where it first uses it.
+    firsts = np.unique(document[starts] * len(pairs) + pair, return_index=True)[1]
+    spread = np.bincount(pair[firsts])
+    depth = _depths(sentence, document)[sentence[starts[firsts]]]
+    earliness = np.bincount(pair[firsts], (1 + depth) ** DEPTH) / spread
+    sources = spread + QUOTED * np.isin(pairs, _quoted_pairs(texts, vocabulary))
     agreement = np.bincount(held, _agreement(word, sentence, document, is_content)[holder]) / repeats
     topicality = _topicality(pairs, np.where(is_content, _spread(word, sentence), np.inf))
 
-    weights = sources**SOURCES * repeats**REPEATS * topicality**TOPICALITY * (1 + depth) ** DEPTH
+    weights = sources**SOURCES * repeats**REPEATS * topicality**TOPICALITY * earliness
     weights *= np.exp(AGREEMENT * agreement)
     cuts, terms = np.searchsorted(holder, np.arange(len(padded) + 1)).tolist(), held.tolist()
     return Terms([terms[start:end] for start, end in pairwise(cuts)], weights.tolist())

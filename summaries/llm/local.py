@@ -76,7 +76,7 @@ class LocalModel:
 def _load(located: Located) -> tuple[Any, Any]:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    device, dtype = ("cuda", "auto") if torch.cuda.is_available() else ("cpu", torch.float32)
+    device, dtype = _hardware()
     try:
         tokenizer = AutoTokenizer.from_pretrained(located.folder, trust_remote_code=False)
         if not tokenizer.chat_template:
@@ -89,3 +89,11 @@ def _load(located: Located) -> tuple[Any, Any]:
         return tokenizer, model.to(device)
     except (OSError, ValueError, torch.OutOfMemoryError) as error:
         raise Refusal(f"The model cannot be loaded: {str(error).splitlines()[0]}") from error
+
+
+def _hardware() -> tuple[str, Any]:
+    if torch.cuda.is_available():
+        return "cuda", "auto"
+    # bfloat16 halves memory and time, but is many times slower on a processor that lacks it.
+    native = torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    return "cpu", torch.bfloat16 if native else torch.float32

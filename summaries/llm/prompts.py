@@ -7,6 +7,7 @@ from common.text import check_text
 
 MAX_PROMPT = 20_000
 _PATTERN = "Reply with the summary alone, completing this pattern:\n\nText:\n{text}\n\nSummary:"
+_LABEL = re.compile(r"\A[#* ]*Summary\**[:\n]\**|\nSummary:\Z", re.IGNORECASE)
 DEFAULT_PROMPTS = {
     "abstractive": f"Summarize the text below in your own words. {_PATTERN}",
     "hybrid": (
@@ -37,4 +38,4 @@ def summary_in(reply: str) -> str:
     """The reply without a reasoning model's thoughts or the pattern's own label."""
     if "</think>" in reply or reply.lstrip().startswith("<think>"):
         reply = reply.partition("</think>")[2]
-    return re.sub(r"\A[#*\s]*Summary\**(:|\n)\**", "", reply, flags=re.IGNORECASE).strip()
+    return _LABEL.sub("", reply.strip()).strip()

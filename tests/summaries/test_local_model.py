@@ -1,0 +1,65 @@
+"""The local back end, with the real weights of the smallest chat model."""
+
+import json
+import socket
+
+import pytest
+
+from common.errors import Refusal
+from common.hub import locate
+from summaries.llm import chat
+from tests.corpus.factories import make_dataset
+from tests.summaries.factories import summarize, topic
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+BRIEFLY = "{text}\n\nSay in one short sentence what happened."
+
+
+@pytest.fixture
+def flood(db):
+    return make_dataset("flood", [topic("Arden")])
+
+
+@pytest.fixture
+def offline(monkeypatch):
+    located = locate(MODEL)
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("A connection was opened."))
+    return located
+
+
+def test_a_downloaded_model_writes_a_hybrid_offline(flood, offline):
+    job, system = summarize(flood, "hybrid", model=MODEL, budget=100, prompt=BRIEFLY)
+    summary = system.summaries.get()
+    assert "dam" in summary.text
+    assert summary.details["prompt_tokens"] > 20
+    assert (job.queue, system.settings["revision"]) == ("gpu", offline.revision)
+
+
+def test_a_reply_that_runs_out_of_room_is_not_stored(flood, offline, monkeypatch):
+    monkeypatch.setattr(chat, "REPLY_TOKENS", 3)
+    job, system = summarize(flood, "abstractive", model=MODEL)
+    assert "cut off after 3 tokens" in job.error
+    assert not system.summaries.exists()
+
+
+def test_a_folder_that_asks_for_its_own_code_is_refused(flood, offline, tmp_path, monkeypatch):
+    for file in offline.folder.glob("*token*"):
+        (tmp_path / file.name).write_bytes(file.read_bytes())
+    classes = {"AutoConfig": "own.Config", "AutoModelForCausalLM": "own.Model"}
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "own", "auto_map": classes}))
+    (tmp_path / "model.safetensors").touch()
+    (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    monkeypatch.setenv("WHEREFROM_LLM_MODEL", str(tmp_path))
+    assert "cannot be loaded" in summarize(flood, "abstractive")[0].error
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_folder_is_known_by_its_weights(tmp_path):
+    with pytest.raises(Refusal, match="safetensors"):
+        locate(str(tmp_path))
+    (tmp_path / "model.safetensors").write_bytes(b"first")
+    revision = locate(str(tmp_path)).revision
+    assert locate(str(tmp_path), revision).folder == tmp_path
+    (tmp_path / "more.safetensors").write_bytes(b"second")
+    with pytest.raises(Refusal, match="has changed"):
+        locate(str(tmp_path), revision)

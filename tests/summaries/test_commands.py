@@ -13,7 +13,7 @@ def test_summarize_and_score(new_site, llm, tmp_path):
     (prompt := tmp_path / "prompt.txt").write_text("Shorten: {text}")
     done = site.run("summarize", "floods", "--method", "hybrid", "--budget", 9, "--unit", "words", "--prompt", prompt)
     assert (done.stdout, done.stderr.count("read 300 tokens")) == ("", 1)
-    assert "Shorten: The dam above Arden failed on Monday night." in llm.prompts
+    assert "Shorten: Engineers say the dam above Arden failed without warning." in llm.prompts
 
     table = json.loads(site.run("score", "floods", "--json").stdout)
     assert [(row["system"], row["topics"]) for row in table["systems"]] == [("hybrid", 3)]

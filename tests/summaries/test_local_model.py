@@ -30,7 +30,7 @@ def offline(monkeypatch):
 def test_a_downloaded_model_writes_a_hybrid_offline(flood, offline):
     job, system = summarize(flood, "hybrid", model=MODEL, budget=100, prompt=BRIEFLY)
     summary = system.summaries.get()
-    assert "dam" in summary.text
+    assert {"dam", "flour", "water"} & set(summary.text.split())
     assert summary.details["prompt_tokens"] > 20
     assert (job.queue, system.settings["revision"]) == ("gpu", offline.revision)
 

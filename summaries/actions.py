@@ -1,13 +1,13 @@
 """Starting and deleting systems."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from common.db import chunks
+from common.db import chunks, turn
 from common.errors import Refusal
 from common.hub import check_hub_name, name_or_folder
 from common.names import check_name
@@ -121,12 +121,15 @@ def note_revision(system: System, revision: str) -> None:
     system.save(update_fields=["settings"])
 
 
-@transaction.atomic
-def delete_systems(systems: Iterable[System]) -> None:
-    """Delete them all, with their citations, or refuse."""
+def delete_systems(systems: Sequence[System]) -> None:
+    """Delete them all, with their citations, or refuse. Whole summaries go in turns, so judging goes on."""
     for system in systems:
         if reason := why_kept(system):
             raise Refusal(reason)
+    for system in systems:
+        for ids in chunks(list(system.summaries.values_list("pk", flat=True)), 100):
+            with turn():
+                system.summaries.filter(pk__in=ids).delete()
         system.delete()
 
 

@@ -16,6 +16,7 @@ from summaries.llm.chat import Call, NoSummary, Overflow, Reply, Stopped
 LONGEST_CONTEXT = 32_768
 # Small models fall into loops. A reply may not repeat a run of its own that is this long.
 LOOP_TOKENS = 16
+LOOKAHEAD = 6
 
 
 class LocalModel:
@@ -65,6 +66,8 @@ class LocalModel:
             **inputs,
             max_new_tokens=limit,
             do_sample=False,
+            # Summaries reuse their source's wording, so guessing ahead from it saves most of the time.
+            prompt_lookup_num_tokens=LOOKAHEAD,
             # Quoting the prompt is fine, so the rule sees the reply alone.
             logits_processor=[lambda tokens, scores: no_loops(tokens[:, length:], scores)],
             stopping_criteria=[lambda tokens, scores, **_: call.stop.is_set()],

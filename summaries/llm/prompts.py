@@ -6,14 +6,13 @@ from common.errors import Refusal
 from common.text import check_text
 
 MAX_PROMPT = 20_000
-_PATTERN = "Reply with the summary alone, completing this pattern:\n\nText:\n{text}\n\nSummary:"
+# The instruction follows the text, where small models still heed it after a long topic.
+_PATTERN = "Text:\n{text}\n\n%s Reply with the summary alone.\n\nSummary:"
 _LABEL = re.compile(r"\A[#* ]*Summary\**[:\n]\**|\nSummary:\Z", re.IGNORECASE)
 DEFAULT_PROMPTS = {
-    "abstractive": f"Summarize the text below in your own words. {_PATTERN}",
-    "hybrid": (
-        "Rewrite the sentences below as one paragraph that reads well. "
-        f"Keep to the facts that they state, and add nothing. {_PATTERN}"
-    ),
+    "abstractive": _PATTERN % "Summarize the text above in one paragraph, in your own words.",
+    "hybrid": _PATTERN
+    % "Rewrite the sentences above as one paragraph that reads well. Keep to their facts, and add nothing.",
 }
 
 

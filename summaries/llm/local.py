@@ -1,6 +1,6 @@
 """A transformers chat model on this machine."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import torch
@@ -62,17 +62,21 @@ class LocalModel:
 
     def _generate(self, inputs: Any, length: int, limit: int, call: Call) -> Any:
         no_loops = NoRepeatNGramLogitsProcessor(LOOP_TOKENS)
-        output = self.model.generate(
+        generate = partial(
+            self.model.generate,
             **inputs,
             max_new_tokens=limit,
             do_sample=False,
-            # Summaries reuse their source's wording, so guessing ahead from it saves most of the time.
-            prompt_lookup_num_tokens=LOOKAHEAD,
             # Quoting the prompt is fine, so the rule sees the reply alone.
             logits_processor=[lambda tokens, scores: no_loops(tokens[:, length:], scores)],
             stopping_criteria=[lambda tokens, scores, **_: call.stop.is_set()],
         )
-        return output[0, length:]
+        try:
+            # Summaries reuse their source's wording, so guessing ahead from it saves much of the time.
+            return generate(prompt_lookup_num_tokens=LOOKAHEAD)[0, length:]
+        except ValueError:
+            # A recurrent model cannot take back a wrong guess, and says so only once it has begun.
+            return generate()[0, length:]
 
 
 @lru_cache(maxsize=1)

@@ -17,7 +17,7 @@ from summaries.models import System, counted_systems
 @admin.register(System)
 class SystemAdmin(DeskAdmin):
     list_display = ["name", "dataset", "method", "made_with", "summary_count", "created_at", "scores"]
-    list_filter = ["dataset", "method"]
+    list_filter = ["dataset"]
     actions = ["delete_selected"]
     empty_hint = "A system is a set of summaries made one way. Summarize a dataset, or upload your own."
     list_buttons = (

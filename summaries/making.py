@@ -48,7 +48,8 @@ def _open_model(settings: dict[str, Any], report: Report) -> ChatModel:
         from summaries.llm.endpoint import Endpoint
 
         return Endpoint(settings["model"])
-    report(0, f"Loading {settings['model']}. The first time, it has to be downloaded.")
+    if "revision" not in settings:
+        report(0, f"Loading {settings['model']}. The first time, it has to be downloaded.")
     located = locate(settings["model"], settings.get("revision", ""))
     from summaries.llm.local import LocalModel
 

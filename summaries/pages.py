@@ -48,7 +48,9 @@ def summarize(request: HttpRequest) -> HttpResponse:
 
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     actions.start_comparison(get_object_or_404(Dataset, pk=pk))
-    messages.success(request, "Abstractive summaries come first. Hybrid ones of a like length follow.")
+    backend, model = config.configured()
+    note = " It is downloaded on first use, and slow without a GPU." if backend == config.LOCAL else ""
+    messages.success(request, f"{model} writes abstractive summaries, then hybrid ones of a like length.{note}")
     return redirect("admin:jobs_job_changelist")
 
 

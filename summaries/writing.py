@@ -40,8 +40,11 @@ def hybrid(
     basis = extractive(sources, settings)
     # A rewrite is about as long as its extract.
     call.reply_room = max(call.reply_room, 2 * len(basis.text.encode()) // BYTES_PER_TOKEN)
+    # Posts often lack a full stop, and must not run into each other.
+    has_posts = any(source.is_snippet for source in basis.extract)
+    text = "\n".join(source.text for source in basis.extract) if has_posts else basis.text
     try:
-        return _ask(model, call, settings["prompt"], basis.text, title)._replace(extract=basis.extract)
+        return _ask(model, call, settings["prompt"], text, title)._replace(extract=basis.extract)
     except Overflow:
         raise NoSummary("the extract is too long for the model's context; lower the budget") from None
 

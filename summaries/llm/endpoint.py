@@ -144,9 +144,9 @@ def _pause(error: openai.APIError, retries: int) -> float | None:
 
 
 def _check_all_was_read(prompt: str, read: int, call: Call) -> None:
-    """Ollama drops what does not fit and says nothing. A word takes a token, so the count gives it away."""
-    words = len(prompt.split())
-    if SMALLEST_CONTEXT * 2 <= read < 0.95 * words:
+    """Ollama drops what does not fit and says nothing, but its token count can give it away."""
+    fewer_than_words, a_power_of_two = read < 0.95 * len(prompt.split()), read.bit_count() == 1
+    if read >= SMALLEST_CONTEXT and (fewer_than_words or a_power_of_two):
         raise Overflow(call.prompt_room(read) * BYTES_PER_TOKEN / len(prompt.encode()))
 
 

@@ -16,7 +16,7 @@ from jobs.steps import Report
 from summaries.models import Score, Summary, SummarySentence, System, listed_systems
 
 # This much text is scored in a fraction of a second, so nobody need wait for a worker.
-QUICK_CHARACTERS = 100_000
+QUICK_CHARACTERS, QUICK_SENTENCES = 100_000, 800
 # SMART compares every sentence with every other.
 MAX_SENTENCES = 5000
 
@@ -27,8 +27,9 @@ def update_scores(reference: System) -> Job | None:
     topics = list(unscored.order_by("topic_id").values_list("topic", flat=True).distinct())
     if not topics:
         return None
-    texts = Summary.objects.filter(topic__in=unscored.values("topic"))
-    if texts.aggregate(size=Sum(Length("text")))["size"] <= QUICK_CHARACTERS:
+    sentences = SummarySentence.objects.filter(summary__topic__in=unscored.values("topic"))
+    size = sentences.aggregate(count=Count("pk"), characters=Sum(Length("text"), default=0))
+    if size["count"] <= QUICK_SENTENCES and size["characters"] <= QUICK_CHARACTERS:
         for topic in topics:
             _score_topic(reference, topic)
         return None

@@ -154,6 +154,7 @@ OVERFLOWS = {
     "llama.cpp": lambda sent: error(400, type="exceed_context_size_error", n_ctx=2048, n_prompt_tokens=sent),
     "no sizes": lambda sent: error(413),
     "cuts silently": lambda sent: completion("Made from a part.", read=2048),
+    "cuts silently, to half": lambda sent: completion("Made from a part.", read=1026),
 }
 
 

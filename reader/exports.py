@@ -7,7 +7,7 @@ from urllib.parse import quote
 from django.http import Http404, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
-from django.utils.text import slugify
+from django.utils.text import Truncator, slugify
 
 from reader.choosing import Choice, run_label, summary_label
 from reader.dates import spell
@@ -55,12 +55,13 @@ def download_summary(choice: Choice, form: str) -> HttpResponse:
 def _cautions(statements: list[Statement]) -> list[str]:
     """The page's warnings, since a footnote with none would pass for support."""
     cautions = []
-    for place, statement in enumerate(statements, 1):
+    for statement in statements:
+        opening = Truncator(statement.text).words(6, "…")
         if statement.weak:
-            cautions.append(f"Sentence {place} has weak support.")
+            cautions.append(f"“{opening}” has weak support.")
         if statement.unsupported:
             terms = ", ".join(f"“{term.text}”" for term in statement.unsupported)
-            cautions.append(f"Sentence {place} says {terms}, which no cited source does.")
+            cautions.append(f"“{opening}” has {terms}, found in no cited source.")
     return cautions
 
 

@@ -9,6 +9,7 @@ from attribution.models import Run
 from attribution.support import Term, unsupported_terms
 from corpus.models import Document, Sentence
 from reader.excerpts import Passage, read_passages
+from reader.layout import BULLET
 from reader.verdicts import Verdict, sentence_verdicts
 from summaries.models import Summary
 
@@ -43,7 +44,8 @@ class Statement:
 
     def pieces(self) -> Iterator[tuple[str, bool]]:
         """The text in pieces, each with whether it is a number or name that no cited source has."""
-        at = 0
+        bullet = BULLET.match(self.text)
+        at = bullet.end() if bullet else 0
         for term in self.unsupported:
             yield self.text[at : term.start], False
             yield term.text, True

@@ -1,11 +1,14 @@
 import pytest
 
 from attribution.actions import MAX_PASTED_CHARACTERS, MAX_PASTED_SENTENCES
+from corpus.datasets import delete_datasets
+from corpus.models import Dataset
 from jobs.actions import stop_job
 from jobs.models import Job, State
 from reader.actions import MAX_WAITING_PASTES, paste_summary
 from reader.models import Paste
 from tests.reader.support import tree, url
+from tests.support.jobs import run_jobs
 
 
 def test_progress_is_shown_without_the_admin(topic, guest):
@@ -57,3 +60,10 @@ def test_deleting_cancels_the_search(topic, analyst, guest):
     job = paste_summary(analyst, topic, "Schools shut.").job
     assert "was deleted" in guest.post(url("reader-change-paste", topic, 0), follow=True).text
     assert topic.summaries.count() == 2 and Job.objects.get(pk=job.pk).state == State.CANCELLED
+
+
+def test_grants_and_pastes_go_with_their_dataset(topic, analyst, guest):
+    paste_summary(analyst, topic, "Schools shut.")
+    delete_datasets([topic.dataset])
+    run_jobs()
+    assert not Dataset.with_hidden.exists() and not Paste.objects.exists() and not analyst.grants.exists()

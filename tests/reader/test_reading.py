@@ -128,6 +128,12 @@ def test_a_report_keeps_its_headings_lists_and_table(sample, desk):
     assert page.xpath("//tr[4]/td/text()") == ["192.0.2.44", "IP address", "Command server", "2024-03-04"]
 
 
+def test_an_extracted_list_item_loses_its_bullet_but_a_negative_number_keeps_its_sign(desk):
+    lines = ["- Roads froze.", "-5 degrees was the low."]
+    topic = attributed_topic("frost", [{"id": "d", "text": "\n".join(lines)}], lines)
+    assert texts(tree(desk.get(url("reader-topic", topic))), "words") == ["Roads froze.", lines[1]]
+
+
 @pytest.mark.parametrize(
     ("text", "shown"),
     [

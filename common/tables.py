@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from common.archives import SIGNATURES
 from common.errors import Refusal
-from common.text import check_text, decode
+from common.text import as_utf8, check_text
 
 MAX_ROWS = 5_000_000
 HEADER_WITHIN_ROWS = 50
@@ -127,7 +127,7 @@ def _checked(lines: Lines, name: str) -> Lines:
 def _read_delimited(
     data: bytes, name: str, columns: Columns, required: Collection[str]
 ) -> tuple[Header, Lines]:
-    utf8 = decode(data, name).encode()
+    utf8 = as_utf8(data, name)
     separators = "\t,;|" if name.lower().endswith((".tsv", ".tab")) else ",;\t|"
     headers = []
     for separator in separators:

@@ -1,6 +1,9 @@
 """Bytes to text, and the two characters that no database or export can hold."""
 
+import codecs
+import io
 import re
+from contextlib import suppress
 
 from common.errors import Refusal
 
@@ -36,6 +39,16 @@ def decode(data: bytes, name: str) -> str:
             " file), or this is not a text file. Mend it and save the file as UTF-8."
         ) from None
     return check_text(text, name)
+
+
+def as_utf8(data: bytes, name: str) -> bytes:
+    """`decode(data, name).encode()`, without a `str` that one emoji would make four times the file's size."""
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            for _ in io.TextIOWrapper(io.BytesIO(data), "utf-8"):
+                pass
+            return data.removeprefix(codecs.BOM_UTF8)
+    return decode(data, name).encode()
 
 
 def check_text(text: str, place: str) -> str:

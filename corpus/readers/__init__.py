@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from common.errors import Refusal
-from common.text import decode
+from common.text import as_utf8
 from corpus.readers import documents, jsonl, rows
 from corpus.readers.crisisfacts import CrisisFacts
 from corpus.readers.files import File, list_files
@@ -73,8 +73,8 @@ def _is_corpus_json(start: str) -> bool:
 
 
 def _read_json(file: File, crisis: CrisisFacts, corpus: Corpus) -> None:
-    text = decode(file.read(), file.place)
-    for number, fields in enumerate(json_objects(text, file.place), 1):
+    utf8 = as_utf8(file.read(), file.place)
+    for number, fields in enumerate(json_objects(utf8, file.place), 1):
         if not crisis.take(fields):
             jsonl.add_line(fields, file, number, corpus)
 

@@ -1,8 +1,9 @@
 """JSON objects, each with its line, whether one to a line, in arrays, or spread over lines."""
 
+import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from common.errors import Refusal
@@ -48,29 +49,40 @@ class Fields:
         return default if value is None else value
 
 
-def json_objects(text: str, name: str) -> Iterator[Fields]:
+def json_objects(utf8: bytes, name: str) -> Iterator[Fields]:
+    if not utf8 or utf8.isspace():
+        raise Refusal(f"{name} is empty.")
+    lines = io.BytesIO(utf8)
+    for number, line in enumerate(lines, 1):
+        try:
+            found: Iterable[Fields] = list(_objects(line.decode(), name, number))
+        except Refusal:
+            # A line at a time saves memory, but this value may go on below.
+            found = _objects((line + lines.read()).decode(), name, number)
+        yield from found
+
+
+def _objects(text: str, name: str, first_line: int) -> Iterator[Fields]:
     at = counted = 0
-    line, array_line = 1, 0
+    line, array_line = first_line, 0
     while (at := _skip(text, at)) < len(text):
         line += text.count("\n", counted, at) or text.count("\r", counted, at)
         counted = at
         if text[at] == ("]" if array_line else "["):
             array_line, at = 0 if array_line else line, at + 1
             continue
-        value, at = _decode(text, at, f"{name}, line {line}")
+        value, at = _decode(text, at, f"{name}, line {line}", first_line)
         yield Fields(value, f"{name}, line {line}")
     if array_line:
         raise Refusal(f"{name}, line {array_line}: the list that opens here is never closed.")
-    if not text.strip():
-        raise Refusal(f"{name} is empty.")
 
 
-def _decode(text: str, at: int, place: str) -> tuple[Any, int]:
+def _decode(text: str, at: int, place: str, first_line: int) -> tuple[Any, int]:
     try:
         return DECODER.raw_decode(text, at)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        where = f"line {error.lineno}, column {error.colno}"
+        where = f"line {first_line + error.lineno - 1}, column {error.colno}"
         raise Refusal(f"{place}: not valid JSON ({cause} at {where}).") from None
     except RecursionError:
         raise Refusal(f"{place}: the JSON is nested too deeply.") from None

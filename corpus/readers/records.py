@@ -190,4 +190,6 @@ def _content(body: str | list[str], place: str) -> Content:
     if len(text) > MAX_DOCUMENT_LINES and sum(map(text.count, LINE_ENDS)) >= MAX_DOCUMENT_LINES:
         raise Refusal(f"{place}: over {MAX_DOCUMENT_LINES:,} lines in one text. Split it.")
     check_text(text, f"{place}, text")
-    return Content((text if isinstance(body, str) else "\0".join([*body, ""])).encode(), len(text))
+    packed = (text if isinstance(body, str) else "\0".join([*body, ""])).encode()
+    # `encode` reserves four bytes a character and then shrinks. A million such holes would never be reused.
+    return Content(bytes(memoryview(packed)), len(text))

@@ -185,7 +185,10 @@ def crisis():
         for second, text in [(199, "Smoke. Lots"), (100, "Fire!"), (150, ""), (200, "Over"), (999, "Late")]
     ]
     event = {"event": "Fire", "eventID": "C", "summaryRequests": requests, "factsByRequest": facts}
-    return {"a.json": f"{json.dumps(items[:2])}\n{json.dumps(items[2:])}", "z.json": json.dumps([event])}
+    return {
+        "a.json": f"{json.dumps(items[:2])}\n{json.dumps(items[2:])}",
+        "z.json": json.dumps([event], indent=1),
+    }
 
 
 def test_crisisfacts(read):
@@ -214,6 +217,10 @@ GOOD = json.dumps(topic()) + "\n"
     ("files", "message"),
     [
         ({"a.jsonl": GOOD + '{"topic": oops}'}, "a.jsonl, line 2: not valid JSON"),
+        (
+            {"a.jsonl": GOOD + '{"topic":\n oops}'},
+            "line 2: not valid JSON (Expecting value at line 3, column 2)",
+        ),
         ({"a.jsonl": GOOD + "7"}, "a.jsonl, line 2: expected an object"),
         ({"a.jsonl": GOOD + '{"topic": "t"}'}, "a.jsonl, line 2: “documents” is missing"),
         ({"a.jsonl": '{"topic": "t", "documents": [{"id": 1}]}'}, "line 1, document 1: “text” is missing"),

@@ -19,8 +19,8 @@ class Code(NamedTuple):
 
 
 CODES = {
-    "PredE": Code("1", "Predicate", "The sources disagree about what happened."),
-    "EntE": Code("2", "Entity", "They disagree about who or what was involved, or how many."),
+    "PredE": Code("1", "Predicate", "Statement and source disagree about what happened."),
+    "EntE": Code("2", "Entity", "They disagree about who, what or how many."),
     "CircE": Code("3", "Circumstance", "They disagree about when, where or how."),
     "OutE": Code("4", "Out of article", "The statement says something that the sources do not."),
     "GramE": Code("5", "Grammar", "A source sentence is too garbled to mean anything."),

@@ -16,7 +16,7 @@ def percent(rate: float | None) -> str:
 
 
 def points(gap: float | None) -> str:
-    return UNDEFINED if gap is None else f"{100 * gap:+z.1f}".replace("-", "−")
+    return UNDEFINED if gap is None else f"{100 * gap:+z.1f}".replace("-", "−").replace("+0.0", "0.0")
 
 
 def coefficient(value: float | None) -> str:
@@ -46,7 +46,7 @@ def difference(found: dict[str, Any], labels: dict[str, str]) -> str:
     target = "a gap of this size" if sought == abs(found["difference"]) else f"a {100 * sought:g}-point gap"
     return (
         f"The study does not show a difference in {measure}: {rates}, {gap}. "
-        f"It would take about {found['items_needed']:,} items an arm to detect {target}."
+        f"It would take about {found['items_needed']:,} items in each arm to detect {target}."
     )
 
 
@@ -94,6 +94,6 @@ def reliability(figures: dict[str, Any]) -> str:
         return "High: single answers can be relied on."
     if figures["alpha"] >= 0.667:
         return "Moderate: single answers support tentative conclusions."
-    if figures["ac1"] >= 0.667:
+    if figures["ac1"] >= 0.8:
         return "People mostly give the common answer, but differ on when the rarer ones apply."
     return "Low: people often read the same item differently, so trust rates more than single answers."

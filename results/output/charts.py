@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from results import wording
 from results.findings import Findings
@@ -69,22 +69,24 @@ class Canvas:
         notes = caveats_of(self.studies) + [f"The first {MAX_ROWS} rows."] * (len(rows) > MAX_ROWS)
         lines = textwrap.wrap(one_line(" ".join(notes)), int(width * 13), max_lines=6)
         rows = rows[:MAX_ROWS]
-        top, bottom = 0.42 if legend else 0.05, 0.32 + 0.2 * len(lines)
+        top, bottom = 0.36, 0.26 + 0.2 * len(lines)
         body = pitch * max(len(rows), 1)
         height = top + body + bottom
         self.figure.set_size_inches(width, height)
-        axes = self.figure.add_axes((0.02 / width, bottom / height, 1 - 0.04 / width, body / height))
+        axes = self.figure.add_axes((0, bottom / height, 1, body / height))
         axes.set(ylim=(max(len(rows), 1) - 0.62, -0.62), yticks=[], facecolor="none", axisbelow=True)
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0, labelsize=9, labelcolor=self.theme.muted)
         for place, (name, _) in enumerate(rows):
-            backing = {"facecolor": self.theme.surface, "edgecolor": "none", "pad": 1}
-            style = {"va": "top", "weight": "bold", "bbox": backing, "transform": axes.get_yaxis_transform()}
-            axes.text(0, place - 0.55, _fitted(name, int(width * 9)), **style)
-        if legend:
-            handles = [Patch(color=colour, label=name) for name, colour in legend.items()]
-            style = {"frameon": False, "handlelength": 0.8, "borderaxespad": 0, "columnspacing": 1.6}
-            self.figure.legend(handles=handles, loc="upper left", ncols=len(handles), **style)
+            self._above(axes, 0, place, _fitted(name, int(width * 8)), weight="bold")
+        handles = [Patch(color=colour, label=name) for name, colour in legend.items()]
+        style: dict[str, Any] = {
+            "frameon": False,
+            "handlelength": 0.8,
+            "borderaxespad": 0,
+            "columnspacing": 1.6,
+        }
+        self.figure.legend(handles=handles, loc="upper left", ncols=len(handles), borderpad=0, **style)
         self.figure.text(0, 0.04 / height, "\n".join(lines), va="bottom", size=9, color=self.theme.muted)
         return axes, [data for _, data in rows]
 
@@ -103,18 +105,19 @@ class Canvas:
 
     def grid(self, axes: Axes) -> None:
         axes.grid(axis="x", color=self.theme.line)
-        # Labels at the very ends would hang over the edge.
-        axes.set_xticks([x for x in axes.get_xticks() if axes.get_xlim()[0] <= x < 0.97 * axes.get_xlim()[1]])
-        axes.get_xticklabels()[0].set_horizontalalignment("left" if axes.get_xlim()[0] == 0 else "center")
+        # A label at the very end would hang over the edge.
+        axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], prune="upper"))
 
     def whisker(self, axes: Axes, y: float, value: float, low: float, high: float, colour: str) -> None:
-        axes.plot([low, high], [y, y], color=colour, linewidth=6, alpha=0.4, solid_capstyle="butt")
+        axes.plot([low, high], [y, y], color=colour, linewidth=6, alpha=0.5, solid_capstyle="butt")
         axes.plot([value], [y], "o", color=colour, markersize=9, clip_on=False)
 
     def aside(self, axes: Axes, place: int, text: str) -> None:
+        self._above(axes, 1, place, text, ha="right", size=9.5, color=self.theme.muted)
+
+    def _above(self, axes: Axes, x: float, place: int, text: str, **style: Any) -> None:
         backing = {"facecolor": self.theme.surface, "edgecolor": "none", "pad": 1}
-        style = {"ha": "right", "va": "top", "size": 9.5, "color": self.theme.muted, "bbox": backing}
-        axes.text(1, place - 0.54, text, transform=axes.get_yaxis_transform(), **style)
+        axes.text(x, place - 0.36, text, transform=axes.get_yaxis_transform(), bbox=backing, **style)
 
 
 def _fitted(name: str, length: int) -> str:
@@ -154,7 +157,7 @@ def _refute(canvas: Canvas) -> None:
         canvas.whisker(axes, place, rate["rate"], rate["low"], rate["high"], VERMILION)
         canvas.aside(axes, place, wording.percent(rate["rate"]))
     axes.set_xlim(0, min(1.15 * max((arm["refute"]["high"] for arm in arms), default=1), 1))
-    axes.xaxis.set(major_locator=MaxNLocator(5, steps=[1, 2, 5, 10]), major_formatter=PercentFormatter(1))
+    axes.xaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
     canvas.grid(axes)
 
 
@@ -173,7 +176,6 @@ def _differences(canvas: Canvas) -> None:
     reach = 1.15 * max((max(-each["low"], each["high"]) for each in found), default=1)
     axes.set_xlim(-reach, reach)
     axes.axvline(0, color=canvas.theme.muted, linewidth=1, zorder=1)
-    axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(lambda gap, _: f"{100 * gap:+g}".replace("-", "−") if gap else "no gap")
     canvas.grid(axes)
 
@@ -181,6 +183,7 @@ def _differences(canvas: Canvas) -> None:
 def _typology(canvas: Canvas) -> None:
     legend = {name: COLOURS[category] for category, name in CATEGORIES.items()}
     axes, arms = canvas.lay_out(list(canvas.arms()), HALF, legend, pitch=0.9)
+    uncoded = sum(findings.refutations["uncoded_items"] for findings in canvas.studies)
     for place, arm in enumerate(arms):
         heights = [place - 0.19, place, place + 0.19]
         colours = [COLOURS[category] for category in arm["typology"]]
@@ -188,7 +191,8 @@ def _typology(canvas: Canvas) -> None:
         axes.bar_label(bars, fmt="{:,.0f}", padding=4, size=9.5)
     most = max((count for arm in arms for count in arm["typology"].values()), default=0)
     axes.set(xlim=(0, 1.15 * max(most, 1)), xticks=[])
-    axes.set_xlabel("Items, once in each category", size=9, color=canvas.theme.muted, loc="left")
+    caption = "Items, once in each category." + f" Not coded yet: {uncoded:,}." * bool(uncoded)
+    axes.set_xlabel(caption, size=9, color=canvas.theme.muted, loc="left")
 
 
 CHARTS: dict[str, Callable[[Canvas], None]] = {
@@ -217,5 +221,6 @@ def draw(name: str, studies: Studies, form: str, theme: str = "light") -> bytes:
     with _drawing, matplotlib.rc_context(settings):
         canvas = Canvas(studies, THEMES[theme])
         CHARTS[name](canvas)
-        canvas.figure.savefig(picture, format=form, dpi=200, metadata={"Date": None})
+        margins = canvas.figure.bbox_inches.padded(0.08)
+        canvas.figure.savefig(picture, format=form, dpi=200, bbox_inches=margins, metadata={"Date": None})
     return picture.getvalue()

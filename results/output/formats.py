@@ -34,7 +34,7 @@ COEFFICIENT = Kind(lambda value: Cell(wording.coefficient(value)))
 SECONDS = Kind(lambda seconds: Cell(f"{seconds:.1f} s"))
 SHARE = Kind(lambda share: Cell(wording.percent(share["rate"]), f"{share['count']:,}"), ("count", "rate"))
 RATE = Kind(
-    lambda rate: Cell(wording.percent(rate["rate"]), f"{rate['count']:,}; {wording.span(rate)}"),
+    lambda rate: Cell(wording.percent(rate["rate"]), f"{rate['count']:,} · {wording.span(rate)}"),
     ("count", "rate", "low", "high"),
 )
 GAP = Kind(

@@ -8,6 +8,7 @@ from annotate.coding import TAGS, refutations
 from annotate.labels import TYPOLOGY
 from annotate.models import Placement
 from results import wording
+from results.annotators import MAX_PEOPLE_IN_PAIRS
 from results.findings import Findings
 from results.output.formats import (
     COEFFICIENT,
@@ -79,10 +80,10 @@ def support(studies: Studies) -> Table:
 
 def groups(studies: Studies) -> Table:
     def rows(findings: Findings) -> Rows:
-        for name, group in findings.groups.items():
-            yield from ({**row, "group": name} for row in _rate_rows(group))
+        for same_arm in zip(*map(_rate_rows, findings.groups.values()), strict=True):
+            yield from ({**row, "group": name} for name, row in zip(findings.groups, same_arm, strict=True))
 
-    return _rate_table("Support and refutation by annotator group", studies, [GROUP, ARM], rows)
+    return _rate_table("Support and refutation by annotator group", studies, [ARM, GROUP], rows)
 
 
 def differences(studies: Studies) -> Table:
@@ -92,8 +93,8 @@ def differences(studies: Studies) -> Table:
 
     columns = [Column("measure", "Measure"), Column("first", "Arm"), Column("second", "Against")]
     columns += [Column("gap", "Gap in points", GAP), Column("shared_sentences", "Paired sentences", COUNT)]
-    columns += [Column("items_needed", "Items needed an arm", COUNT)]
-    note = "A difference is shown when its 95% interval leaves out zero."
+    columns += [Column("items_needed", "Items needed in each arm", COUNT)]
+    note = "A difference is shown when its 95% interval leaves out zero. Each is tested on its own."
     return _table("Differences between arms", studies, columns, rows, note)
 
 
@@ -143,6 +144,8 @@ def pairs(studies: Studies) -> Table:
     columns += [Column("refute_observed", "Same refute", PERCENT)]
     columns += [Column("refute_kappa", "Refute kappa", COEFFICIENT)]
     note = "Cohen's kappa is undefined where both people gave one and the same answer throughout."
+    if any(findings.counts["people"] > MAX_PEOPLE_IN_PAIRS for findings in studies):
+        note += f" Pairs are formed among the {MAX_PEOPLE_IN_PAIRS} busiest people."
     return _table("Agreement in pairs", studies, columns, rows, note)
 
 

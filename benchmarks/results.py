@@ -157,7 +157,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["coverage", "timing"])
     options = parser.parse_args()
     if options.only != "timing":
-        coverage(100 if options.quick else 2000)
+        coverage(100 if options.quick else 1000)
     if options.only != "coverage":
         with tempfile.TemporaryDirectory() as folder:
             site = Site(Path(folder) / "home")

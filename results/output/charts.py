@@ -207,9 +207,7 @@ CHARTS: dict[str, Callable[[Canvas], None]] = {
 def draw(name: str, studies: Studies, form: str, theme: str = "light") -> bytes:
     installed = {font.name for font in fontManager.ttflist}
     settings: dict[Any, Any] = {
-        # A PNG falls back through the installed fonts. An SVG names them all, for its viewer to choose.
-        "font.family": [font for font in FONTS if font in installed] if form == "png" else ["sans-serif"],
-        "font.sans-serif": FONTS,
+        "font.family": [*(font for font in FONTS if font in installed), "sans-serif"],
         "font.size": 10.5,
         "text.color": THEMES[theme].ink,
         # A $ in a name is a dollar sign.

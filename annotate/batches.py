@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import date
+from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
@@ -70,10 +71,12 @@ def write_batch(stock: Stock, person: User, items: list[int], due: date | None) 
 
 
 def _check_item_ids(study: Study) -> list[int]:
-    if not study.check_items:
-        return []
+    flavour, stored = study.guideline.flavour, study.items.exclude(expected_support="")
+    real = cycle(study.items.filter(expected_support="").order_by("pk")[: study.check_items])
     ids = []
-    for number, check in enumerate(check_items(study.task, study.guideline.flavour)[: study.check_items], 1):
-        digest = Texts(*(check.get(name, "") for name in Texts._fields)).digest
-        ids.append(study.items.get_or_create(key=f"check-{number}", digest=digest, defaults=check)[0].pk)
+    # Each is shaped like a real item, so that no extra source or context gives it away.
+    for number, (check, like) in enumerate(zip(check_items(study.task, flavour)[: study.check_items], real, strict=False), 1):
+        texts = Texts(*(check.get(name, "") if getattr(like, name) else "" for name in Texts._fields))
+        fields = check | texts._asdict() | {"study": study, "digest": texts.digest}
+        ids.append(stored.get_or_create(key=f"check-{flavour}-{number}", defaults=fields)[0].pk)
     return ids

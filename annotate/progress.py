@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import Count, OuterRef, Subquery
+from django.db.models import Count, Max, OuterRef, Subquery
 from django.utils import timezone
 
 from accounts.models import User
@@ -96,6 +96,12 @@ def last_answers(study: Study, people: Iterable[User]) -> dict[int, datetime | N
     return dict(
         User.objects.filter(pk__in=[person.pk for person in people]).values_list("pk", Subquery(time))
     )
+
+
+def practice_scores(study: Study) -> dict[int, int | None]:
+    """The best score of each person who has tried the practice round and not yet passed it."""
+    rounds = study.practice_rounds.exclude(annotator__in=study.practice_rounds.filter(passed=True).values("annotator"))
+    return dict(rounds.values_list("annotator").annotate(best=Max("score")).order_by()) if study.practice else {}
 
 
 def count_items(study: Study, after: int = 0) -> int:

@@ -142,7 +142,7 @@ class PeopleForm(forms.Form):
     groups = forms.MultipleChoiceField(
         label="Whole groups", required=False, widget=forms.CheckboxSelectMultiple
     )
-    people = PeopleField(None, required=False)
+    people = PeopleField(None, required=False, to_field_name="username")
 
     def offer(self, people: QuerySet[User], groups: Iterable[str] = ()) -> None:
         fields: Any = self.fields
@@ -179,7 +179,7 @@ class AssignForm(PeopleForm):
 
 class MoveForm(PeopleForm):
     person = forms.ModelChoiceField[User](
-        None, label="Take unfinished work from", empty_label="Choose a person"
+        None, label="Take unfinished work from", empty_label="Choose a person", to_field_name="username"
     )
     field_order = ["person", "people"]
 

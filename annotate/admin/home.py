@@ -10,7 +10,7 @@ from annotate.admin.forms import ExportForm
 from annotate.exports import study_download
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Placement, Study, Team
-from annotate.progress import Progress, count_items, last_answers, progress_of
+from annotate.progress import Progress, count_items, last_answers, practice_scores, progress_of
 from annotate.review import KINDS, items_after
 from common.admin import admin_page
 from common.errors import Refusal
@@ -25,6 +25,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
     new_items = _new_items(study, teams)
     page = Paginator(progress.people, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     times = last_answers(study, [row.person for row in page])
+    scores = practice_scores(study)
     placements = Placement.objects.filter(arm__in=study.arms.all())
     sizes = dict(placements.values_list("arm").annotate(size=Count("*")).order_by())
     return admin_page(
@@ -35,7 +36,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         step=_next_step(study, progress, new_items),
         tally=progress.tally,
         page=page,
-        people=[(row, times[row.person.pk]) for row in page],
+        people=[(row, times[row.person.pk], scores.get(row.person.pk)) for row in page],
         overdue=sum(row.is_overdue for row in progress.people),
         stranded=[row.person for row in progress.people if row.tally.left and not row.person.is_active],
         teams=[(team, progress.workforce(team)) for team in teams],

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from accounts.models import User
 from annotate.assigning import assign, find_people, move_work, set_due, top_up
-from annotate.importing import import_items
+from annotate.importing import import_items, import_study
 from annotate.models import Assignment
 from annotate.progress import count_items, progress_of
 from annotate.studies import change_state
@@ -141,6 +141,14 @@ def test_everyone_gets_the_check_items_once():
     checks = study.assignments.exclude(item__expected_support="").exclude(state="withdrawn")
     assert Counter(checks.values_list("annotator__username", flat=True)) == {"b": 2, "c": 2, "d": 2}
     assert overlaps(study) == {1: count_items(study)} == {1: 12}
+
+
+@pytest.mark.parametrize("task", [1, 2])
+def test_check_items_show_no_more_than_real_ones(task):
+    study = import_study(b"summary,eval_1\nS.,E.", "in.csv", name="s", task=task, check_items=8).study
+    assign(study, make_people("a"), 1)
+    shapes = [(len(item.evals), item.context_before, item.context_after) for item in study.items.all()]
+    assert shapes == [(1, "", "")] * 9
 
 
 def test_due_dates():

@@ -28,7 +28,7 @@ def test_nothing_that_judgments_depend_on_can_be_deleted(desk, dataset, bulk):
             response = try_deleting(desk, row, bulk)
         assert type(row).objects.filter(pk=row.pk).exists()
         assert response.status_code < 500 and len(queries) < 40, row
-        assert "cannot" in response.text.lower(), row
+        assert "cannot" in response.text.lower() and "pilot" in response.text, row
     assert (Judgment.objects.count(), Assignment.objects.count()) == (1, 20)
 
 

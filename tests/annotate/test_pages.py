@@ -70,6 +70,15 @@ def test_paging_reaches_every_item_once(desk, monkeypatch, near):
     assert seen == list(study.items.exclude(key__contains="1").order_by("pk"))
 
 
+def test_the_coordinator_sees_who_is_stuck_in_practice(desk):
+    study = make_study(people=["ann", "bob"], practice=True)
+    ann, bob = make_people("ann", "bob")
+    for number, (person, score) in enumerate([(ann, 40), (ann, 60), (bob, 50), (bob, 90)]):
+        study.practice_rounds.create(annotator=person, number=number, score=score, passed=score > 80, guideline=study.guideline)
+    text = desk.get(url("change", study)).text
+    assert text.count("Practice not passed") == text.count("Practice not passed: 60%") == 1
+
+
 def test_a_simulated_study_says_so(desk):
     study = make_study(people=["ann"], judged=True, simulated=True)
     for address in (url("changelist"), url("change", study), url("items", study)):

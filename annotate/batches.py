@@ -75,7 +75,9 @@ def _check_item_ids(study: Study) -> list[int]:
     real = cycle(study.items.filter(expected_support="").order_by("pk")[: study.check_items])
     ids = []
     # Each is shaped like a real item, so that no extra source or context gives it away.
-    for number, (check, like) in enumerate(zip(check_items(study.task, flavour)[: study.check_items], real, strict=False), 1):
+    for number, (check, like) in enumerate(
+        zip(check_items(study.task, flavour)[: study.check_items], real, strict=False), 1
+    ):
         texts = Texts(*(check.get(name, "") if getattr(like, name) else "" for name in Texts._fields))
         fields = check | texts._asdict() | {"study": study, "digest": texts.digest}
         ids.append(stored.get_or_create(key=f"check-{flavour}-{number}", defaults=fields)[0].pk)

@@ -100,8 +100,12 @@ def last_answers(study: Study, people: Iterable[User]) -> dict[int, datetime | N
 
 def practice_scores(study: Study) -> dict[int, int | None]:
     """The best score of each person who has tried the practice round and not yet passed it."""
-    rounds = study.practice_rounds.exclude(annotator__in=study.practice_rounds.filter(passed=True).values("annotator"))
-    return dict(rounds.values_list("annotator").annotate(best=Max("score")).order_by()) if study.practice else {}
+    rounds = study.practice_rounds.exclude(
+        annotator__in=study.practice_rounds.filter(passed=True).values("annotator")
+    )
+    return (
+        dict(rounds.values_list("annotator").annotate(best=Max("score")).order_by()) if study.practice else {}
+    )
 
 
 def count_items(study: Study, after: int = 0) -> int:

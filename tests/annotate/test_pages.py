@@ -74,7 +74,9 @@ def test_the_coordinator_sees_who_is_stuck_in_practice(desk):
     study = make_study(people=["ann", "bob"], practice=True)
     ann, bob = make_people("ann", "bob")
     for number, (person, score) in enumerate([(ann, 40), (ann, 60), (bob, 50), (bob, 90)]):
-        study.practice_rounds.create(annotator=person, number=number, score=score, passed=score > 80, guideline=study.guideline)
+        study.practice_rounds.create(
+            annotator=person, number=number, score=score, passed=score > 80, guideline=study.guideline
+        )
     text = desk.get(url("change", study)).text
     assert text.count("Practice not passed") == text.count("Practice not passed: 60%") == 1
 

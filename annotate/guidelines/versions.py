@@ -7,8 +7,9 @@ from django.db import transaction
 
 from annotate.guidelines.defaults import default_content
 from annotate.guidelines.examples import Example
-from annotate.labels import SUPPORT_LABELS
+from annotate.labels import SUPPORT_LABELS, Task
 from annotate.models import Guideline, Study
+from annotate.models.guidelines import Flavour
 from common.errors import Refusal
 
 MAX_TEXT = 50_000
@@ -25,6 +26,10 @@ def current_guideline(task: int, flavour: str) -> Guideline:
     return versions.get_or_create(task=task, flavour=flavour, version=1, defaults=content)[0]
 
 
+def current_guidelines() -> list[Guideline]:
+    return [current_guideline(task, flavour) for task in Task.values for flavour in Flavour.values]
+
+
 def defined_terms(task: int) -> dict[str, str]:
     return SUPPORT_LABELS[task] | {"refute": "Refute"}
 
@@ -35,17 +40,22 @@ def revise_guideline(
     *,
     body: str,
     definitions: dict[str, str],
-    questions: str,
-    contact: str,
     examples: Sequence[Example],
+    questions: str = "",
+    contact: str = "",
     note: str = "",
     studies: Iterable[Study] = (),
 ) -> Guideline:
     """Save a new version, unless nothing changed, and move `studies` to it."""
     studies = list(studies)
     _check(old.task, definitions, examples, studies)
-    content = {"body": body, "definitions": definitions, "questions": questions, "contact": contact}
-    content["examples"] = [asdict(example) for example in examples]
+    content = {
+        "body": body,
+        "definitions": definitions,
+        "examples": [asdict(example) for example in examples],
+        "questions": questions,
+        "contact": contact,
+    }
     # Editors take turns on the first version's row, so that two cannot choose one number.
     Guideline.objects.select_for_update(no_key=True).get(task=old.task, flavour=old.flavour, version=1)
     new = current_guideline(old.task, old.flavour)

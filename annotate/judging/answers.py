@@ -1,5 +1,6 @@
 """Recording what analysts answer. The page, its script and the API all come here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -24,7 +25,7 @@ class Answer:
     support: str
     refute: str
     # The ranks of the EVAL sentences that refute.
-    refuting: tuple[int, ...] = ()
+    refuting: Sequence[int] = ()
     comment: str = ""
     seconds: float | None = None
     # Chosen by the sender, so that an answer sent twice is stored once.
@@ -74,8 +75,8 @@ def late_notice(judgment: Judgment) -> str:
     """What to tell the analyst about an answer that does not count."""
     if judgment.status != Status.LATE:
         return ""
-    reason = _why_shut(judgment.assignment) or "you had answered that item in another tab or browser"
-    return f"An answer was kept but does not count: {reason}."
+    elsewhere = "you had answered that item in another tab or browser. You can change it under My answers"
+    return f"An answer was kept but does not count: {_why_shut(judgment.assignment) or elsewhere}."
 
 
 def check_labels(task: int, support: str, refute: str) -> None:

@@ -114,7 +114,7 @@ const outbox = (() => {
   function report() {
     const count = entries().filter(([, entry]) => !entry.skip).length;
     const stuck = `${count} unsaved, kept in this ${unstored.size ? "tab" : "browser"}`;
-    const [kind, text] = !count ? ["", everSent ? "All saved" : ""] : trouble ? ["stuck", stuck] : ["sending", "Saving…"];
+    const [kind, text] = !count ? ["", everSent ? "All saved" : ""] : trouble || failures ? ["stuck", stuck] : ["sending", "Saving…"];
     status.className = kind;
     if (status.textContent !== text) status.textContent = text;
     if (!ADVICE[trouble]) return advice.remove();

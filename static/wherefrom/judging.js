@@ -15,6 +15,7 @@
   let since = performance.now();
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) spent += performance.now() - since;
+    else if (!queue.current) queue.fetchMore();
     since = performance.now();
   });
   const elapsed = () => spent + performance.now() - since;

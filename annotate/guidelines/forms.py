@@ -27,6 +27,7 @@ class GuidelineForm(forms.Form):
     note = forms.CharField(label="What changed", max_length=200, required=False)
     studies = forms.ModelMultipleChoiceField(
         Study.objects.none(),
+        to_field_name="name",
         label="Use the new version in these studies",
         required=False,
         widget=forms.CheckboxSelectMultiple,

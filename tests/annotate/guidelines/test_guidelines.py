@@ -72,7 +72,7 @@ def test_an_edit_is_a_new_version_for_the_chosen_studies(desk):
         "refute": ["no", "yes"],
     }
     fields |= {f"example-{len(old.examples)}-{name}": value for name, value in added.items()}
-    fields |= {"contact": "Ask **Kim**", "example-0-DELETE": "on", "studies": [moved.pk]}
+    fields |= {"contact": "Ask **Kim**", "example-0-DELETE": "on", "studies": ["moved"]}
     assert "Nothing is saved yet" in desk.post(address, fields).text
     desk.post(address, fields | {f"example-{len(old.examples)}-explanation": "Why"})
     new = current_guideline(2, "news")

@@ -1,4 +1,5 @@
 import pytest
+from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -12,7 +13,11 @@ from tests.annotate.factories import judge, make_people, make_study
 def try_deleting(client, row, bulk):
     pages = f"admin:{row._meta.app_label}_{row._meta.model_name}"
     if bulk:
-        choice = {"action": "delete_selected", "_selected_action": row.pk, "post": "yes"}
+        action = next(
+            (name for name in admin.site.get_model_admin(type(row)).actions if "delete" in name),
+            "delete_selected",
+        )
+        choice = {"action": action, "_selected_action": row.pk, "post": "yes"}
         return client.post(reverse(f"{pages}_changelist"), choice, follow=True)
     return client.post(reverse(f"{pages}_delete", args=[row.pk]), {"post": "yes"}, follow=True)
 

@@ -31,5 +31,5 @@ def _document_batches(dataset: Dataset) -> Iterator[list[int]]:
     """In the order of their topics, and never more text at once than memory notices."""
     for topics in chunks(list(dataset.topics.order_by("pk").values_list("pk", flat=True)), 200):
         documents = Document.objects.filter(topic__in=topics).order_by("topic", "pk")
-        for batch in batches(list(documents.values_list("pk", Length("text"))), lambda row: row[1]):
+        for batch in batches(documents.values_list("pk", Length("text")).iterator(), lambda row: row[1]):
             yield [pk for pk, _ in batch]

@@ -81,6 +81,8 @@ def list_files(root: Path, shown: str, reading: Callable[[float], None]) -> list
     try:
         if not root.exists():
             raise Refusal(f"{shown}: no such file or folder.")
+        if not (root.is_file() or root.is_dir()):
+            raise Refusal(f"{shown} is a pipe or a device. Save it as a file first.")
         for entry in _walk(root, shown) if root.is_dir() else _expand(root, Path(root.name), shown):
             entries.append(entry)
             if len(entries) > MAX_MEMBERS:
@@ -118,8 +120,8 @@ def _expand(path: Path, relative: Path, place: str) -> Iterator[_Entry]:
 def _load(path: Path, place: str, most: int) -> bytes:
     try:
         with path.open("rb") as stream:
-            # Asking for more than there is would reserve that much memory. A pipe has no size.
-            return stream.read(min(most, path.stat().st_size or most))
+            # Asking for more than there is would reserve that much memory.
+            return stream.read(min(most, path.stat().st_size))
     except OSError as error:
         raise Refusal(f"{place}: {error.strerror}.") from None
 

@@ -99,41 +99,33 @@ class Peers:
 
 
 def annotators(answers: Answers, label_names: dict[str, str]) -> list[dict[str, Any]]:
-    rows, size, peers = answers.rows, len(answers.people), Peers(answers)
-    support = crosstab(rows["person"], rows["support"], size, len(answers.labels))
-    refute = crosstab(rows["person"], rows["refute"], size, 2)
+    """Everyone who has answered, by name."""
+    size, peers = len(answers.people), Peers(answers)
     checks = crosstab(answers.checks["person"], answers.passed.astype(int), size, 2)
-    agreeing = peers.agreeing(answers.support, "support"), peers.agreeing(answers.refute, "refute")
-    contrasts = {
-        name: peers.contrast(answers.support, "support", place)
-        for place, name in enumerate(label_names.values())
+    on_support, on_refute = (
+        peers.agreeing(answers.support, "support"),
+        peers.agreeing(answers.refute, "refute"),
+    )
+    labels = {
+        name: peers.contrast(answers.support, "support", n) for n, name in enumerate(label_names.values())
     }
-    refuting, usual_agreement = peers.contrast(answers.refute, "refute", 1), peers.median(agreeing[0])
-    everything = np.concatenate([rows, answers.checks])
-    everything = everything[np.argsort(everything["person"], kind="stable")]
-    starts = np.searchsorted(everything["person"], np.arange(size + 1))
+    refuting, usual = peers.contrast(answers.refute, "refute", 1), peers.median(on_support)
+    rows = answers.rows[np.argsort(answers.rows["person"], kind="stable")]
     people = []
-    for person in np.flatnonzero(np.diff(starts)):
-        own = everything[starts[person] : starts[person + 1]]
-        total, compared = int(refute[person].sum()), int(peers.counts[person])
-        seconds = own["seconds"][~np.isnan(own["seconds"])]
-        flags = _refute_flags(refuting, person) + _label_flags(contrasts, person)
-        flags += _agreement_flags(agreeing[0][person], usual_agreement, compared)
+    for person, own in enumerate(np.split(rows, np.searchsorted(rows["person"], np.arange(1, size)))[:size]):
+        if not len(own) and not checks[person].any():
+            continue
+        compared = int(peers.counts[person])
+        flags = _refute_flags(refuting, person) + _label_flags(labels, person)
+        flags += _agreement_flags(on_support[person], usual, compared)
         people.append(
             {
                 "name": answers.people[person],
-                "groups": [answers.groups[group] for group in np.unique(own["group"])],
-                "judgments": total,
-                "support": {
-                    label: _share(count, total)
-                    for label, count in zip(answers.labels, support[person], strict=True)
-                },
-                "refute": _share(refute[person, 1], total),
-                "median_seconds": float(np.median(seconds)) if len(seconds) else None,
+                **_habits(own, answers),
                 "checks": {"passed": int(checks[person, 1]), "answered": int(checks[person].sum())},
                 "agreement": {
-                    "support": float(agreeing[0][person]) if compared else None,
-                    "refute": float(agreeing[1][person]) if compared else None,
+                    "support": float(on_support[person]) if compared else None,
+                    "refute": float(on_refute[person]) if compared else None,
                     "items": compared,
                 },
                 "flags": flags if compared >= FLAG_JUDGMENTS else [],
@@ -141,6 +133,18 @@ def annotators(answers: Answers, label_names: dict[str, str]) -> list[dict[str, 
         )
     _flag_inattention(people)
     return people
+
+
+def _habits(rows: np.ndarray, answers: Answers) -> dict[str, Any]:
+    support = np.bincount(rows["support"], minlength=len(answers.labels))
+    seconds = rows["seconds"][~np.isnan(rows["seconds"])]
+    return {
+        "groups": [answers.groups[group] for group in np.unique(rows["group"])],
+        "judgments": len(rows),
+        "support": {label: _share(n, len(rows)) for label, n in zip(answers.labels, support, strict=True)},
+        "refute": _share(rows["refute"].sum(), len(rows)),
+        "median_seconds": float(np.median(seconds)) if len(seconds) else None,
+    }
 
 
 def _share(count: int, total: int) -> dict[str, Any]:

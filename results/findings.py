@@ -1,6 +1,7 @@
 """Everything that a study shows, each part computed when it is first asked for."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +19,8 @@ from results.answers import NO_GROUP, Answers, load_answers
 from results.stats.intervals import RESAMPLES
 
 MAX_STUDIES = 10
+# Each group repeats every figure. The smaller ones of a long list can be asked for one at a time.
+MAX_GROUPS = 20
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,8 @@ class Findings:
 
     @cached_property
     def groups(self) -> dict[str, "Findings"]:
-        names = [self.answers.groups[group] for group in np.unique(self.answers.rows["group"])]
+        largest = Counter(self.answers.rows["group"].tolist()).most_common(MAX_GROUPS)
+        names = sorted(self.answers.groups[group] for group, _ in largest)
         if names == [NO_GROUP]:
             return {}
         return {
@@ -114,6 +118,8 @@ class Findings:
         notes = [wording.SIMULATED] if self.study.simulated else []
         if self.scope.group:
             notes.append(f"Only the group {self.scope.group}.")
+        elif len(self.answers.groups) > MAX_GROUPS:
+            notes.append(f"Figures by group cover the {MAX_GROUPS} largest groups.")
         if self.scope.without:
             notes.append(f"Without {', '.join(map(self.name_of, self.scope.without))}.")
         return notes

@@ -69,7 +69,7 @@ class Canvas:
         notes = caveats_of(self.studies) + [f"The first {MAX_ROWS} rows."] * (len(rows) > MAX_ROWS)
         lines = textwrap.wrap(one_line(" ".join(notes)), int(width * 13), max_lines=6)
         rows = rows[:MAX_ROWS]
-        top, bottom = 0.36, 0.26 + 0.2 * len(lines)
+        top, bottom = 0.36, 0.26 + 0.2 * len(lines) + 0.06 * bool(lines)
         body = pitch * max(len(rows), 1)
         height = top + body + bottom
         self.figure.set_size_inches(width, height)
@@ -86,7 +86,8 @@ class Canvas:
             "borderaxespad": 0,
             "columnspacing": 1.6,
         }
-        self.figure.legend(handles=handles, loc="upper left", ncols=len(handles), borderpad=0, **style)
+        style |= {"loc": "lower left", "bbox_to_anchor": (0, 1 + 0.13 / body), "borderpad": 0}
+        axes.legend(handles=handles, ncols=len(handles), **style)
         self.figure.text(0, 0.04 / height, "\n".join(lines), va="bottom", size=9, color=self.theme.muted)
         return axes, [data for _, data in rows]
 

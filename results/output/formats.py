@@ -27,7 +27,6 @@ class Kind(NamedTuple):
 
 
 TEXT = Kind(lambda text: Cell(text, numeric=False), numeric=False)
-PROSE = Kind(lambda text: Cell(text, numeric=False), numeric=False)
 COUNT = Kind(lambda count: Cell(f"{count:,}"))
 PERCENT = Kind(lambda rate: Cell(wording.percent(rate)))
 COEFFICIENT = Kind(lambda value: Cell(wording.coefficient(value)))
@@ -68,6 +67,8 @@ class Table:
     rows: list[dict[str, Any]]
     notes: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
+    # Whether cells hold running text.
+    prose: bool = False
 
     def cells(self) -> Iterator[list[Cell]]:
         return ([column.cell(row) for column in self.columns] for row in self.rows)
@@ -112,41 +113,33 @@ LATEX_ESCAPES = str.maketrans(
 
 def as_latex(table: Table) -> bytes:
     caption = rf"\caption{{{_latex(' '.join([f'{table.title}.', *table.caveats, *table.notes]))}}}"
-    heading = " & ".join(_latex(column.heading) for column in table.columns)
-    head = [r"\toprule", heading + r" \\", r"\midrule"]
-    rows = [" & ".join(map(_latex_cell, row)) + r" \\" for row in table.cells()]
-    if prose := sum(column.kind is PROSE for column in table.columns):
-        # Running text wraps, and may go on for pages.
-        shares = [
-            0.55 / prose if c.kind is PROSE else 0.4 / (len(table.columns) - prose) for c in table.columns
-        ]
-        layout = "".join(rf"p{{{share:.3f}\linewidth}}" for share in shares)
-        start = [
-            r"{\scriptsize\setlength{\tabcolsep}{1pt}",
-            rf"\begin{{longtable}}{{{layout}}}",
-            caption + r" \\",
-        ]
-        lines = [
-            *start,
-            *head,
-            r"\endfirsthead",
-            *head,
-            r"\endhead",
-            *rows,
-            r"\bottomrule",
-            r"\end{longtable}}",
-        ]
-    else:
-        layout = "".join("r" if column.kind.numeric else "l" for column in table.columns)
-        shrink = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-        start = [r"\begin{table}", r"\centering", caption, shrink, rf"\begin{{tabular}}{{{layout}}}"]
-        lines = [*start, *head, *rows, r"\bottomrule", r"\end{tabular}}", r"\end{table}"]
+    lines = _latex_records(table, caption) if table.prose else _latex_grid(table, caption)
     return "\n".join([r"% Needs \usepackage{booktabs,graphicx,longtable}", *lines, ""]).encode()
 
 
-def _latex_cell(cell: Cell) -> str:
-    text = _latex(cell.text)
-    return rf"{text} {{\scriptsize({_latex(cell.detail)})}}" if cell.detail else text
+def _latex_grid(table: Table, caption: str) -> Iterator[str]:
+    layout = "".join("r" if column.kind.numeric else "l" for column in table.columns)
+    yield r"\begin{table}\centering"
+    yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+    yield rf"\begin{{tabular}}{{{layout}}}\toprule"
+    yield " & ".join(_latex(column.heading) for column in table.columns) + r" \\ \midrule"
+    for row in table.cells():
+        yield " & ".join(_latex(cell.text) for cell in row) + r" \\"
+        if any(cell.detail for cell in row):
+            yield " & ".join(rf"\scriptsize {_latex(cell.detail)}" for cell in row) + r" \\ \addlinespace"
+    yield from (r"\bottomrule\end{tabular}}", caption, r"\end{table}")
+
+
+def _latex_records(table: Table, caption: str) -> Iterator[str]:
+    """Running text needs the page's width, so each row becomes a block of named lines."""
+    yield from (r"\begin{longtable}{lp{0.68\linewidth}}", caption + r" \\")
+    for row in table.cells():
+        yield r"\midrule"
+        named = zip(table.columns, row, strict=True)
+        yield from (
+            rf"{_latex(column.heading)} & {_latex(cell.text)} \\" for column, cell in named if cell.text
+        )
+    yield r"\bottomrule\end{longtable}"
 
 
 def _latex(text: str) -> str:

@@ -24,7 +24,7 @@ def methods(findings: Findings) -> list[Section]:
     arms = study.arms.select_related("system", "run").order_by("pk")
     return [
         Section("Design", _design(study)),
-        *map(_arm, arms),
+        *(_arm(arm, len(findings.answers.arms.get(arm.name, ()))) for arm in arms),
         Section("Judging", _judging(findings), _guidelines(study)),
         Section("Statistics", _statistics(study)),
     ]
@@ -42,18 +42,18 @@ def _design(study: Study) -> str:
     task = f"In Task {study.task}, an item shows a summary sentence and {shown}."
     if not study.dataset:
         return f"{task} The items were imported ready-made, so how they were sampled is not recorded."
-    sample = f"up to {study.sample:,} summary sentences" if study.sample else "every summary sentence"
     return (
-        f"{task} Each arm has {sample} from the dataset {study.dataset.name}, drawn with seed {study.seed}."
+        f"{task} Summary sentences were drawn from the dataset {study.dataset.name} with seed {study.seed}."
         " An item that several arms yielded was judged once and counts for each."
     )
 
 
-def _arm(arm: Arm) -> Section:
+def _arm(arm: Arm, items: int) -> Section:
+    size = _counted(items, "item")
     if not (arm.system and arm.run):
-        return Section(f"Arm {arm.name}", "Imported with its items. How they were made is not recorded.")
+        return Section(f"Arm {arm.name}", f"{size}, imported. How they were made is not recorded.")
     text = (
-        f"Summaries come from the system {arm.system.name} ({arm.system.method}),"
+        f"{size}. Summaries come from the system {arm.system.name} ({arm.system.method}),"
         f" and citations from the run {arm.run.name} ({arm.run.method})."
     )
     facts = [(f"Summaries: {label.lower()}", value) for label, value in describe(arm.system)]
@@ -74,11 +74,11 @@ def _judging(findings: Findings) -> str:
         return "There are no judgments yet."
     sizes = findings.answers.refute.sum(axis=1)
     overlap = " to ".join(map(str, np.unique([sizes[sizes > 0].min(), sizes.max()])))
-    groups = ", ".join(f"{part.counts['people']} in {name}" for name, part in findings.groups.items())
+    groups = ", ".join(f"{name}: {part.counts['people']}" for name, part in findings.groups.items())
     people = _counted(counts["people"], "simulated annotator" if study.simulated else "annotator")
     sentences = [
         f"{people}{f' ({groups})' if groups else ''} gave {_counted(counts['judgments'], 'judgment')} of"
-        f" {_counted(counts['items'], 'item')}, {overlap} an item. Each chose a support label"
+        f" {_counted(counts['items'], 'item')}, {overlap} for each item. Each chose a support label"
         f" ({', '.join(findings.labels.values())}) and said whether the sources refute the statement.",
         *findings.caveats,
     ]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from annotate.coding import TAGS, refutations
@@ -15,7 +16,6 @@ from results.output.formats import (
     COUNT,
     GAP,
     PERCENT,
-    PROSE,
     RATE,
     SECONDS,
     SHARE,
@@ -186,10 +186,10 @@ def typology(studies: Studies) -> Table:
 
 
 def appendix(studies: Studies) -> Table:
-    columns = [Column("item", "Item"), ARM, Column("summary", "Statement", PROSE)]
-    columns += [Column("sources", "Sources concerned", PROSE), Column("annotators", "Marked by")]
-    columns += [Column("codes", "Codes"), Column("tags", "Tags"), Column("note", "Note", PROSE)]
-    return _table("Every refutation", studies, columns, _refutation_rows)
+    columns = [Column("item", "Item"), ARM, Column("summary", "Statement")]
+    columns += [Column("sources", "Sources concerned"), Column("annotators", "Marked by")]
+    columns += [Column("codes", "Codes"), Column("tags", "Tags"), Column("note", "Note")]
+    return replace(_table("Every refutation", studies, columns, _refutation_rows), prose=True)
 
 
 def _refutation_rows(findings: Findings) -> Rows:

@@ -5,6 +5,7 @@ So the resampling only measures how much the clustering costs, and Wilson's form
 """
 
 import math
+from functools import reduce
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -100,7 +101,9 @@ def _resampled_sums(columns: list[np.ndarray], seed: int) -> np.ndarray:
     Sentences with the same counts are interchangeable, so it is enough to draw how many of each kind are
     taken. The cost then follows the few kinds, however many sentences there are.
     """
-    shape = [int(column.max()) + 1 for column in columns]
-    kinds, sizes = np.unique(np.ravel_multi_index(columns, shape), return_counts=True)
+    counts = np.array(columns)
+    # One number for each kind, since finding distinct rows is much slower.
+    codes = reduce(lambda code, column: code * (column.max() + 1) + column, columns)
+    _, examples, sizes = np.unique(codes, return_index=True, return_counts=True)
     draws = np.random.default_rng(seed % 2**64).multinomial(sizes.sum(), sizes / sizes.sum(), RESAMPLES)
-    return np.array(np.unravel_index(kinds, shape)) @ draws.T
+    return counts[:, examples] @ draws.T

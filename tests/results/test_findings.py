@@ -102,6 +102,15 @@ def test_groups_repeat_the_figures():
     assert figures(study, group="experts")["arms"] == experts["arms"]
 
 
+def test_a_long_list_of_groups_is_cut_and_says_so():
+    people = [f"p{number:02}" for number in range(22)]
+    study = study_of({"a": "f" * 22 + " .." + "f" * 20}, people=people, groups=people)
+    found = figures(study)
+    assert (list(found["groups"]), found["judgments"]) == (people[2:], 42)
+    assert "20 largest" in found["notes"][0]
+    assert figures(study, group="p00")["judgments"] == 1
+
+
 def test_leaving_a_person_out_equals_their_never_judging():
     whole = study_of({"a": "ffN pfN nnF"})
     left, absent = figures(whole, without=["cy"]), figures(study_of({"a": "ff pf nn"}, name="two"))

@@ -98,6 +98,11 @@ def test_pairing_finds_a_gap_that_separate_arms_miss():
     assert intervals.difference_interval(tally(better), tally(worse, start=100), 0).low < 0
 
 
+def test_one_huge_sentence_overflows_nothing():
+    huge = tally([90_000, 60_000], size=100_000)
+    assert intervals.difference_interval(huge, huge, 0).value == 0
+
+
 SENTENCES = st.dictionaries(
     st.integers(0, 12), st.lists(st.booleans(), min_size=1, max_size=6), min_size=1
 ).map(lambda d: intervals.Tally(*np.array([(key, sum(d[key]), len(d[key])) for key in sorted(d)]).T))

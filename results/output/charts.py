@@ -67,7 +67,7 @@ class Canvas:
     ) -> tuple[Axes, list[Any]]:
         """Sizes are in inches. Row i is centred on y = i, and its name stands above it."""
         notes = caveats_of(self.studies) + [f"The first {MAX_ROWS} rows."] * (len(rows) > MAX_ROWS)
-        lines = textwrap.wrap(one_line(" ".join(notes)), int(width * 13), max_lines=6)
+        lines = textwrap.wrap(one_line(" ".join(notes)), int(width * 13), max_lines=40)
         rows = rows[:MAX_ROWS]
         top, bottom = 0.36, 0.26 + 0.2 * len(lines) + 0.06 * bool(lines)
         body = pitch * max(len(rows), 1)
@@ -158,7 +158,7 @@ def _refute(canvas: Canvas) -> None:
         canvas.whisker(axes, place, rate["rate"], rate["low"], rate["high"], VERMILION)
         canvas.aside(axes, place, wording.percent(rate["rate"]))
     axes.set_xlim(0, min(1.15 * max((arm["refute"]["high"] for arm in arms), default=1), 1))
-    axes.xaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
+    axes.xaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%" if rate else "0")
     canvas.grid(axes)
 
 

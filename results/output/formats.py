@@ -132,7 +132,7 @@ def _latex_grid(table: Table, caption: str) -> Iterator[str]:
 
 def _latex_records(table: Table, caption: str) -> Iterator[str]:
     """Running text needs the page's width, so each row becomes a block of named lines."""
-    yield from (r"\begin{longtable}{lp{0.68\linewidth}}", caption + r" \\")
+    yield from (r"\begin{longtable}{lp{0.72\linewidth}}", caption + r" \\")
     for row in table.cells():
         yield r"\midrule"
         named = zip(table.columns, row, strict=True)

@@ -187,7 +187,7 @@ def typology(studies: Studies) -> Table:
 
 def appendix(studies: Studies) -> Table:
     columns = [Column("item", "Item"), ARM, Column("summary", "Statement")]
-    columns += [Column("sources", "Sources concerned"), Column("annotators", "Marked by")]
+    columns += [Column("sources", "Sources"), Column("annotators", "Marked by")]
     columns += [Column("codes", "Codes"), Column("tags", "Tags"), Column("note", "Note")]
     return replace(_table("Every refutation", studies, columns, _refutation_rows), prose=True)
 

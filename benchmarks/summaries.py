@@ -37,7 +37,9 @@ def read(*paths):
     topics = []
     for topic in (json.loads(line) for path in paths for line in path.read_text().splitlines()):
         texts = enumerate(map(text_of, topic["documents"]))
-        sentences = [Sentence(n, text[start:end], kind) for n, text in texts for start, end, kind in cut(text)]
+        sentences = [
+            Sentence(n, text[start:end], kind) for n, text in texts for start, end, kind in cut(text)
+        ]
         topics.append((sentences, [stems(text_of(summary)) for summary in topic["summaries"]]))
     return topics
 
@@ -104,9 +106,15 @@ def quality(data):
         ("Multi-News, held out", news[1::2], 600),
         ("Multi-News, all", news, 1200),
         ("Wikinews, held out", read(data / "corpora/wikinews.jsonl"), 1500),
-        ("Search answers, held out", read(data / "gold/answers.jsonl", data / "gold-extra/answers.jsonl"), 400),
+        (
+            "Search answers, held out",
+            read(data / "gold/answers.jsonl", data / "gold-extra/answers.jsonl"),
+            400,
+        ),
     ]
-    print("| Topics | n | Budget | Extract | Lead | LexRank | Over lead (95%) | Over LexRank (95%) | CPU s a topic |")
+    print(
+        "| Topics | n | Budget | Extract | Lead | LexRank | Over lead | Over LexRank | CPU s a topic |"
+    )
     print("|---" * 9 + "|")
     for name, topics, budget in sets:
         start = time.process_time()
@@ -114,7 +122,9 @@ def quality(data):
         seconds = (time.process_time() - start) / len(topics)
         others = [rouge_2(method, topics, budget) for method in (lead, lexrank)]
         means = [f"{fmean(scores):.1f}" for scores in (ours, *others)]
-        gaps = ["{mean:+.1f} ({low:+.1f} to {high:+.1f})".format(**estimate(ours - o, -100, 100)) for o in others]
+        gaps = [
+            "{mean:+.1f} ({low:+.1f} to {high:+.1f})".format(**estimate(ours - o, -100, 100)) for o in others
+        ]
         print("|", " | ".join([name, str(len(topics)), f"{budget:,}", *means, *gaps, f"{seconds:.3f}"]), "|")
 
 

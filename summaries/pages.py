@@ -50,7 +50,9 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
     actions.start_comparison(get_object_or_404(Dataset, pk=pk))
     backend, model = config.configured()
     note = " It is downloaded on first use, and slow without a GPU." if backend == config.LOCAL else ""
-    messages.success(request, f"{model} writes abstractive summaries, then hybrid ones of a like length.{note}")
+    messages.success(
+        request, f"{model} writes abstractive summaries, then hybrid ones of a like length.{note}"
+    )
     return redirect("admin:jobs_job_changelist")
 
 

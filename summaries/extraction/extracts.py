@@ -12,7 +12,7 @@ from summaries.words import length, stems, without_links
 
 # Shorter sentences seldom stand on their own.
 FEWEST_WORDS = 6
-# Without the sentence before, these would leave a reader, or a model that rewrites them, to guess who is meant.
+# Without the sentence before, these leave a reader, or a model that rewrites them, to guess who is meant.
 LEANING = re.compile(r'^["“][^"“”]*["”]?$|["”] (?:he|she|they) \w|^(?:He|She|They|His|Her) ')
 LONGEST_RUN = 3
 
@@ -54,7 +54,7 @@ def most_important_first(passages: Sequence[P]) -> list[P]:
 
 
 class _Topic:
-    """The distinct sentences with their weighted terms. A sentence is known by its place among the passages."""
+    """The distinct sentences with their weighted terms. Each is known by its place among the passages."""
 
     def __init__(self, passages: Sequence[Passage], ignored: Sequence[str] = ()) -> None:
         self.passages = passages

@@ -91,7 +91,12 @@ def _load(located: Located) -> tuple[Any, Any]:
                 "This is not a chat model: it has no chat template. Choose an instruction-tuned one."
             )
         model = AutoModelForCausalLM.from_pretrained(
-            located.folder, dtype=dtype, use_safetensors=True, trust_remote_code=False
+            located.folder,
+            dtype=dtype,
+            use_safetensors=True,
+            trust_remote_code=False,
+            # Otherwise the model's settings could name an attention kernel to download and run.
+            attn_implementation=None,
         )
         return tokenizer, model.to(device)
     except (OSError, ValueError, torch.OutOfMemoryError) as error:

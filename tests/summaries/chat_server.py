@@ -8,7 +8,11 @@ KEY = "sk-test-0123456789abcdef"
 
 
 def completion(text="A summary. It has two sentences.", finish="stop", read=100, written=10, **message):
-    choice = {"index": 0, "finish_reason": finish, "message": {"role": "assistant", "content": text, **message}}
+    choice = {
+        "index": 0,
+        "finish_reason": finish,
+        "message": {"role": "assistant", "content": text, **message},
+    }
     usage = {"prompt_tokens": read, "completion_tokens": written}
     return 200, {"object": "chat.completion", "model": "writer-0613", "choices": [choice], "usage": usage}
 
@@ -21,7 +25,11 @@ class ChatServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.environment = {"OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": KEY, "WHEREFROM_LLM_MODEL": "writer"}
+        self.environment = {
+            "OPENAI_BASE_URL": self.url,
+            "OPENAI_API_KEY": KEY,
+            "WHEREFROM_LLM_MODEL": "writer",
+        }
         self.requests = []
         self.answer = lambda prompt: completion()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()

@@ -11,7 +11,9 @@ def test_summarize_and_score(new_site, llm, tmp_path):
     site = new_site()
     site.run("import", write_lines(tmp_path / "c.jsonl", map(topic, TOWNS[:3])), "--dataset", "floods")
     (prompt := tmp_path / "prompt.txt").write_text("Shorten: {text}")
-    done = site.run("summarize", "floods", "--method", "hybrid", "--budget", 9, "--unit", "words", "--prompt", prompt)
+    done = site.run(
+        "summarize", "floods", "--method", "hybrid", "--budget", 9, "--unit", "words", "--prompt", prompt
+    )
     assert (done.stdout, done.stderr.count("read 300 tokens")) == ("", 1)
     assert "Shorten: Engineers say the dam above Arden failed without warning." in llm.prompts
 

@@ -22,9 +22,13 @@ def short_pauses(monkeypatch):
 @pytest.fixture
 def stream(db):
     """Three hundred posts, of which a third are copies, and one fact that many of them mention."""
-    posts = [f"Resident {n} of street {n * 7} saw smoke number {n * 13} rising over hill {n}." for n in range(190)]
+    posts = [
+        f"Resident {n} of street {n * 7} saw smoke number {n * 13} rising over hill {n}." for n in range(190)
+    ]
     posts += [f"Officials say the Valley Road bridge is closed, update {n}." for n in range(10)]
-    documents = [{"id": f"p{n}", "text": text, "stream": "posts"} for n, text in enumerate(posts + posts[:100])]
+    documents = [
+        {"id": f"p{n}", "text": text, "stream": "posts"} for n, text in enumerate(posts + posts[:100])
+    ]
     return make_dataset("stream", [{"topic": "fire", "documents": documents}])
 
 
@@ -53,7 +57,9 @@ def test_calls_run_side_by_side(floods, llm):
     assert summarize(floods, "abstractive")[1].summaries.count() == 3
 
 
-@pytest.mark.parametrize("reply", ["<think>Hm.</think>\nIt rained.", "**Summary:** It rained.", "It rained.\n\nSummary:"])
+@pytest.mark.parametrize(
+    "reply", ["<think>Hm.</think>\nIt rained.", "**Summary:** It rained.", "It rained.\n\nSummary:"]
+)
 def test_thoughts_and_labels_are_not_part_of_a_summary(floods, llm, reply):
     llm.answer = lambda prompt: completion(reply)
     assert summarize(floods, "abstractive")[1].summaries.first().text == "It rained."
@@ -106,7 +112,9 @@ def test_a_passing_fault_is_waited_out(floods, llm, fault):
         ((200, {"choices": None}), "not a chat completion", 1),
     ],
 )
-def test_a_lasting_fault_stops_the_job_and_a_rerun_resumes(floods, llm, monkeypatch, caplog, fault, message, calls):
+def test_a_lasting_fault_stops_the_job_and_a_rerun_resumes(
+    floods, llm, monkeypatch, caplog, fault, message, calls
+):
     monkeypatch.setenv("WHEREFROM_LLM_CONCURRENCY", "1")
     llm.answer = lambda prompt: completion() if "Arden" in prompt else fault
     job, _ = summarize(floods, "abstractive")
@@ -148,7 +156,7 @@ def tokens(prompt):
 OVERFLOWS = {
     "openai": lambda sent: error(
         400,
-        f"This model's maximum context length is 2048 tokens. However, your messages resulted in {sent} tokens.",
+        f"This model's maximum context length is 2048 tokens. Your messages resulted in {sent} tokens.",
         code="context_length_exceeded",
     ),
     "llama.cpp": lambda sent: error(400, type="exceed_context_size_error", n_ctx=2048, n_prompt_tokens=sent),
@@ -160,7 +168,9 @@ OVERFLOWS = {
 
 @pytest.mark.parametrize("server", OVERFLOWS)
 def test_a_long_topic_is_reduced_and_the_summary_records_it(stream, llm, server):
-    llm.answer = lambda prompt: OVERFLOWS[server](tokens(prompt)) if tokens(prompt) > 2048 else completion("Whole.")
+    llm.answer = lambda prompt: (
+        OVERFLOWS[server](tokens(prompt)) if tokens(prompt) > 2048 else completion("Whole.")
+    )
     job, system = summarize(stream, "abstractive", prompt="{text}")
     summary, sent = system.summaries.get(), llm.prompts[-1].split("\n\n")
     everything = list(stream.topics.get().documents.values_list("text", flat=True))

@@ -54,6 +54,16 @@ def test_a_folder_that_asks_for_its_own_code_is_refused(flood, offline, tmp_path
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_folder_works_offline_and_its_settings_fetch_no_kernel(flood, offline, tmp_path):
+    for file in offline.folder.iterdir():
+        (tmp_path / file.name).symlink_to(file)
+    settings = json.loads((tmp_path / "config.json").read_text()) | {"attn_implementation": "example/kernel"}
+    (tmp_path / "config.json").unlink()
+    (tmp_path / "config.json").write_text(json.dumps(settings))
+    job, _ = summarize(flood, "abstractive", model=str(tmp_path), prompt=BRIEFLY, allow_folder=True)
+    assert job.state == "done"
+
+
 def test_a_folder_is_known_by_its_weights(tmp_path):
     with pytest.raises(Refusal, match="safetensors"):
         locate(str(tmp_path))

@@ -58,12 +58,19 @@ def test_one_click_gives_hybrid_and_abstractive_summaries(desk, floods, llm):
     assert desk.post(url("compare", floods.pk), follow=True).status_code == 200
     run_jobs()
     assert desk.get(url("export", floods.pk)).getvalue().count(b"The dam failed. The") == 18
-    assert "hybrid,abstractive,3,ROUGE-2,0.0" in desk.get(url("scores", floods.pk), {"csv": 1}).getvalue().decode()
+    assert (
+        "hybrid,abstractive,3,ROUGE-2,0.0"
+        in desk.get(url("scores", floods.pk), {"csv": 1}).getvalue().decode()
+    )
 
 
 def test_pages_take_as_many_queries_with_more_topics_and_systems(desk, floods):
     def queries():
-        paths = [*pages_of(summarize(floods, "extractive")[1]), f"{API}/systems/", f"{API}/systems/human/summaries/"]
+        paths = [
+            *pages_of(summarize(floods, "extractive")[1]),
+            f"{API}/systems/",
+            f"{API}/systems/human/summaries/",
+        ]
         desk.get(url("scores", floods.pk))
         with CaptureQueriesContext(connection) as captured:
             assert {desk.get(path).status_code for path in paths} == {200}

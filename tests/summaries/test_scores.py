@@ -22,7 +22,9 @@ def rouge_1(dataset):
     assert task.update_scores(reference) is None
     table = content_table(reference)
     rows = table["systems"] + table["differences"]
-    return {(row["system"], row.get("minus")): (row["topics"], row["scores"]["ROUGE-1"]["mean"]) for row in rows}
+    return {
+        (row["system"], row.get("minus")): (row["topics"], row["scores"]["ROUGE-1"]["mean"]) for row in rows
+    }
 
 
 def test_topics_count_once_and_differences_use_shared_topics(db):

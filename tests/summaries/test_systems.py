@@ -14,14 +14,21 @@ from tests.support.jobs import run_jobs
 
 def test_an_extract_is_its_source_sentences(floods):
     job, system = summarize(floods, "extractive", budget=100)
-    assert (job.state, job.queue, system.settings) == ("done", "default", {"budget": 100, "unit": "characters"})
+    assert (job.state, job.queue, system.settings) == (
+        "done",
+        "default",
+        {"budget": 100, "unit": "characters"},
+    )
     assert system.summaries.count() == 3
     for summary in system.summaries.all():
         sentences = [sentence.text for sentence in summary.sentences.order_by("number")]
         assert sentences == [source.text for source in summary.extract.order_by("document", "number")]
         assert " ".join(sentences) == summary.text
         assert 0 < len(summary.text) <= 100
-    assert [row[:3] for row in summary_table(floods).rows][:2] == [("Arden", "human", 0), ("Arden", "extractive", 0)]
+    assert [row[:3] for row in summary_table(floods).rows][:2] == [
+        ("Arden", "human", 0),
+        ("Arden", "extractive", 0),
+    ]
 
 
 def test_a_rerun_adds_only_new_topics_and_keeps_its_budget(floods):
@@ -82,7 +89,9 @@ def test_the_papers_pair_sizes_the_hybrid_by_the_abstractive_summaries(floods, l
 
 
 def test_the_pair_goes_on_when_one_abstractive_summary_fails(floods, llm):
-    llm.answer = lambda prompt: completion("" if "Brill" in prompt and "own words" in prompt else "Wet. " * 20)
+    llm.answer = lambda prompt: completion(
+        "" if "Brill" in prompt and "own words" in prompt else "Wet. " * 20
+    )
     start_comparison(floods)
     run_jobs()
     assert [floods.systems.get(name=name).summaries.count() for name in ("abstractive", "hybrid")] == [2, 3]

@@ -17,7 +17,7 @@ from corpus.models import Dataset, Topic
 from corpus.sentences import split
 from jobs.actions import start_job
 from jobs.models import ACTIVE, Job
-from summaries.models import Method, Summary, System
+from summaries.models import Method, Summary, System, listed_systems
 from summaries.storing import store_summary
 
 TASK = "attribution.task"
@@ -41,7 +41,7 @@ def start_attribution(
     settings = recipes.make_settings(method, **options)
     name = check_name(name or method, "run")
     run = check_name_is_free(dataset.pk, name, method, settings)
-    chosen = sorted({find(dataset.systems.exclude(method=Method.PASTED), str(s)).pk for s in systems})
+    chosen = sorted({find(listed_systems().filter(dataset=dataset), str(s)).pk for s in systems})
     if after:
         topics = dataset.topics.values_list("pk", flat=True)
     else:

@@ -1,6 +1,6 @@
 """A run's settings, turned into loaded models and a method to call. Only workers import this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -28,14 +28,14 @@ class Engine:
         else:
             self.vectors = self._vectors("model", int8=method == "fused")
         if method == "fused":
-            self.scorer = self._load(neural.load_scorer, "reranker", int8=True)
+            self.reranker = self._load(neural.Reranker, "reranker", int8=True)
         if "summac_model" in settings:
             self.summac_scorer = self._entailer("summac_model", "entailment", "contradiction")
         self.device = (self.scorer if method == "nli" else self.vectors.embedder).precision
 
     def attribute(self, statements: Sequence[str], pool: Pool, progress: Progress) -> list[list[Link]]:
         if self.method == "fused":
-            return fused.attribute(statements, pool, self.vectors, self.scorer, progress)
+            return fused.attribute(statements, pool, self.vectors, self.reranker, progress)
         if self.method == "embedding":
             return embedding.attribute(statements, pool, self.vectors, progress)
         listed = None
@@ -48,19 +48,19 @@ class Engine:
         return nli.summac(statements, pool, self.summac_scorer, progress)
 
     def _vectors(self, key: str, *, int8: bool) -> embedding.Vectors:
-        embedder = self._load(neural.load_embedder, key, int8=int8)
+        embedder = self._load(neural.Embedder, key, int8=int8)
         identity = f"{self.settings[key]} {self.settings[REVISION_KEYS[key]]} {embedder.precision}"
         return embedding.Vectors(embedder, DiskStore(site.HOME / "vectors", identity))
 
-    def _entailer(self, key: str, *labels: str) -> neural.PairScorer:
-        scorer = self._load(neural.load_scorer, key, int8=False)
+    def _entailer(self, key: str, *labels: str) -> neural.Entailer:
+        scorer = self._load(neural.Entailer, key, int8=False)
         if missing := [label for label in labels if label not in scorer.labels]:
             raise Refusal(f"{self.settings[key]} is not an NLI model: it has no label named {missing[0]}.")
         return scorer
 
-    def _load(self, load: Callable[[Path, str, bool], M], key: str, *, int8: bool) -> M:
+    def _load(self, kind: type[M], key: str, *, int8: bool) -> M:
         try:
-            return load(self.folders[key], self.settings[REVISION_KEYS[key]], int8)
+            return neural.load(kind, self.folders[key], self.settings[REVISION_KEYS[key]], int8)
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
             # The libraries' advice, to trust the model's code, is not on offer here.
             cause = "it needs code of its own" if "trust_remote_code" in str(error) else str(error)

@@ -4,7 +4,7 @@ The gold files have hardly any such cases. These are invented and model-written.
 first line is the statement, the second its source, and the rest are decoys.
 """
 
-_CASES = """
+_SEEN = """
 The firm is laying off a tenth of its staff.
 One in ten employees will lose their jobs, the company announced.
 The firm is laying new cable for its staff car park.
@@ -186,4 +186,131 @@ Flower beds were laid out beside the shelters.
 The shelters are run by volunteers from out of town.
 """
 
-CASES = [block.splitlines() for block in _CASES.strip().split("\n\n")]
+_UNSEEN = """
+The harbour will be closed to shipping for a week.
+No vessels may enter or leave the port for seven days.
+The harbour cafe will be closed for a week while it is painted.
+Shipping costs for harbour gift shop orders will be waived this week.
+A week of concerts will be held by the harbour.
+The shipping forecast is read out in the harbour office.
+
+Hospitals are struggling to cope with the number of patients.
+Emergency wards are overwhelmed by the influx of sick people.
+The number on the hospitals' leaflet for patients has been reprinted.
+Patients at two hospitals entered a poetry contest.
+A struggling painter gave a number of works to local hospitals.
+Hospitals ask patients to park in lot number four.
+
+The company's chief executive has stepped down.
+The head of the firm resigned on Monday.
+The company's chief executive stepped onto the stage to open the fair.
+An executive lounge has opened down the hall from the company's gym.
+The fire chief visited the company's warehouse.
+
+Scientists found signs of water on the moon.
+Researchers detected traces of ice in lunar craters.
+Scientists found the signs to the water park confusing.
+The Blue Moon pub serves water to thirsty scientists.
+New signs on the campus were found to have spelling errors.
+
+Many people lost their homes in the earthquake.
+The tremor left thousands of families without shelter.
+Many people lost their tickets to the film Earthquake.
+People in care homes heard a talk on the history of earthquake science.
+Many lost cats find their way back to their homes.
+
+The government plans to raise taxes on the rich.
+Ministers intend to make the wealthiest households pay more to the treasury.
+The government plans to raise a flag on the new building.
+The rich history of taxes is the subject of a museum show.
+Plans to raise the bridge were sent to the government.
+
+Unemployment dropped last month.
+The jobless rate fell in March as more people found work.
+A courier dropped a parcel at the unemployment office last month.
+The singer dropped a new album last month.
+Temperatures dropped sharply last month.
+
+The intruders stole customer records.
+Hackers exfiltrated a database of clients' personal details.
+A customer stole the show at the records fair.
+The band The Intruders sold its records to a loyal customer.
+Customer service set new records for politeness.
+
+The wildfire is now under control.
+Firefighters have fully contained the blaze.
+The game Wildfire now has a new control scheme.
+Traffic control is now under the city's transport office.
+Rumours spread like wildfire under the old management.
+
+The vaccine caused few side effects.
+Adverse reactions to the jab were rare and mild.
+The film's special effects caused a few laughs on the side.
+A few vaccine posters hang on the side of the clinic.
+The vaccine centre caused a few parking changes on the east side.
+
+The team won the championship for the first time.
+The club lifted its maiden league title on Sunday.
+The team arrived on time for the first meeting about championship tickets.
+For the first time, the championship will have a catering team.
+The design team won praise for the championship poster.
+
+Flights were cancelled because of heavy snow.
+Airlines grounded hundreds of planes as a blizzard hit the airport.
+The heavy metal band Snow cancelled an interview.
+She carried heavy boxes up three flights of stairs because the lift was broken.
+The Snow White play was cancelled because of low ticket sales.
+
+The river burst its banks and flooded the town.
+Overflowing water submerged streets and houses after days of rain.
+Banks in the town were flooded with loan applications.
+The town's River Choir burst into song.
+Two banks have branches on River Street in the town.
+
+The jury found him not guilty.
+The defendant was acquitted after a two-week trial.
+The festival jury found him a seat near the stage.
+He felt guilty that the jury room had not been cleaned.
+A guard found him outside the jury assembly hall.
+
+Regulators fined the bank for misleading customers.
+The watchdog ordered the lender to pay a penalty for deceiving its clients.
+The bank gave its customers calendars.
+Customers were fined for parking outside the bank.
+Regulators for gas bottles are sold to customers near the river bank.
+
+The species is close to dying out.
+Fewer than fifty of the animals remain, putting them on the brink of extinction.
+The species of tree close to the gate is an oak.
+The custom of wearing hats is dying out.
+A book about the species comes out close to Christmas.
+
+Negotiations between the union and management broke down.
+Talks with workers' representatives collapsed without a deal.
+The lift between the union office and the management floor broke down.
+The student union runs a course on management and negotiations.
+Management broke ground on a car park down Union Street.
+
+An update that fixes the bug is available.
+The vendor has released a patch for the software flaw.
+An update on the bug exhibition at the zoo is available.
+A man who fixes bicycles is available on Saturdays.
+The stomach bug update is pinned to the school door.
+
+The factory polluted the lake for years.
+The plant dumped toxic chemicals into the water for more than a decade.
+The factory held its summer picnic by the lake for years.
+The Lake family ran a toy factory for years.
+For years, a painting of the lake hung in the factory.
+
+House prices are falling across the country.
+Property values have declined nationwide.
+Leaves are falling on the country house across the road.
+Ticket prices at the opera house vary across the season.
+The country music house band is falling apart.
+"""
+
+# The weights of `fused` are fitted on the first group and measured on the second.
+FITTED, NOT_FITTED = (
+    [block.splitlines() for block in text.strip().split("\n\n")] for text in (_SEEN, _UNSEEN)
+)

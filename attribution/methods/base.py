@@ -1,5 +1,6 @@
 """What every method takes and returns."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
@@ -29,7 +30,7 @@ class Pool:
     """The sentences that may be cited, in reading order. None is blank."""
 
     texts: Sequence[str]
-    # Neighbours with the same value are continuous prose; snippets each have their own.
+    # These never decrease. Sentences with the same value are continuous prose; a snippet has its own.
     passages: Sequence[int]
 
     def neighbours(self, index: int) -> list[int]:
@@ -38,6 +39,10 @@ class Pool:
             for other in (index - 1, index + 1)
             if 0 <= other < len(self.texts) and self.passages[other] == self.passages[index]
         ]
+
+    def depth(self, index: int) -> int:
+        """How many sentences of its passage come before this one."""
+        return index - bisect_left(self.passages, self.passages[index])
 
     def window(self, index: int) -> str:
         """A sentence between the one before and the one after it."""

@@ -1,6 +1,6 @@
 """Sentence vectors, and the paper's embedding method: the three sentences nearest by cosine."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -28,20 +28,24 @@ class Vectors:
     embedder: Embedder
     store: Store
 
+    def of(self, texts: Sequence[str], progress: Progress = unobserved) -> Floats:
+        """Unit vectors. An over-long text counts as the mean of its windows."""
+        pieces = [unit(np.add.reduceat(vectors, starts)) for vectors, starts in self._pieces(texts, progress)]
+        return np.vstack(pieces)
+
     def cosines(
         self, statements: Sequence[str], sources: Sequence[str], progress: Progress = unobserved
     ) -> Floats:
-        """A row per statement. An over-long source counts as its best window, a statement as their mean."""
-        windows, starts = self.embedder.windows(statements, self.embedder.limit)
-        queries = unit(np.add.reduceat(self._embed(windows), starts))
-        cosines = np.empty((len(statements), len(sources)), np.float32)
-        by_length = np.argsort([len(source) for source in sources], kind="stable")
-        for first in range(0, len(sources), PIECE):
-            progress(first / len(sources))
-            piece = by_length[first : first + PIECE]
-            windows, starts = self.embedder.windows([sources[i] for i in piece], self.embedder.limit)
-            cosines[:, piece] = np.maximum.reduceat(queries @ self._embed(windows).T, starts, axis=1)
-        return cosines
+        """A row for each statement. An over-long source counts as its best window."""
+        queries = self.of(statements)
+        pieces = self._pieces(sources, progress)
+        return np.hstack([np.maximum.reduceat(queries @ found.T, starts, axis=1) for found, starts in pieces])
+
+    def _pieces(self, texts: Sequence[str], progress: Progress) -> Iterator[tuple[Floats, list[int]]]:
+        for first in range(0, len(texts), PIECE):
+            progress(first / len(texts))
+            windows, starts = self.embedder.windows(texts[first : first + PIECE], self.embedder.limit)
+            yield self._embed(windows), starts
 
     def _embed(self, texts: Sequence[str]) -> Floats:
         vectors = dict(self.store.get(texts))

@@ -1,37 +1,108 @@
-"""Rank by words, meaning and a reranker together, and cite only what adds to the statement's cover."""
+"""Choose sources one at a time, each for what it adds, and cite them until one adds too little."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, log_softmax
 
-from attribution.methods.base import RANKS, Link, Pool, Progress, unobserved
+from attribution.methods.base import RANKS, Floats, Link, Pool, Progress, unobserved
 from attribution.methods.embedding import Vectors
-from attribution.methods.neural import PairScorer
-from attribution.methods.shortlist import shortlists
-from attribution.methods.words import terms
+from attribution.methods.evidence import Evidence, gather
+from attribution.methods.neural import Reranker
+
+Weights = Mapping[str, float]
+
+# Both sets of weights are printed by `python -m benchmarks.attribution_fit`.
+RANKING: Weights = {
+    "relevance": 1.03,
+    "bm25": 1.16,
+    "soft_cover": 1.82,
+    "overlap": -0.62,
+    "context_cover": 0.6,
+    "numbers": 1.31,
+    "depth": -0.53,
+    "reworded": 2.13,
+    "gain": 1.0,
+    "soft_gain": 1.47,
+    "nearness": 1.54,
+}
+CITING: Weights = {"always": 1.17, "certainty": 0.95, "gain": 1.02, "covered": -0.56}
+# Set by hand: an earlier or later figure is what analysts most often mark as a refutation.
+OTHER_FIGURES = -1.5
+# A candidate that looks this much like a rewording always gets a rank.
+LIKELY_REWORDING = 0.06
+
+
+class Pick(NamedTuple):
+    row: int
+    score: float
+    # What the decision to cite it rests on.
+    features: dict[str, float]
 
 
 def attribute(
     statements: Sequence[str],
     pool: Pool,
     vectors: Vectors,
-    reranker: PairScorer,
+    reranker: Reranker,
     progress: Progress = unobserved,
 ) -> list[list[Link]]:
-    results = []
-    for statement, listed in zip(
-        statements, shortlists(statements, pool, vectors, 12, progress), strict=True
-    ):
-        texts = [pool.texts[i] for i in listed]
-        logits = reranker.logits(statement, texts, 0, source_first=False)[:, 0]
-        wanted = set(terms(statement))
-        missing, links = set(wanted), []
-        for _ in range(min(RANKS, len(texts))):
-            gains = np.array([len(missing.intersection(terms(t))) / max(len(wanted), 1) for t in texts])
-            best = int(np.argmax(gains + logits / 20))
-            cited = not links or (links[-1].cited and gains[best] > 0.12)
-            links.append(Link(listed[best], float(1 / (1 + np.exp(-logits[best]))), bool(cited)))
-            missing -= set(terms(texts[best]))
-            logits[best] = -np.inf
-        results.append(links)
-    return results
+    return [choose(evidence) for evidence in gather(statements, pool, vectors, reranker, progress)]
+
+
+def choose(evidence: Evidence, ranking: Weights = RANKING, citing: Weights = CITING) -> list[Link]:
+    links: list[Link] = []
+    for pick in rank(evidence, ranking):
+        score, cited = float(expit(pick.score / 3 - 2)), True
+        if links:
+            worthwhile = sum(weight * pick.features[name] for name, weight in citing.items()) > 0
+            cited = links[-1].cited and worthwhile and pick.features["gain"] > 0
+            score = min(score, links[-1].score)
+        links.append(Link(evidence.places[pick.row], score, bool(cited)))
+    return links
+
+
+def rank(evidence: Evidence, ranking: Weights) -> list[Pick]:
+    picks: list[Pick] = []
+    rewording = int(evidence.reworded.argmax())
+    for turn in range(1, min(RANKS, len(evidence.places)) + 1):
+        chosen = [pick.row for pick in picks]
+        features = step_features(evidence, chosen)
+        scores = prior(evidence) + sum(weight * features[name] for name, weight in ranking.items())
+        scores[chosen] = -np.inf
+        row = int(scores.argmax())
+        if turn == RANKS and evidence.reworded[rewording] > LIKELY_REWORDING and rewording not in chosen:
+            row = rewording
+        grounds = {
+            "always": 1.0,
+            "certainty": log_softmax(scores)[row],
+            "gain": np.sqrt(3 * features["gain"][row]),
+            "covered": 3 * _covered(evidence.exact, chosen) @ evidence.weights,
+        }
+        picks.append(Pick(row, scores[row], grounds))
+    return picks
+
+
+def prior(evidence: Evidence) -> Floats:
+    """The part of a candidate's score that is not fitted."""
+    return OTHER_FIGURES * evidence.features["other_figures"]
+
+
+def step_features(evidence: Evidence, chosen: list[int]) -> dict[str, Floats]:
+    def gain(matches: Floats) -> Floats:
+        return 3 * np.maximum(matches - _covered(matches, chosen), 0) @ evidence.weights
+
+    places = np.array(evidence.places)
+    distances = np.maximum(abs(places[:, None] - places[chosen]), 1)
+    together = evidence.passages[:, None] == evidence.passages[chosen]
+    nearness = (together / distances).max(axis=1, initial=0)
+    return evidence.features | {
+        "gain": gain(evidence.exact),
+        "soft_gain": gain(evidence.soft),
+        "nearness": nearness,
+    }
+
+
+def _covered(matches: Floats, chosen: list[int]) -> Floats:
+    return matches[chosen].max(axis=0, initial=0)

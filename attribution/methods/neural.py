@@ -1,8 +1,8 @@
-"""The two kinds of neural model: one embeds a text, the other scores a pair of texts."""
+"""The neural models: one kind embeds a text, and two score a pair of texts."""
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ import transformers
 from attribution.methods.base import Floats
 
 T = TypeVar("T")
+M = TypeVar("M", bound="Model")
 
 MAX_TOKENS = 512
 SPARE_TOKENS = 8  # for special tokens, and for words that split differently at a window's edge
@@ -76,15 +77,23 @@ class Model:
         starts = []
         for text, count in zip(texts, self.count_tokens(texts), strict=True):
             starts.append(len(windows))
-            windows += self._cut(text, size) if count > size else [text]
+            windows += [text[start:end] for start, end in self.cut(text, size)] if count > size else [text]
         return windows, starts
 
-    def _cut(self, text: str, size: int) -> list[str]:
-        spans = self.tokenizer(
+    def spans(self, text: str) -> Floats:
+        """Where each token starts and ends."""
+        encoded = self.tokenizer(
             text, add_special_tokens=False, truncation=False, return_offsets_mapping=True, verbose=False
-        )["offset_mapping"]
-        starts = [*range(0, len(spans) - size, size * 3 // 4), len(spans) - size]
-        return [text[spans[start][0] : spans[start + size - 1][1]] for start in starts]
+        )
+        return np.array(encoded["offset_mapping"], int).reshape(-1, 2)
+
+    def cut(self, text: str, size: int) -> list[tuple[int, int]]:
+        """Where a text's windows start and end. They overlap by a quarter."""
+        spans = self.spans(text)
+        if len(spans) <= size:
+            return [(0, len(text))]
+        firsts = [*range(0, len(spans) - size, size * 3 // 4), len(spans) - size]
+        return [(spans[first, 0], spans[first + size - 1, 1]) for first in firsts]
 
     def _load(self, folder: Path, dtype: torch.dtype) -> tuple[Any, Any, int]:
         raise NotImplementedError
@@ -115,38 +124,28 @@ class Embedder(Model):
         return network, network.tokenizer, network.max_seq_length or MAX_TOKENS
 
 
-class PairScorer(Model):
-    """A sequence classifier over pairs of texts: an NLI model or a reranker."""
+class PairModel(Model):
+    """A classifier that reads a statement and a source together, whatever their lengths.
 
-    @property
-    def labels(self) -> dict[str, int]:
-        return {name.lower(): index for index, name in self.network.config.id2label.items()}
+    An over-long source counts as its best window, and an over-long statement as the mean of its parts.
+    """
 
-    def logits(self, statement: str, sources: Sequence[str], label: int, *, source_first: bool) -> Floats:
-        """A row of logits for the statement against each source, whatever their lengths.
-
-        An over-long source counts as its window that scores highest on `label`;
-        an over-long statement counts as the mean of its windows.
-        """
-        parts = []
-        for part in self.windows([statement], self.limit // 2)[0]:
-            used = self.count_tokens([part])[0]
-            windows, starts = self.windows(sources, self.limit - used)
-            distinct = {window: row for row, window in enumerate(dict.fromkeys(windows))}
-            pairs = [(window, part) if source_first else (part, window) for window in distinct]
-            lengths = [used + count + 4 for count in self.count_tokens(list(distinct))]
-            rows = in_batches(self._classify, pairs, lengths, BATCH_TOKENS[self.device])
-            groups = np.split(rows[[distinct[window] for window in windows]], starts[1:])
-            parts.append([group[np.argmax(_margin(group, label))] for group in groups])
-        return np.mean(parts, axis=0, dtype=np.float32)
-
-    def _classify(self, pairs: list[tuple[str, str]]) -> Floats:
-        firsts, seconds = zip(*pairs, strict=True)
-        batch = self.tokenizer(
-            list(firsts), list(seconds), padding=True, truncation=True, return_tensors="pt"
-        )
+    def _rows(self, part: str, sources: Sequence[str]) -> list[Floats]:
+        """For each source, a row of `_read` for each of its windows."""
+        used = self.count_tokens([part])[0]
+        windows, starts = self.windows(sources, self.limit - used)
+        distinct = {window: row for row, window in enumerate(dict.fromkeys(windows))}
+        lengths = [used + count + 4 for count in self.count_tokens(list(distinct))]
         with torch.inference_mode():
-            return self.network(**batch.to(self.device)).logits.float().cpu().numpy()
+            rows = in_batches(partial(self._read, part), list(distinct), lengths, BATCH_TOKENS[self.device])
+        return np.split(rows[[distinct[window] for window in windows]], starts[1:])
+
+    def _tokenize(self, firsts: list[str], seconds: list[str]) -> Any:
+        batch = self.tokenizer(firsts, seconds, padding=True, truncation=True, return_tensors="pt")
+        return batch.to(self.device)
+
+    def _read(self, part: str, windows: list[str]) -> Floats:
+        raise NotImplementedError
 
     def _load(self, folder: Path, dtype: torch.dtype) -> tuple[Any, Any, int]:
         safely = {"trust_remote_code": False, "local_files_only": True}
@@ -157,6 +156,52 @@ class PairScorer(Model):
         return network.to(self.device), tokenizer, tokenizer.model_max_length
 
 
+class Entailer(PairModel):
+    """An NLI model. The source is the premise."""
+
+    @property
+    def labels(self) -> dict[str, int]:
+        return {name.lower(): index for index, name in self.network.config.id2label.items()}
+
+    def probabilities(self, statement: str, sources: Sequence[str]) -> Floats:
+        """A row for each source, and a column for each label."""
+        label = self.labels["entailment"]
+        parts = [
+            [rows[rows[:, label].argmax()] for rows in self._rows(statement[start:end], sources)]
+            for start, end in self.cut(statement, self.limit // 2)
+        ]
+        return np.mean(parts, axis=0)
+
+    def _read(self, part: str, windows: list[str]) -> Floats:
+        logits = self.network(**self._tokenize(windows, [part] * len(windows))).logits
+        return logits.float().softmax(dim=1).cpu().numpy()
+
+
+class Reranker(PairModel):
+    """A BERT cross-encoder with one output. The statement is the query."""
+
+    # At this layer a token is most like the tokens of the source that say the same thing.
+    LAYER = 4
+
+    def read(self, statement: str, sources: Sequence[str]) -> tuple[Floats, Floats, Floats]:
+        """Each source's relevance, the spans of the statement's tokens, and each token's best cosine there."""
+        spans, parts = [], []
+        for start, end in self.cut(statement, self.limit // 2):
+            spans.append(self.spans(statement[start:end]) + start)
+            parts.append(np.array([rows.max(axis=0) for rows in self._rows(statement[start:end], sources)]))
+        relevance = np.mean([part[:, 0] for part in parts], axis=0)
+        return relevance, np.vstack(spans), np.hstack([part[:, 1:] for part in parts])
+
+    def _read(self, part: str, windows: list[str]) -> Floats:
+        batch = self._tokenize([part] * len(windows), windows)
+        output = self.network(**batch, output_hidden_states=True)
+        states = torch.nn.functional.normalize(output.hidden_states[self.LAYER].float(), dim=-1)
+        cosines = states[:, 1 : 1 + self.count_tokens([part])[0]] @ states.mT
+        in_source = (batch.token_type_ids == 1) & (batch.input_ids != self.tokenizer.sep_token_id)
+        echoes = (cosines * in_source[:, None]).amax(dim=2)
+        return torch.hstack([output.logits.float(), echoes]).cpu().numpy()
+
+
 def _quantize(network: torch.nn.Module) -> None:
     backend = torch.backends.quantized
     backend.engine = "x86" if "x86" in backend.supported_engines else "qnnpack"
@@ -165,20 +210,7 @@ def _quantize(network: torch.nn.Module) -> None:
         torch.ao.quantization.quantize_dynamic(network, layers, inplace=True)
 
 
-def _margin(logits: Floats, label: int) -> Floats:
-    """Orders rows as the label's probability does; a reranker has a single logit."""
-    if logits.shape[1] == 1:
-        return logits[:, 0]
-    return logits[:, label] - np.logaddexp.reduce(logits, axis=1)
-
-
-# A worker loads a model once, and again only if its revision changes. The bounds keep it from holding
-# every model ever tried.
-@lru_cache(maxsize=3)
-def load_embedder(folder: Path, revision: str, int8: bool) -> Embedder:
-    return Embedder(folder, int8)
-
-
-@lru_cache(maxsize=3)
-def load_scorer(folder: Path, revision: str, int8: bool) -> PairScorer:
-    return PairScorer(folder, int8)
+@lru_cache(maxsize=5)
+def load(kind: type[M], folder: Path, revision: str, int8: bool) -> M:
+    """A worker loads each revision once. The bound keeps it from holding every model ever tried."""
+    return kind(folder, int8)

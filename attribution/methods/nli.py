@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
 
-from attribution.methods.base import RANKS, Floats, Link, Pool, Progress, unobserved
-from attribution.methods.neural import PairScorer
+from attribution.methods.base import RANKS, Link, Pool, Progress, unobserved
+from attribution.methods.neural import Entailer
 
 # SummaC passes over source sentences this short.
 TOO_SHORT = 10
@@ -15,7 +14,7 @@ TOO_SHORT = 10
 def attribute(
     statements: Sequence[str],
     pool: Pool,
-    scorer: PairScorer,
+    scorer: Entailer,
     shortlists: Sequence[Sequence[int]] | None = None,
     progress: Progress = unobserved,
     *,
@@ -27,24 +26,20 @@ def attribute(
         listed = sorted(shortlists[done]) if shortlists else range(len(pool.texts))
         premises = [pool.window(i) if window else pool.texts[i] for i in listed]
         progress(done / len(statements))
-        entailed = _probabilities(scorer, statement, premises)[:, scorer.labels["entailment"]]
+        entailed = scorer.probabilities(statement, premises)[:, scorer.labels["entailment"]]
         best = np.argsort(-entailed, kind="stable")[:RANKS]
         results.append([Link(listed[i], float(entailed[i])) for i in best])
     return results
 
 
 def summac(
-    statements: Sequence[str], pool: Pool, scorer: PairScorer, progress: Progress = unobserved
+    statements: Sequence[str], pool: Pool, scorer: Entailer, progress: Progress = unobserved
 ) -> list[float]:
     """Zero-shot SummaC: the highest entailment less the highest contradiction, over all sentences."""
     premises = [text for text in pool.texts if len(text) > TOO_SHORT] or pool.texts
     scores = []
     for done, statement in enumerate(statements):
         progress(done / len(statements))
-        highest = _probabilities(scorer, statement, premises).max(axis=0)
+        highest = scorer.probabilities(statement, premises).max(axis=0)
         scores.append(float(highest[scorer.labels["entailment"]] - highest[scorer.labels["contradiction"]]))
     return scores
-
-
-def _probabilities(scorer: PairScorer, statement: str, premises: Sequence[str]) -> Floats:
-    return softmax(scorer.logits(statement, premises, scorer.labels["entailment"], source_first=True), axis=1)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 import regex
 import Stemmer
@@ -31,11 +32,22 @@ STOP_WORDS = frozenset(
     our re s she should so some such t than that the their them then there these they this those to
     ve was we were what when where which while who will with would you your""".split()  # noqa: SIM905
 )
+_NAMES = {"May", "WHO"}
+_OPENING = regex.compile(r"""(?:^|[.!?:]\s)\W*$|["“‘]$""")
+
+
+def tokens(text: str) -> list[str]:
+    """Words and numbers as written. In scripts without spaces, each character is one."""
+    return _TOKEN.findall(text)
+
+
+def placed_terms(text: str) -> list[tuple[str, int, int]]:
+    return [(found, *token.span()) for token in _TOKEN.finditer(text) if (found := term(token[0]))]
 
 
 def terms(text: str) -> list[str]:
-    """The words and numbers that carry meaning. In scripts without spaces, each character is one."""
-    return [found for token in _TOKEN.findall(text) if (found := term(token))]
+    """The words and numbers that carry meaning, each in a standard form."""
+    return [found for token in tokens(text) if (found := term(token))]
 
 
 @lru_cache(maxsize=200_000)
@@ -50,21 +62,32 @@ def term(token: str) -> str:
     bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
     word = bare.replace(".", "") if bare.isascii() else word
     # A stemmer is cheap to make and must not be shared by threads.
-    return "" if word in STOP_WORDS else str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return (
+        ""
+        if word in STOP_WORDS and token not in _NAMES
+        else str(Stemmer.Stemmer("english", 0).stemWord(word))
+    )
 
 
 def is_number(word: str) -> bool:
     return word[:1].isdecimal()
 
 
+def figures(text: str) -> set[tuple[str, str]]:
+    """Each number, paired with the term before it and with the term after it."""
+    pairs = list(pairwise(terms(text)))
+    return {(one, other) for pair in pairs for one, other in (pair, pair[::-1]) if is_number(one)}
+
+
 def specifics(text: str) -> list[regex.Match[str]]:
-    """Numbers, and words whose capitals are not just those of a sentence's start."""
-    return [
-        token
-        for position, token in enumerate(_TOKEN.finditer(text))
-        if (found := term(token[0]))
-        and (is_number(found) or any(map(str.isupper, token[0] if position else token[0][1:])))
-    ]
+    """Numbers, and words whose capitals are not just those that open a sentence or a quotation."""
+    found = []
+    for token in _TOKEN.finditer(text):
+        opens = _OPENING.search(text[max(token.start() - 20, 0) : token.start()])
+        capitals = any(map(str.isupper, token[0][1:] if opens else token[0]))
+        if (standard := term(token[0])) and (capitals or is_number(standard)):
+            found.append(token)
+    return found
 
 
 def _digits(number: str) -> str:

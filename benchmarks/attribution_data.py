@@ -1,0 +1,101 @@
+"""Gold files, their three measures, and models for the attribution benchmarks."""
+
+import json
+import random
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from attribution import recipes
+from attribution.methods import neural
+from attribution.methods.base import Floats, Link, Pool
+from attribution.methods.embedding import Vectors
+from common.hub import locate
+
+SETS = ("news", "wiki", "answers")
+Gold = list[set[int]]
+
+
+class Topic(NamedTuple):
+    pool: Pool
+    statements: list[str]
+    # For each statement, the alternative sets of sentences that support it.
+    gold: list[Gold]
+
+
+class MemoryStore(dict):
+    def get(self, texts: Sequence[str]) -> Mapping[str, Floats]:
+        return {text: self[text] for text in texts if text in self}
+
+    def put(self, vectors: Mapping[str, Floats]) -> None:
+        self.update(vectors)
+
+
+def fresh_vectors(name: str = recipes.RETRIEVER, *, int8: bool = True) -> Vectors:
+    return Vectors(neural.load(neural.Embedder, *locate(name), int8), MemoryStore())
+
+
+def reranker() -> neural.Reranker:
+    return neural.load(neural.Reranker, *locate(recipes.RERANKER), True)
+
+
+def read_gold(path: Path) -> Iterator[Topic]:
+    for line in path.read_text().split("\n"):
+        if not line:
+            continue
+        record = json.loads(line)
+        texts = {
+            (document, number): text
+            for document, content in enumerate(record["documents"])
+            for number, text in enumerate(content["sentences"])
+            if text.strip()
+        }
+        places = {key: place for place, key in enumerate(texts)}
+        gold = [[{places.get(tuple(key), -1) for key in keys} for keys in sets] for sets in record["gold"]]
+        statements = [text for summary in record["summaries"] for text in summary["sentences"]]
+        yield Topic(Pool(list(texts.values()), [document for document, _ in texts]), statements, gold)
+
+
+def plant(cases: Sequence[Sequence[str]], pool: Pool, seed: int = 0) -> Topic:
+    """Scatter reworded statements' sources and decoys among the sentences of a real topic."""
+    texts, passages, chance = list(pool.texts), list(pool.passages), random.Random(seed)
+    for text in (text for case in cases for text in case[1:]):
+        place = chance.randrange(len(texts))
+        texts.insert(place, text)
+        passages.insert(place, passages[place])
+    gold = [[{texts.index(case[1])}] for case in cases]
+    return Topic(Pool(texts, passages), [case[0] for case in cases], gold)
+
+
+def plant_each(cases: Sequence[Sequence[str]], hosts: Sequence[Topic]) -> list[Topic]:
+    return [plant([case], hosts[number % len(hosts)].pool, number) for number, case in enumerate(cases)]
+
+
+def f1(cited: set[int], gold: Gold) -> float:
+    return max(2 * len(cited & sources) / (len(cited) + len(sources)) for sources in gold)
+
+
+def measure(results: Iterable[tuple[Sequence[Link], Gold]]) -> Floats:
+    """Mean hit@1, recall@3 and F1 of the cited sentences."""
+    rows = [
+        (
+            any(links[0].index in sources for sources in gold),
+            max(len(sources & {link.index for link in links}) / min(len(sources), 3) for sources in gold),
+            f1({link.index for link in links if link.cited}, gold),
+        )
+        for links, gold in results
+    ]
+    return np.mean(rows, axis=0)
+
+
+def print_row(*cells: object) -> None:
+    texts = (f"{cell:.3f}" if isinstance(cell, float | np.floating) else str(cell) for cell in cells)
+    print(f"| {' | '.join(texts)} |", flush=True)
+
+
+def print_header(*titles: str) -> None:
+    print()
+    print_row(*titles)
+    print_row(*["---"] * len(titles))

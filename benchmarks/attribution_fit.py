@@ -1,0 +1,131 @@
+"""Fit the weights of `fused`, and measure each set with weights that were fitted on the other two.
+
+python -m benchmarks.attribution_fit DATA [--quick]
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+from attribution.methods import fused
+from attribution.methods.evidence import Evidence, gather
+from benchmarks import attribution_data as data
+from benchmarks.attribution_reworded import FITTED
+
+Example = tuple[Evidence, data.Gold]
+
+RANKING = (
+    *("relevance", "bm25", "soft_cover", "overlap", "context_cover", "numbers", "depth", "reworded"),
+    *("gain", "soft_gain", "nearness"),
+)
+CITING = ("always", "certainty", "gain", "covered")
+# The invented rewordings count for less than a real set.
+REWORDED_WEIGHT = 0.15
+
+
+def examples(topics: Sequence[data.Topic]) -> list[Example]:
+    vectors, reranker = data.fresh_vectors(), data.reranker()
+    return [
+        example
+        for topic in topics
+        for example in zip(gather(topic.statements, topic.pool, vectors, reranker), topic.gold, strict=True)
+    ]
+
+
+def choices(evidence: Evidence, gold: data.Gold) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """For each rank, given right choices so far: the candidates' features and priors, and which are right."""
+    steps, chosen = [], []
+    while len(chosen) < fused.RANKS:
+        so_far = {evidence.places[row] for row in chosen}
+        allowed = set().union(*(sources for sources in gold if so_far <= sources)) - so_far
+        if not (right := np.isin(evidence.places, list(allowed))).any():
+            break
+        features, prior = fused.step_features(evidence, chosen), fused.prior(evidence)
+        prior[chosen] = -np.inf
+        steps.append((np.column_stack([features[name] for name in RANKING]), prior, right))
+        strength = features["relevance"] + features["bm25"] + features["soft_cover"]
+        chosen.append(int(np.where(right, strength, -np.inf).argmax()))
+    return steps
+
+
+def fit_ranking(sets: Sequence[Sequence[Example]], importance: Sequence[float]) -> dict[str, float]:
+    """Maximise the likelihood of choosing any right candidate. A set counts by the root of its size."""
+    steps = [[step for example in each for step in choices(*example)] for each in sets]
+    shares = np.concatenate([[w / len(s) ** 0.5] * len(s) for s, w in zip(steps, importance, strict=True)])
+    shares /= shares.sum()
+    flat = [step for each in steps for step in each]
+    shape = len(flat), max(len(prior) for _, prior, _ in flat)
+    features, priors, right = np.zeros((*shape, len(RANKING))), np.full(shape, -np.inf), np.zeros(shape)
+    for row, step in enumerate(flat):
+        count = len(step[1])
+        features[row, :count], priors[row, :count], right[row, :count] = step
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        chances = softmax(priors + features @ weights, axis=1)
+        success = (chances * right).sum(axis=1)
+        slopes = np.einsum("i,ij,ijk->k", shares, chances - chances * right / success[:, None], features)
+        return -shares @ np.log(success) + 0.003 * weights @ weights, slopes + 0.006 * weights
+
+    return _named(RANKING, minimize(loss, np.zeros(len(RANKING)), jac=True).x)
+
+
+def fit_citing(sets: Sequence[Sequence[Example]], ranking: dict[str, float]) -> dict[str, float]:
+    """Logistic regression on whether one more citation raises F1, weighted by how much."""
+    rows, changes = [], []
+    for evidence, gold in (example for each in sets for example in each):
+        picks = fused.rank(evidence, ranking)
+        places = [evidence.places[pick.row] for pick in picks]
+        for count, pick in enumerate(picks[1:], 1):
+            rows.append([pick.features[name] for name in CITING])
+            changes.append(data.f1(set(places[: count + 1]), gold) - data.f1(set(places[:count]), gold))
+    signed, shares = np.sign(changes)[:, None] * rows, np.abs(changes) / np.abs(changes).sum()
+
+    def loss(weights: np.ndarray) -> float:
+        return shares @ np.logaddexp(0, -signed @ weights) + 0.001 * weights[1:] @ weights[1:]
+
+    return _named(CITING, minimize(loss, np.zeros(len(CITING))).x)
+
+
+def fit(sets: Sequence[Sequence[Example]], reworded: Sequence[Example]) -> tuple[dict, dict]:
+    ranking = fit_ranking([*sets, reworded], [1] * len(sets) + [REWORDED_WEIGHT * len(sets)])
+    return ranking, fit_citing(sets, ranking)
+
+
+def report(gold: dict[str, list[Example]], extra: dict[str, list[Example]], reworded: list[Example]) -> None:
+    whole = {name: gold[name] + extra[name] for name in gold}
+    data.print_header("Set left out of the fit", "hit@1", "recall@3", "F1")
+    rows = []
+    for name in gold:
+        weights = fit([each for other, each in whole.items() if other != name], reworded)
+        rows.append(data.measure((fused.choose(evidence, *weights), sets) for evidence, sets in gold[name]))
+        data.print_row(name, *rows[-1])
+    data.print_row("mean", *np.mean(rows, axis=0))
+    print(
+        "\nFitted on all sets:\n\n    RANKING = {}\n    CITING = {}".format(*fit([*whole.values()], reworded))
+    )
+
+
+def _named(names: Sequence[str], weights: np.ndarray) -> dict[str, float]:
+    return dict(zip(names, weights.round(2).tolist(), strict=True))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--quick", action="store_true", help="five topics of each file")
+    options = parser.parse_args()
+
+    def read(folder: str, name: str) -> list[data.Topic]:
+        path = options.data / folder / f"{name}.jsonl"
+        return list(data.read_gold(path))[: 5 if options.quick else None] if path.exists() else []
+
+    gold, extra = ({n: examples(read(folder, n)) for n in data.SETS} for folder in ("gold", "gold-extra"))
+    report(gold, extra, examples(data.plant_each(FITTED, read("gold", "news"))))
+
+
+if __name__ == "__main__":
+    main()

@@ -18,6 +18,8 @@ BY_BLEND, BY_MEANING, BY_REMAINDER = 12, 5, 3
 MAX_CANDIDATES = 40
 # Sentences that share this much of their terms, and the same terms of the statement, are near-duplicates.
 ALIKE = 0.8
+# A fact still needs a source when half of the pool repeats it.
+LEAST_IDF = 1.5
 # Token cosines between these two count as partly matching.
 UNRELATED, SAME = 0.3, 0.9
 
@@ -35,6 +37,8 @@ class Evidence:
     soft: Floats
     # How much closer in meaning a candidate is than its few shared words would suggest.
     reworded: Floats
+    # How nearly a candidate makes the same claim with another number or name.
+    conflict: Floats
     # The features that do not depend on what has been chosen.
     features: dict[str, Floats]
 
@@ -55,17 +59,16 @@ def gather(
 def _weigh(statement: str, pool: Pool, found: Search, reranker: Reranker) -> Evidence:
     wanted = list(dict.fromkeys(words.terms(statement)))
     holds = found.index.counts[:, found.columns].astype(bool).tocsr()
-    weights = found.index.idf[found.columns] / found.index.idf[found.columns].sum()
+    weights = np.maximum(found.index.idf[found.columns], LEAST_IDF)
+    weights /= weights.sum()
     places = _candidates(pool, found, holds, weights, set(wanted))
     texts = [pool.texts[place] for place in places]
     relevance, spans, echoes = reranker.read(statement, texts)
     exact = holds[places].toarray().astype(np.float32)
     soft = _soft_matches(statement, wanted, spans, echoes)
     overlap = exact.sum(axis=1) / max(len(wanted), 1)
-    cosine = found.cosine[places]
-    # Where the reranker is sure of some sentence, there is no need to look for a rewording.
-    doubt = expit((5 - relevance.max()) / 1.5)
-    reworded = doubt * np.maximum(overlap.max() - overlap - (cosine.max() - cosine) - 0.2, 0)
+    reworded = _reworded(statement, len(spans), overlap, found.cosine[places], relevance)
+    conflict = _conflicts(statement, texts, wanted, exact, relevance > 0) * overlap**2
     around = np.array([holds[[place, *pool.neighbours(place)]].toarray().any(axis=0) for place in places])
     numbers = exact[:, [words.is_number(term) for term in wanted]]
     features = {
@@ -75,13 +78,12 @@ def _weigh(statement: str, pool: Pool, found: Search, reranker: Reranker) -> Evi
         "overlap": 3 * overlap,
         "context_cover": 3 * (around - exact) @ weights,
         "numbers": numbers.sum(axis=1) / max(numbers.shape[1], 1),
-        "other_figures": _other_figures(statement, texts),
         "depth": np.log1p([pool.depth(place) for place in places]) / 3,
         # Chance overlap misleads most in a short statement.
         "reworded": 10 * reworded * 5 / max(len(wanted), 5),
     }
     passages = np.array([pool.passages[place] for place in places])
-    return Evidence(places, passages, weights, exact, soft, reworded, features)
+    return Evidence(places, passages, weights, exact, soft, reworded, conflict, features)
 
 
 def _candidates(pool: Pool, found: Search, holds: Floats, weights: Floats, wanted: set[str]) -> list[int]:
@@ -120,18 +122,24 @@ def _soft_matches(statement: str, wanted: list[str], spans: Floats, echoes: Floa
     return np.clip((matches - UNRELATED) / (SAME - UNRELATED), 0, 1)
 
 
-def _other_figures(statement: str, texts: Sequence[str]) -> Floats:
-    """Marks a source that has "120 homes" where the statement and another source have 300."""
-    sources = [words.figures(text) for text in texts]
-    numbers = [{number for number, _ in figures} for figures in sources]
-    stated = words.figures(statement)
-    own = {number for number, _ in stated}
-    confirmed = [(number, word) for number, word in stated if any(number in each for each in numbers)]
-    beside_others = [{word for number, word in figures if number not in own} for figures in sources]
-    return np.array(
-        [
-            any(word in beside and number not in has for number, word in confirmed)
-            for beside, has in zip(beside_others, numbers, strict=True)
-        ],
-        np.float32,
-    )
+def _conflicts(
+    statement: str, texts: Sequence[str], wanted: list[str], exact: Floats, related: Floats
+) -> Floats:
+    """Marks a source that has "120 homes" where the statement and a related source have 300. Names too."""
+    confirmed = exact[related].any(axis=0)
+    stated = [(wanted.index(term), slot) for term, slot in words.slots(statement)]
+    marks = []
+    for text, holds in zip(texts, exact, strict=True):
+        taken = {slot for term, slot in words.slots(text) if term not in wanted}
+        marks.append(any(slot in taken and confirmed[at] and not holds[at] for at, slot in stated))
+    return np.array(marks)
+
+
+def _reworded(statement: str, tokens: int, overlap: Floats, cosine: Floats, relevance: Floats) -> Floats:
+    # Text that the models can only spell out is not English, and all of it looks alike to them.
+    if tokens > 1.7 * len(statement.split()) + 2:
+        return np.zeros_like(cosine)
+    # Where the reranker is sure of some sentence, there is no need to look for a rewording.
+    doubt = expit((5 - relevance.max()) / 1.5)
+    surplus = np.clip(overlap.max() - overlap - (cosine.max() - cosine) - 0.2, 0, 0.5)
+    return doubt * surplus * np.clip((cosine - 0.25) / 0.15, 0, 1)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_softmax
+from scipy.special import expit, logsumexp
 
 from attribution.methods.base import RANKS, Floats, Link, Pool, Progress, unobserved
 from attribution.methods.embedding import Vectors
@@ -29,7 +29,9 @@ RANKING: Weights = {
 }
 CITING: Weights = {"always": 1.17, "certainty": 0.95, "gain": 1.02, "covered": -0.56}
 # Set by hand: an earlier or later figure is what analysts most often mark as a refutation.
-OTHER_FIGURES = -1.5
+CONFLICT = -12
+# A source that conflicts this much is cited only if it ranks first all the same.
+CLEAR_CONFLICT = 0.2
 # A candidate that looks this much like a rewording always gets a rank.
 LIKELY_REWORDING = 0.06
 
@@ -57,7 +59,8 @@ def choose(evidence: Evidence, ranking: Weights = RANKING, citing: Weights = CIT
         score, cited = float(expit(pick.score / 3 - 2)), True
         if links:
             worthwhile = sum(weight * pick.features[name] for name, weight in citing.items()) > 0
-            cited = links[-1].cited and worthwhile and pick.features["gain"] > 0
+            sound = pick.features["gain"] > 0 and evidence.conflict[pick.row] < CLEAR_CONFLICT
+            cited = links[-1].cited and worthwhile and sound
             score = min(score, links[-1].score)
         links.append(Link(evidence.places[pick.row], score, bool(cited)))
     return links
@@ -74,9 +77,11 @@ def rank(evidence: Evidence, ranking: Weights) -> list[Pick]:
         row = int(scores.argmax())
         if turn == RANKS and evidence.reworded[rewording] > LIKELY_REWORDING and rewording not in chosen:
             row = rewording
+        # Sources that hold the same terms are interchangeable, so they do not lower each other's certainty.
+        twins = (evidence.exact == evidence.exact[row]).all(axis=1)
         grounds = {
             "always": 1.0,
-            "certainty": log_softmax(scores)[row],
+            "certainty": logsumexp(scores[twins]) - logsumexp(scores),
             "gain": np.sqrt(3 * features["gain"][row]),
             "covered": 3 * _covered(evidence.exact, chosen) @ evidence.weights,
         }
@@ -86,7 +91,7 @@ def rank(evidence: Evidence, ranking: Weights) -> list[Pick]:
 
 def prior(evidence: Evidence) -> Floats:
     """The part of a candidate's score that is not fitted."""
-    return OTHER_FIGURES * evidence.features["other_figures"]
+    return CONFLICT * evidence.conflict
 
 
 def step_features(evidence: Evidence, chosen: list[int]) -> dict[str, Floats]:

@@ -58,10 +58,12 @@ def unit(vectors: Floats) -> Floats:
 class Model:
     """A network and its tokenizer, on the best device at hand. `int8` applies on a CPU only."""
 
+    max_tokens = MAX_TOKENS
+
     def __init__(self, folder: Path, int8: bool) -> None:
         self.device, dtype = choose_device()
         self.network, self.tokenizer, longest = self._load(folder, dtype)
-        self.limit = min(longest, MAX_TOKENS) - SPARE_TOKENS
+        self.limit = min(longest, self.max_tokens) - SPARE_TOKENS
         self.precision = f"{self.device} {str(dtype).removeprefix('torch.')}"
         if int8 and self.device == "cpu":
             _quantize(self.network)
@@ -182,6 +184,8 @@ class Reranker(PairModel):
 
     # At this layer a token is most like the tokens of the source that say the same thing.
     LAYER = 4
+    # It was trained on short passages, and loses a fact in a long one.
+    max_tokens = 256
 
     def read(self, statement: str, sources: Sequence[str]) -> tuple[Floats, Floats, Floats]:
         """Each source's relevance, the spans of the statement's tokens, and each token's best cosine there."""

@@ -73,10 +73,20 @@ def is_number(word: str) -> bool:
     return word[:1].isdecimal()
 
 
-def figures(text: str) -> set[tuple[str, str]]:
-    """Each number, paired with the term before it and with the term after it."""
-    pairs = list(pairwise(terms(text)))
-    return {(one, other) for pair in pairs for one, other in (pair, pair[::-1]) if is_number(one)}
+def slots(text: str) -> set[tuple[str, str]]:
+    """Each number and name with the slot that it fills: "300" fills "number homes" in "300 homes"."""
+    starts = {token.start() for token in specifics(text)}
+    marked = [
+        (found, "number" if is_number(found) else "name" if start in starts else "")
+        for found, start, _ in placed_terms(text)
+    ]
+    filled = set()
+    for (left, left_kind), (right, right_kind) in pairwise(marked):
+        if left_kind and left_kind != right_kind:
+            filled.add((left, f"{left_kind} {right}"))
+        if right_kind and left_kind != right_kind:
+            filled.add((right, f"{left} {right_kind}"))
+    return filled
 
 
 def specifics(text: str) -> list[regex.Match[str]]:

@@ -1,5 +1,6 @@
 import hashlib
 import secrets
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.contrib.auth.password_validation import validate_password
@@ -8,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import ApiToken, Invitation, Role, User
+from common.db import dependents
 from common.errors import Refusal
 
 INVITATION_LIFE = timedelta(days=14)
@@ -50,6 +52,12 @@ def change_user(user: User, *, role: str, group: str, is_active: bool) -> None:
         raise Refusal(f"{user} is the only coordinator. Make someone else a coordinator first.")
     user.role, user.group, user.is_active = role, group.strip(), is_active
     user.save(update_fields=["role", "group", "is_active"])
+
+
+def refuse_deleting_workers(people: Iterable[User]) -> None:
+    for user in people:
+        if dependents(user):
+            raise Refusal(f"{user} has work in a study, so cannot be deleted. Deactivate them instead.")
 
 
 def invite(user: User) -> str:

@@ -42,6 +42,11 @@ class UserAdmin(DeskAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return obj != request.user
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Refuse before Django collects every assignment to list it."""
+        actions.refuse_deleting_workers(objs)
+        return super().get_deleted_objects(objs, request)
+
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         actions.change_user(obj, role=obj.role, group=obj.group, is_active=obj.is_active)
 

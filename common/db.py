@@ -46,6 +46,12 @@ def exclusively(name: str) -> Iterator[None]:
             yield
 
 
+def dependents(row: models.Model, limit: int = 20) -> list[models.Model]:
+    """Some of the rows, in whichever later app, that keep this one from being deleted."""
+    keys = [link.field for link in row._meta.related_objects if link.on_delete is models.PROTECT]
+    return [found for key in keys for found in key.model._base_manager.filter(**{key.name: row})[:limit]]
+
+
 def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert without building model objects, several times faster than `bulk_create`.
 

@@ -8,8 +8,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 
 from common.admin import DeskAdmin, admin_page
+from common.db import dependents
 from corpus import pages
-from corpus.datasets import delete_datasets, dependents, sized_datasets
+from corpus.datasets import delete_datasets, sized_datasets
 from corpus.models import Dataset
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from django.db import models, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 
+from common.db import dependents
 from common.errors import Refusal
 from corpus import drafts
 from corpus.models import Dataset
@@ -24,14 +25,6 @@ def sized_datasets() -> QuerySet[Dataset]:
 def active_jobs(dataset: Dataset) -> QuerySet[Job]:
     about = Q(params__dataset=dataset.pk) | Q(params__into=dataset.name)
     return Job.objects.filter(about, state__in=ACTIVE).order_by("pk")
-
-
-def dependents(dataset: Dataset) -> list[models.Model]:
-    """The studies, and whatever else of a later app, that protect the dataset."""
-    links = [link for link in Dataset._meta.related_objects if link.on_delete is models.PROTECT]
-    return [
-        row for link in links for row in link.field.model._base_manager.filter(**{link.field.name: dataset})
-    ]
 
 
 @transaction.atomic

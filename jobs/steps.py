@@ -49,6 +49,7 @@ def claim_step(scope: Q, worker: UUID) -> Step | None:
 
 
 def run_step(step: Step) -> None:
+    logger.info("Job %s, step %s: %r", step.job_id, step.number + 1, step.job.title)
     try:
         message = import_module(step.job.task).step(step.job.params, step.part, _reporter(step))
         with transaction.atomic():

@@ -167,7 +167,6 @@ SPECTACULAR_SETTINGS = {
     "SERVERS": [{"url": _url.path or "/"}],
     "COMPONENT_SPLIT_REQUEST": True,
     "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 

@@ -5,7 +5,9 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from wherefrom import views
 
 api = [
-    path("", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path(
+        "", SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api.html"), name="docs"
+    ),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("", include("accounts.api")),
     path("", include("jobs.api")),

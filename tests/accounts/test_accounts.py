@@ -4,6 +4,7 @@ from django.test import Client
 from accounts import actions
 from accounts.models import User
 from common.errors import Refusal
+from tests.annotate.factories import make_study
 from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -68,3 +69,13 @@ def test_the_command_adds_a_person_to_an_empty_home_and_keeps_its_files_private(
     assert (again.returncode, again.stderr) == (1, "Error: There is already a person named 'ana'.\n")
     for path in (site.home, site.home / "secret-key", site.home / "wherefrom.sqlite3"):
         assert path.stat().st_mode & 0o077 == 0
+
+
+def test_only_a_person_with_no_work_can_be_deleted(desk, analyst):
+    make_study(people=["ana"], judged=True)
+    ana = User.objects.get(username="ana")
+    bulk = {"action": "delete_selected", "_selected_action": [analyst.pk, ana.pk], "post": "yes"}
+    assert "Deactivate them instead" in desk.post("/admin/accounts/user/", bulk).text
+    assert desk.post(f"/admin/accounts/user/{ana.pk}/delete/", {"post": "yes"}).status_code == 400
+    desk.post(f"/admin/accounts/user/{analyst.pk}/delete/", {"post": "yes"})
+    assert [user.username for user in User.objects.all()] == ["ana", "coordinator"]

@@ -24,6 +24,7 @@ class Site:
         self.processes = []
         own = {"WHEREFROM_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": "", "PYTHONPATH": str(ROOT)}
         self.environment = {**os.environ, **own, **environment}
+        self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
 
     def run(self, *arguments, check=True, input=None):
         command = [sys.executable, "-m", "wherefrom", *map(str, arguments)]

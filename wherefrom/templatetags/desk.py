@@ -1,5 +1,5 @@
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 register = template.Library()
 
@@ -22,11 +22,6 @@ ANALYST_LINKS = {"My work": "my-work", "Reader": "reader"}
 def navigation(context: template.RequestContext) -> list[tuple[str, str, bool]]:
     """Each link's label and URL, and whether this page lies under it."""
     request = context["request"]
-    links = []
-    for label, name in (COORDINATOR_LINKS if request.user.is_staff else ANALYST_LINKS).items():
-        try:
-            url = reverse(name)
-        except NoReverseMatch:
-            continue
-        links.append((label, url, request.path.startswith(url)))
-    return links
+    names = COORDINATOR_LINKS if request.user.is_staff else ANALYST_LINKS
+    urls = {label: reverse(name) for label, name in names.items()}
+    return [(label, url, request.path.startswith(url)) for label, url in urls.items()]

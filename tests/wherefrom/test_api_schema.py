@@ -13,8 +13,8 @@ from tests.annotate.factories import judge, make_people
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset
 text = "The river rose two metres. Crews closed the bridge. Schools stay shut."
-topic = {"topic": "t", "documents": [{"id": "d", "text": text}], "summaries": [{"system": "pilot", "text": text}]}
-dataset = make_dataset("pilot", [topic])
+documents, summaries = [{"id": "d", "text": text}], [{"system": "pilot", "text": text}]
+dataset = make_dataset("pilot", [{"topic": "t", "documents": documents, "summaries": summaries}])
 make_run(dataset, "pilot")
 study = create_study("pilot", dataset, 2, ["pilot:pilot"])
 assign(study, make_people("pilot", "script"), 2)

@@ -1,7 +1,10 @@
 import re
+from collections import defaultdict
 
 import pytest
 from django.urls import URLResolver, get_resolver
+from django.urls.resolvers import RoutePattern
+from django.utils.regex_helper import normalize
 
 OPEN_TO_ALL = re.compile(r"/(login/|logout/|healthz|invitation/.*|admin/log(in|out)/)")
 
@@ -9,7 +12,10 @@ OPEN_TO_ALL = re.compile(r"/(login/|logout/|healthz|invitation/.*|admin/log(in|o
 def addresses(patterns, prefix="/"):
     """An address for every route, with 1 for each parameter."""
     for entry in patterns:
-        route = re.sub(r"\(\?P<\w+>[^)]*\)|<[\w:]+>", "1", str(entry.pattern)).strip("^$").replace("\\", "")
+        if isinstance(entry.pattern, RoutePattern):
+            route = re.sub(r"<[\w:]+>", "1", str(entry.pattern))
+        else:
+            route = normalize(str(entry.pattern))[0][0] % defaultdict(lambda: "1", file="report.html")
         if isinstance(entry, URLResolver):
             yield from addresses(entry.url_patterns, prefix + route)
         else:

@@ -9,7 +9,7 @@ from common.errors import Refusal
 from common.hub import locate
 from summaries.llm import chat
 from tests.corpus.factories import make_dataset
-from tests.summaries.factories import summarize, topic
+from tests.summaries.factories import TOWNS, summarize, topic
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BRIEFLY = "{text}\n\nSay in one short sentence what happened."
@@ -40,6 +40,15 @@ def test_a_reply_that_runs_out_of_room_is_not_stored(flood, offline, monkeypatch
     job, system = summarize(flood, "abstractive", model=MODEL)
     assert "cut off after 3 tokens" in job.error
     assert not system.summaries.exists()
+
+
+def test_a_long_topic_is_reduced_to_the_context_by_the_models_own_count(db, offline, monkeypatch):
+    monkeypatch.setenv("WHEREFROM_LLM_CONTEXT", "512")
+    text = " ".join(f"The dam above {town} failed at {hour} o'clock." for town in TOWNS for hour in range(8))
+    dataset = make_dataset("long", [{"topic": "dams", "documents": [{"id": "all", "text": text}]}])
+    details = summarize(dataset, "abstractive", model=MODEL, prompt=BRIEFLY)[1].summaries.get().details
+    assert 150 < details["prompt_tokens"] <= 256
+    assert 0 < details["left_out"]["sentences"] < 64
 
 
 def test_a_folder_that_asks_for_its_own_code_is_refused(flood, offline, tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ Sentences come from DATA/gold/news.jsonl, or are made up without it. Server CPU 
 
 import argparse
 import csv
+import gzip
 import io
 import json
 import os
@@ -74,6 +75,7 @@ class Analyst:
         self.headers = {
             "Cookie": "; ".join(f"{key}={value}" for key, value in cookies.items()),
             "X-CSRFToken": cookies["csrftoken"],
+            "Accept-Encoding": "gzip",
             "Content-Type": "application/x-www-form-urlencoded",
         }
         self.port = site.port
@@ -87,7 +89,8 @@ class Analyst:
     def ask(self, address: str, **fields: object) -> str:
         self.connection.request("POST" if fields else "GET", address, urlencode(fields), self.headers)
         response = self.connection.getresponse()
-        text = response.read().decode()
+        body = response.read()
+        text = (gzip.decompress(body) if response.headers["Content-Encoding"] else body).decode()
         assert response.status in (200, 302), (address, response.status)
         return self.ask(response.headers["Location"]) if response.status == 302 else text
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from annotate.judging.work import own_assignment
 from annotate.labels import REFUTE_LABELS, SUPPORT_LABELS
-from annotate.models import Assignment, Judgment, Study
+from annotate.models import Assignment, Guideline, Judgment, Study
 from common.errors import Refusal
 from common.text import check_text
 
@@ -32,6 +32,8 @@ class Answer:
     submission: str = ""
     # The submission of the answer that the sender last saw, or "" for none. None replaces any answer.
     replaces: str | None = None
+    # The id of the guideline that the sender's page offered, which the study may since have left.
+    guideline: int | None = None
 
 
 @transaction.atomic
@@ -117,8 +119,14 @@ def _judgment(assignment: Assignment, answer: Answer) -> Judgment:
         seconds=None if seconds is None else round(seconds, 2),
         judged_at=timezone.now(),
         submission=answer.submission,
-        guideline_id=assignment.study.guideline_id,
+        guideline_id=_guideline_followed(assignment.study, answer.guideline),
     )
+
+
+def _guideline_followed(study: Study, offered: int | None) -> int:
+    if not offered or offered == study.guideline_id:
+        return study.guideline_id
+    return offered if Guideline.objects.filter(pk=offered, task=study.task).exists() else study.guideline_id
 
 
 def _content(judgment: Judgment) -> tuple[str, bool, str, str]:

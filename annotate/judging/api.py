@@ -84,7 +84,6 @@ class MyAnswer(Own):
     @extend_schema(responses=shapes.MyJudgmentSerializer)
     def post(self, request: Request, token: str) -> Response:
         """Answer an item, or change your answer. An answer with the status `late` is kept but not counted."""
-        self.assignment()
         answer = answers.Answer(**_read(self.get_serializer(data=request.data)))
         return Response(
             shapes.MyJudgmentSerializer(answers.record_answer(person(request), token, answer)).data

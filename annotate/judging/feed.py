@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
 
 from accounts.access import person
 from annotate.judging import work
@@ -18,6 +19,7 @@ ITEMS_A_FETCH = 20
 MAX_HELD = 200
 
 
+@gzip_page
 @never_cache
 @login_required
 def items(request: HttpRequest, name: str) -> HttpResponse:

@@ -25,6 +25,7 @@ def read_answer(data: QueryDict) -> Answer:
         seconds=_seconds(data),
         submission=data.get("submission", ""),
         replaces=data.get("replaces"),
+        guideline=whole_number(data.get("guideline", "")),
     )
 
 
@@ -42,6 +43,10 @@ def as_typed(data: QueryDict) -> dict[str, Any]:
 def choices(study: Study) -> list[tuple[str, str, str]]:
     """The key, value and wording of each support label."""
     return [(str(key), *label) for key, label in enumerate(SUPPORT_LABELS[study.task].items(), 1)]
+
+
+def whole_number(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 10 else None
 
 
 def _seconds(data: QueryDict) -> float | None:

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-TOKEN = re.compile(r"(\d+(?:[.,:]\d+)*|[^\W\d_]+)")
+# Python's \w leaves out accents and the vowel signs of Hebrew, Arabic and Indian scripts.
+SIGNS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+TOKEN = re.compile(rf"(\d+(?:[.,:]\d+)*|(?:[^\W\d_]|[{SIGNS}])+)")
 COMMON_WORDS = """
 about after all also and any are been before being but can could did does for from had has have her his
 how into its may more not one only other our out over said says she some such than that the their them

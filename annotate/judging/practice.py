@@ -14,7 +14,7 @@ from accounts.models import User
 from annotate.guidelines.examples import Example, examples_of
 from annotate.judging import work
 from annotate.judging.answers import check_labels
-from annotate.judging.forms import UNANSWERED, choices
+from annotate.judging.forms import UNANSWERED, choices, whole_number
 from annotate.judging.showing import passage
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import PracticeRound, Study
@@ -43,7 +43,7 @@ def examples_in(practice: PracticeRound) -> list[Example]:
 
 
 @transaction.atomic
-def answer_example(practice: PracticeRound, step: int, support: str, refute: str) -> None:
+def answer_example(practice: PracticeRound, step: int | None, support: str, refute: str) -> None:
     """Only the first answer to each example counts, since its explanation gives the answer away."""
     check_labels(practice.guideline.task, support, refute)
     practice.refresh_from_db(from_queryset=PracticeRound.objects.select_for_update())
@@ -72,26 +72,24 @@ def practise(request: HttpRequest, name: str) -> HttpResponse:
         return redirect("practice", name)
     practice = latest_round(user, study)
     if practice and request.method == "POST":
-        step = _step(request.POST.get("step", ""))
+        step = whole_number(request.POST.get("step", ""))
         try:
             answer_example(practice, step, request.POST.get("support", ""), request.POST.get("refute", ""))
         except Refusal as refusal:
             return _example_page(request, practice, step, str(refusal))
         return redirect(f"{reverse('practice', args=[name])}?step={step}")
     if practice and (practice.score is None or "step" in request.GET):
-        return _example_page(request, practice, _step(request.GET.get("step", "")))
+        return _example_page(request, practice, whole_number(request.GET.get("step", "")))
     context = {"study": study, "practice": practice, "obstacle": work.obstacle(user, study)}
     return render(request, "judging/practice_result.html", context)
 
 
-def _step(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 5 else -1
-
-
-def _example_page(request: HttpRequest, practice: PracticeRound, step: int, error: str = "") -> HttpResponse:
+def _example_page(
+    request: HttpRequest, practice: PracticeRound, step: int | None, error: str = ""
+) -> HttpResponse:
     """An answered example with its explanation, or else the first that is unanswered."""
     examples, study = examples_in(practice), practice.study
-    if not 0 <= step < len(practice.answers):
+    if step is None or step >= len(practice.answers):
         step = min(len(practice.answers), len(examples) - 1)
     example = examples[step]
     context = {

@@ -96,6 +96,8 @@ def _take(request: HttpRequest) -> HttpResponse:
         assignment = judgment.assignment
         if notice := late_notice(judgment):
             messages.warning(request, notice)
+        elif judgment.guideline_id != assignment.study.guideline_id:
+            messages.info(request, "The guidelines have changed. Please read them again.")
     # Among skipped items, go on from this one rather than back to the first.
     onward = f"?after={assignment.token}" if assignment.state == Assignment.State.SKIPPED else ""
     return HttpResponseRedirect(reverse("judge", args=[assignment.study.name]) + onward)

@@ -87,9 +87,13 @@ class Numbering:
 
     def __init__(self, user: User, study: Study) -> None:
         # The ORM takes several times longer to build this than the database takes to answer it.
-        rows = f"FROM {Assignment._meta.db_table} WHERE study_id = %s AND annotator_id = %s AND state ="
-        parts = [f"SELECT 'last', MAX(position) {rows} '{state}'" for state in ("pending", "skipped", "done")]
-        parts.append(f"SELECT 'gap', position {rows} 'withdrawn'")
+        rows = "FROM annotate_assignment WHERE study_id = %s AND annotator_id = %s AND state ="
+        given = "(SELECT published FROM annotate_batch WHERE annotate_batch.id = batch_id)"
+        parts = [
+            f"SELECT 'last', (SELECT position {rows} '{state}' AND {given} ORDER BY position DESC LIMIT 1)"
+            for state in (State.DONE, *Assignment.UNFINISHED)
+        ]
+        parts.append(f"SELECT 'gap', position {rows} '{State.WITHDRAWN}'")
         with connection.cursor() as cursor:
             cursor.execute(" UNION ALL ".join(parts), [study.pk, user.pk] * len(parts))
             found = [row for row in cursor.fetchall() if row[1] is not None]

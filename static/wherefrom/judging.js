@@ -5,6 +5,7 @@
   const inputs = (name) => [...form.querySelectorAll(`[name=${name}]`)];
   const chosen = (name) => inputs(name).filter(({ checked }) => checked).map(({ value }) => value);
   const [comment] = inputs("comment");
+  const [guideline] = inputs("guideline");
   const queue = new ItemQueue(form.dataset.items, Number(form.dataset.total), fetched);
   const BLANK = { support: "", refute: "no", refuting: [], comment: "" };
   let browsing = false; // Looking back at earlier items.
@@ -105,7 +106,8 @@
     const old = queue.answerTo(queue.current);
     if (!old || Object.keys(answer).some((name) => `${answer[name]}` !== `${old[name]}`)) {
       const submission = crypto.getRandomValues(new Uint32Array(4)).join("-");
-      const entry = { item: token, ...answer, submission, replaces, seconds: elapsed() / 1000 };
+      const seconds = elapsed() / 1000;
+      const entry = { item: token, ...answer, submission, replaces, guideline: guideline.value, seconds };
       queue.answers.set(token, entry);
       outbox.add(entry);
     }
@@ -175,8 +177,8 @@
     if (replaces === entry.submission) replaces = receipt.submission;
     if (receipt.study !== form.dataset.study) return;
     if (receipt.state !== "open") queue.renew();
-    if (`${receipt.guideline}` !== form.dataset.guideline) {
-      form.dataset.guideline = receipt.guideline;
+    if (`${receipt.guideline}` !== guideline.value) {
+      guideline.value = receipt.guideline;
       guide.renew();
       outbox.notify("The guidelines have changed. Please read them again.", "");
     }

@@ -130,4 +130,5 @@ def test_highlights_mark_shared_words_and_differing_numbers_and_escape_the_rest(
     )
     assert first == '<mark>Fires</mark> &amp; <mark class="differs">9</mark> dead'
     assert second == "the <mark>1000</mark>"
+    assert highlight("किताब", ["किताब"])[0] == "<mark>किताब</mark>"
     assert highlight("12 died", ["nobody"]) == ["12 died", "nobody"]

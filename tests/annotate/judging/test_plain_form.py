@@ -94,6 +94,16 @@ def test_numbers_leave_out_items_that_were_taken_back(me, analyst):
     assert f"Item 2 of {total}" in me.get(JUDGE).text
 
 
+def test_a_batch_that_is_still_being_written_stays_hidden(me, analyst):
+    study = make_study(items=5)
+    assign(study, [analyst], 1, items=1)
+    assign(study, [analyst], 1)
+    study.batches.filter(pk=study.batches.latest("pk").pk).update(published=False)
+    page = me.get(JUDGE)
+    assert "Item 1 of 1" in page.text
+    assert "All done" in post(me, page, support="unclear").text
+
+
 def test_my_work_lists_only_my_batches(me, analyst):
     assert "Nothing is assigned" in me.get("/studies/").text
     assign(make_study(), [analyst], 1, due=datetime.date(2001, 2, 3))

@@ -90,7 +90,10 @@ def test_guidelines_open_beside_the_item_and_follow_a_new_version(enter, study, 
     expect(page.locator("#guide")).to_contain_text("New rules.")
     press(page, "Escape")
     expect(page.locator("#guide")).to_be_hidden()
-    assert stored() == [("partial_support", "current")]
+    press(page, "1", "Enter")
+    all_saved(page)
+    followed = Judgment.objects.order_by("pk").values_list("support", "guideline__version")
+    assert list(followed) == [("partial_support", 1), ("full_support", 2)]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

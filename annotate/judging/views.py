@@ -58,11 +58,14 @@ def my_answers(request: HttpRequest, name: str) -> HttpResponse:
     study = work.own_study(user, name)
     skipped = "skipped" in request.GET
     state = Assignment.State.SKIPPED if skipped else Assignment.State.DONE
-    counted = Prefetch("judgments", Judgment.objects.filter(status=Judgment.Status.CURRENT), "counted")
+    counted = Prefetch("judgments", Judgment.objects.filter(status=Judgment.Status.CURRENT))
     listed = work.own_items(user, study).filter(state=state).reverse().prefetch_related(counted)
     page = Paginator(listed, 50).get_page(request.GET.get("page"))
     numbering, labels = work.Numbering(user, study), SUPPORT_LABELS[study.task]
-    rows = [(numbering.of(row.position), row, [(labels[j.support], j) for j in row.counted]) for row in page]
+    rows = [
+        (numbering.of(row.position), row, [(labels[one.support], one) for one in row.judgments.all()])
+        for row in page
+    ]
     context = {"study": study, "page": page, "rows": rows, "skipped": skipped}
     return render(request, "judging/answers.html", context | {"obstacle": work.obstacle(user, study)})
 

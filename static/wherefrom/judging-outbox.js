@@ -39,6 +39,21 @@ const outbox = (() => {
     report();
   }
 
+  // A receipt can come while the next page is loading, after the server has drawn that page without the answer.
+  function justConfirmed(since) {
+    try {
+      return JSON.parse(sessionStorage[prefix] ?? "[]").filter(({ confirmedAt }) => confirmedAt >= since);
+    } catch {
+      return []; // Storage is switched off.
+    }
+  }
+
+  function remember(entry) {
+    try {
+      sessionStorage[prefix] = JSON.stringify([...justConfirmed(Date.now() - 30000), { ...entry, confirmedAt: Date.now() }]);
+    } catch {} // Storage is switched off.
+  }
+
   // The server's JSON. On any failure, `trouble` says why and this throws.
   async function ask(url, options = {}) {
     let why = "connection";
@@ -80,6 +95,7 @@ const outbox = (() => {
         const receipt = await send(entry);
         if (!unstored.delete(key)) localStorage.removeItem(key);
         everSent = true;
+        if (receipt.submission && !receipt.late) remember({ ...entry, submission: receipt.submission });
         if (receipt.late) notify(receipt.late);
         if (receipt.refused && !entry.skip) {
           notify(`An answer could not be saved. ${receipt.refused} It was: ${entry.support}, refute ${entry.refute}. ${entry.comment}`);
@@ -145,6 +161,7 @@ const outbox = (() => {
     add,
     ask,
     notify,
+    confirmedWhileLoading: () => justConfirmed(performance.timeOrigin),
     waiting: () => entries().map(([, entry]) => entry),
     on: (name, listener) => events.addEventListener(name, ({ detail }) => listener(detail)),
   };

@@ -184,10 +184,12 @@
     }
   });
 
-  // Start from the item that the server drew, unless the outbox holds an answer that the server has not seen.
+  // Start from the item that the server drew, unless it was answered without the server knowing yet.
   const first = { ...JSON.parse(byId("first-item").textContent), html: byId("item").innerHTML };
   const typed = read();
-  for (const entry of outbox.waiting()) if (!entry.skip) queue.answers.set(entry.item, entry);
+  for (const entry of [...outbox.confirmedWhileLoading(), ...outbox.waiting()]) {
+    if (!entry.skip) queue.answers.set(entry.item, entry);
+  }
   queue.current = first;
   if (location.search) history.replaceState(null, "", location.pathname);
   if (queue.answerTo(first)) {

@@ -1,5 +1,7 @@
 """Each way in which an answer could be lost or doubled, in Chromium."""
 
+import time
+
 import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
@@ -29,6 +31,27 @@ def test_a_reload_keeps_unsent_answers_and_the_unfinished_one(enter, mine):
     assert not stored()
     page.unroute(OUTBOX)
     all_saved(page)
+    assert stored() == [("full_support", "current")]
+
+
+@in_process
+def test_a_reload_that_overtakes_an_answer_does_not_ask_again(enter, mine):
+    page = enter()
+    held = []
+    page.route(OUTBOX, lambda route: held.append(route))
+    with page.expect_request(OUTBOX):
+        press(page, "1", "Enter")
+    showing(page, mine[1])
+
+    def overtake(route):
+        drawn = route.fetch()
+        held[0].fulfill(response=held[0].fetch())
+        time.sleep(0.5)  # The old page reads its receipt. Nothing can be asked of a page that is leaving.
+        route.fulfill(response=drawn)
+
+    page.route("**/judge/", overtake)
+    page.reload()
+    showing(page, mine[1])
     assert stored() == [("full_support", "current")]
 
 

@@ -13,7 +13,8 @@ x-app: &app
     OPENAI_API_KEY:
     OPENAI_BASE_URL:
     WHEREFROM_LLM_MODEL:
-    HF_HUB_OFFLINE:
+    WHEREFROM_LLM_CONTEXT:
+    WHEREFROM_LLM_CONCURRENCY:
   volumes:
     - data:/data
     - models:/models

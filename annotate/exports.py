@@ -102,9 +102,8 @@ def _people(study: Study, pseudonyms: bool) -> dict[int, tuple[str, str]]:
 
 def _pseudonym(study: Study, person: int) -> str:
     """The same in every export of a study, and not to be worked out or matched across studies."""
-    return (
-        f"annotator-{salted_hmac('pseudonym', f'{study.pk} {person}', algorithm='sha256').hexdigest()[:10]}"
-    )
+    digest = salted_hmac("pseudonym", str(person), study.salt, algorithm="sha256").hexdigest()
+    return f"annotator-{digest[:10]}"
 
 
 def _pages(study: Study, *, checks: bool) -> Iterator[tuple[QuerySet[Item], Heads]]:

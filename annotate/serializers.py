@@ -12,7 +12,7 @@ from annotate.models.guidelines import Flavour
 from annotate.review import KINDS
 from annotate.sampling import DEFAULT_SAMPLE
 from annotate.studies import MAX_CHECK_ITEMS, MAX_SEED, OPTIONS, TRANSITIONS
-from common.exports import CONTENT_TYPES
+from common.api import ExportSerializer
 
 
 def count(**options: Any) -> serializers.IntegerField:
@@ -190,8 +190,6 @@ class ItemFilterSerializer(serializers.Serializer):
     kind = serializers.ChoiceField(list(KINDS), required=False, help_text="Items with such an answer.")
 
 
-class StudyExportSerializer(serializers.Serializer):
+class StudyExportSerializer(ExportSerializer):
     rows = serializers.ChoiceField(["judgments", "history", "items"], default="judgments")
-    format = serializers.ChoiceField(list(CONTENT_TYPES), default="csv")
     pseudonyms = serializers.BooleanField(default=False)
-    raw = serializers.BooleanField(default=False, help_text="Leave formula-like text unescaped.")

@@ -112,9 +112,7 @@ def quality(data):
             400,
         ),
     ]
-    print(
-        "| Topics | n | Budget | Extract | Lead | LexRank | Over lead | Over LexRank | CPU s a topic |"
-    )
+    print("| Topics | n | Budget | Extract | Lead | LexRank | Over lead | Over LexRank | CPU s a topic |")
     print("|---" * 9 + "|")
     for name, topics, budget in sets:
         start = time.process_time()

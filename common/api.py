@@ -3,16 +3,22 @@
 from typing import Any
 
 from django.db.models import ProtectedError
-from rest_framework import exceptions, pagination, views
+from rest_framework import exceptions, pagination, serializers, views
 from rest_framework.response import Response
 
 from common.errors import Refusal
+from common.exports import CONTENT_TYPES
 
 
 class Pages(pagination.PageNumberPagination):
     page_size = 100
     page_size_query_param = "page_size"
     max_page_size = 1000
+
+
+class ExportSerializer(serializers.Serializer):
+    format = serializers.ChoiceField(list(CONTENT_TYPES), default="csv")
+    raw = serializers.BooleanField(default=False, help_text="Leave formula-like text unescaped.")
 
 
 def explain_exception(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -9,7 +9,8 @@ from rest_framework.decorators import action
 from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 
-from common.exports import CONTENT_TYPES, download
+from common.api import ExportSerializer
+from common.exports import download
 from corpus.datasets import delete_datasets, sized_datasets
 from corpus.exports import sentence_table
 from corpus.models import Dataset, Document, Sentence, Topic
@@ -52,11 +53,6 @@ class DocumentTextSerializer(DocumentSerializer):
         fields = [*DocumentSerializer.Meta.fields, "text", "sentences"]
 
 
-class SentenceExportSerializer(serializers.Serializer):
-    format = serializers.ChoiceField(list(CONTENT_TYPES), default="csv")
-    raw = serializers.BooleanField(default=False, help_text="Leave formula-like text unescaped.")
-
-
 class DatasetViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     """A dataset is made by its first import: see POST /api/imports/."""
 
@@ -68,11 +64,11 @@ class DatasetViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     def perform_destroy(self, instance: Dataset) -> None:
         delete_datasets([instance])
 
-    @extend_schema(parameters=[SentenceExportSerializer], responses={(200, "text/csv"): OpenApiTypes.STR})
+    @extend_schema(parameters=[ExportSerializer], responses={(200, "text/csv"): OpenApiTypes.STR})
     @action(detail=True)
     def sentences(self, request: Request, name: str) -> StreamingHttpResponse:
         """Every sentence of the dataset, as CSV or JSON Lines."""
-        chosen = SentenceExportSerializer(data=request.query_params)
+        chosen = ExportSerializer(data=request.query_params)
         chosen.is_valid(raise_exception=True)
         form, raw = chosen.validated_data["format"], chosen.validated_data["raw"]
         return download(sentence_table(self.get_object()), f"{name}-sentences", form, raw=raw)

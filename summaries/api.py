@@ -11,9 +11,9 @@ from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.api import ExportSerializer
 from common.exports import download
 from common.names import NAME_LENGTH
-from corpus.api import SentenceExportSerializer
 from corpus.models import Dataset, Document
 from corpus.sources import Source
 from jobs.api import JobSerializer, accepted
@@ -139,11 +139,11 @@ class SummaryViewSet(viewsets.ReadOnlyModelViewSet):
         return queryset.filter(system=get_object_or_404(counted_systems(), **names))
 
 
-@extend_schema(parameters=[SentenceExportSerializer], responses={(200, "text/csv"): OpenApiTypes.STR})
+@extend_schema(parameters=[ExportSerializer], responses={(200, "text/csv"): OpenApiTypes.STR})
 @api_view()
 def export(request: Request, name: str) -> StreamingHttpResponse:
     """Every summary of the dataset, as CSV or JSON Lines."""
-    chosen = SentenceExportSerializer(data=request.query_params)
+    chosen = ExportSerializer(data=request.query_params)
     chosen.is_valid(raise_exception=True)
     form, raw = chosen.validated_data["format"], chosen.validated_data["raw"]
     return download(summary_table(_dataset(name)), f"{name}-summaries", form, raw=raw)

@@ -1,3 +1,5 @@
+import secrets
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
@@ -227,6 +229,7 @@ class Migration(migrations.Migration):
                 ("practice", models.BooleanField(default=False)),
                 ("pass_mark", models.PositiveSmallIntegerField(default=80)),
                 ("check_items", models.PositiveSmallIntegerField(default=0)),
+                ("salt", models.CharField(default=secrets.token_hex, editable=False, max_length=64)),
                 ("simulated", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
                 (

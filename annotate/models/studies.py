@@ -1,3 +1,4 @@
+import secrets
 from typing import Any
 
 from django.db import models
@@ -49,6 +50,8 @@ class Study(Publishable):
     # How many hidden check items each person gets.
     check_items = models.PositiveSmallIntegerField(default=0)
     guideline = models.ForeignKey(Guideline, models.PROTECT, related_name="studies")
+    # Makes its pseudonyms. Unlike the secret key, it travels with a backup.
+    salt = models.CharField(max_length=64, default=secrets.token_hex, editable=False)
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField("created", auto_now_add=True)
 

@@ -46,6 +46,8 @@ def test_a_backup_made_while_people_judge_moves_whole_to_postgresql_and_back(new
         done = "from annotate.models import *; print(Assignment.objects.filter(state='done').count())"
         assert int(site.python(done)) == len(judged) + 3
         assert site.export("judgments", "old") == first.export("judgments", "old")
+        masked = ("export", "judgments", "old", "--pseudonyms")
+        assert site.run(*masked).stdout == first.run(*masked).stdout
         site.add_user("newcomer")  # New rows get ids of their own.
         assert "holds data" in site.run("restore", tmp_path / "0.zip", check=False).stderr
 

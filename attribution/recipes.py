@@ -21,7 +21,7 @@ DEFAULT_MODELS = {
     "nli": "FacebookAI/roberta-large-mnli",
 }
 # Raised whenever `fused` would cite differently, so that one run never mixes two versions.
-FUSED_VERSION = 2
+FUSED_VERSION = 1
 SHORTLIST = 6
 # The settings that name a model, each with the setting under which a worker records its revision.
 REVISION_KEYS = {

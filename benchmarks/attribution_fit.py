@@ -22,7 +22,7 @@ RANKING = (
     *("relevance", "bm25", "soft_cover", "overlap", "context_cover", "numbers", "depth", "reworded"),
     *("gain", "soft_gain", "nearness"),
 )
-CITING = ("always", "certainty", "gain", "covered")
+CITING = ("always", "certainty", "gain", "covered", "after_rewording")
 # The invented rewordings count for less than a real set.
 REWORDED_WEIGHT = 0.15
 
@@ -92,7 +92,7 @@ def fit_citing(sets: Sequence[Sequence[Example]], ranking: dict[str, float]) -> 
 
 def fit(sets: Sequence[Sequence[Example]], reworded: Sequence[Example]) -> tuple[dict, dict]:
     ranking = fit_ranking([*sets, reworded], [1] * len(sets) + [REWORDED_WEIGHT * len(sets)])
-    return ranking, fit_citing(sets, ranking)
+    return ranking, fit_citing([*sets, reworded], ranking)
 
 
 def report(gold: dict[str, list[Example]], extra: dict[str, list[Example]], reworded: list[Example]) -> None:

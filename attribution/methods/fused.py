@@ -15,19 +15,25 @@ Weights = Mapping[str, float]
 
 # Both sets of weights are printed by `python -m benchmarks.attribution_fit`.
 RANKING: Weights = {
-    "relevance": 1.03,
-    "bm25": 1.16,
-    "soft_cover": 1.82,
+    "relevance": 1.02,
+    "bm25": 1.2,
+    "soft_cover": 1.76,
     "overlap": -0.62,
-    "context_cover": 0.6,
-    "numbers": 1.31,
+    "context_cover": 0.63,
+    "numbers": 1.34,
     "depth": -0.53,
-    "reworded": 2.13,
+    "reworded": 2.28,
     "gain": 1.0,
-    "soft_gain": 1.47,
-    "nearness": 1.54,
+    "soft_gain": 1.43,
+    "nearness": 1.5,
 }
-CITING: Weights = {"always": 1.17, "certainty": 0.95, "gain": 1.02, "covered": -0.56}
+CITING: Weights = {
+    "always": 0.49,
+    "certainty": 0.59,
+    "gain": 1.12,
+    "covered": -0.41,
+    "after_rewording": -1.47,
+}
 # Set by hand: an earlier or later figure is what analysts most often mark as a refutation.
 CONFLICT = -12
 # A source that conflicts this much is cited only if it ranks first all the same.
@@ -84,6 +90,7 @@ def rank(evidence: Evidence, ranking: Weights) -> list[Pick]:
             "certainty": logsumexp(scores[twins]) - logsumexp(scores),
             "gain": np.sqrt(3 * features["gain"][row]),
             "covered": 3 * _covered(evidence.exact, chosen) @ evidence.weights,
+            "after_rewording": _covered(evidence.features["reworded"], chosen),
         }
         picks.append(Pick(row, scores[row], grounds))
     return picks

@@ -1,7 +1,8 @@
 """The neural models: one kind embeds a text, and two score a pair of texts."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -65,8 +66,10 @@ class Model:
         self.network, self.tokenizer, longest = self._load(folder, dtype)
         self.limit = min(longest, self.max_tokens) - SPARE_TOKENS
         self.precision = f"{self.device} {str(dtype).removeprefix('torch.')}"
-        if int8 and self.device == "cpu":
-            _quantize(self.network)
+        self.int8 = int8 and self.device == "cpu"
+        if self.int8:
+            with self._threads():
+                _quantize(self.network)
             self.precision = "cpu int8"
 
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
@@ -97,6 +100,20 @@ class Model:
         firsts = [*range(0, len(spans) - size, size * 3 // 4), len(spans) - size]
         return [(spans[first, 0], spans[first + size - 1, 1]) for first in firsts]
 
+    def _run(self, run: Callable[[list[str]], Floats], texts: Sequence[str], lengths: list[int]) -> Floats:
+        with self._threads(), torch.inference_mode():
+            return in_batches(run, texts, lengths, BATCH_TOKENS[self.device])
+
+    @contextmanager
+    def _threads(self) -> Iterator[None]:
+        """Steps in int8 are so short that, on a busy machine, threads mostly wait for each other."""
+        usual = torch.get_num_threads()
+        torch.set_num_threads(1 if self.int8 else usual)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(usual)
+
     def _load(self, folder: Path, dtype: torch.dtype) -> tuple[Any, Any, int]:
         raise NotImplementedError
 
@@ -107,7 +124,7 @@ class Embedder(Model):
     def embed(self, texts: Sequence[str]) -> Floats:
         """Unit vectors of texts that fit the model."""
         lengths = [count + 2 for count in self.count_tokens(texts)]
-        return unit(in_batches(self._encode, texts, lengths, BATCH_TOKENS[self.device]))
+        return unit(self._run(self._encode, texts, lengths))
 
     def _encode(self, texts: list[str]) -> Floats:
         vectors = self.network.encode(texts, batch_size=len(texts), show_progress_bar=False)
@@ -138,8 +155,7 @@ class PairModel(Model):
         windows, starts = self.windows(sources, self.limit - used)
         distinct = {window: row for row, window in enumerate(dict.fromkeys(windows))}
         lengths = [used + count + 4 for count in self.count_tokens(list(distinct))]
-        with torch.inference_mode():
-            rows = in_batches(partial(self._read, part), list(distinct), lengths, BATCH_TOKENS[self.device])
+        rows = self._run(partial(self._read, part), list(distinct), lengths)
         return np.split(rows[[distinct[window] for window in windows]], starts[1:])
 
     def _tokenize(self, firsts: list[str], seconds: list[str]) -> Any:

@@ -74,18 +74,18 @@ def is_number(word: str) -> bool:
 
 
 def slots(text: str) -> set[tuple[str, str]]:
-    """Each number and name with the slot that it fills: "300" fills "number homes" in "300 homes"."""
-    starts = {token.start() for token in specifics(text)}
-    marked = [
-        (found, "number" if is_number(found) else "name" if start in starts else "")
-        for found, start, _ in placed_terms(text)
-    ]
+    """Each number and name with the slot that it fills: "300" fills "number home" in "300 homes"."""
+    names = {token.start() for token in specifics(text)}
     filled = set()
-    for (left, left_kind), (right, right_kind) in pairwise(marked):
-        if left_kind and left_kind != right_kind:
-            filled.add((left, f"{left_kind} {right}"))
-        if right_kind and left_kind != right_kind:
-            filled.add((right, f"{left} {right_kind}"))
+    for (left, start, end), (right, following, _) in pairwise(placed_terms(text)):
+        between = text[end:following].split()
+        # "Rose to 45" is a slot too, but a name must touch its word.
+        if is_number(right) and not is_number(left) and between in ([], ["to"], ["at"], ["of"]):
+            filled.add((right, f"{left} number"))
+        elif is_number(left) and not is_number(right) and not between:
+            filled.add((left, f"number {right}"))
+        elif not between and (start in names) != (following in names):
+            filled.add((left, f"name {right}") if start in names else (right, f"{left} name"))
     return filled
 
 

@@ -204,7 +204,7 @@ class Reranker(PairModel):
     max_tokens = 256
 
     def read(self, statement: str, sources: Sequence[str]) -> tuple[Floats, Floats, Floats]:
-        """Each source's relevance, the spans of the statement's tokens, and each token's best cosine there."""
+        """Each source's relevance, the spans of the statement's tokens, and their best cosines in it."""
         spans, parts = [], []
         for start, end in self.cut(statement, self.limit // 2):
             spans.append(self.spans(statement[start:end]) + start)

@@ -72,7 +72,7 @@ def shortlists(
 def _rough_cosines(
     statements: Sequence[str], index: WordIndex, vectors: Vectors, progress: Progress
 ) -> Floats:
-    """Compare statements with the mean of each sentence's word vectors. Words are far fewer than sentences."""
+    """Compare with the mean of each sentence's word vectors, which cost far less than its own."""
     commonest = np.argsort(index.idf[:-1], kind="stable")
     columns = [column for column in commonest if not is_number(index.spellings[column])][:MAX_VOCABULARY]
     if not columns:

@@ -124,7 +124,14 @@ def test_nli_records_its_shortlist_and_summac_averages_sentences(dataset):
     assert full.citations.count() == 8
 
 
-def test_a_model_that_cannot_be_had_or_used_stores_nothing(dataset, tmp_path):
+def test_models_at_hand_work_offline_and_others_are_refused(dataset, monkeypatch):
+    hub.locate(recipes.RETRIEVER), hub.locate(recipes.RERANKER)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert "invented/model cannot be downloaded" in failure(dataset, "embedding", model="invented/model")
+    assert attribute(dataset).citations.exists()
+
+
+def test_a_model_that_cannot_be_used_stores_nothing(dataset, tmp_path):
     assert "is not a folder that holds a model" in failure(dataset, "embedding", model=str(tmp_path))
     assert "not an NLI model" in failure(dataset, "nli", model=recipes.RERANKER)
     shutil.copytree(hub.locate(recipes.RETRIEVER).folder, tmp_path / "broken")

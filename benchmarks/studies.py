@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -141,11 +142,13 @@ def judging(analyst: Visitor, what: str) -> Iterator[None]:
 def slowest_page(desk: Visitor, study: str, judgments: int) -> None:
     filters = ["", "arm=arm3", "person=person7", "kind=late", "kind=refuted", "kind=commented&person=person7"]
     pages = ["change/", "assign/", "move/", "due/", "more/", "options/", "delete/"]
-    paths = ["", *(f"{study}/{page}" for page in pages), *(f"{study}/items/?{query}" for query in filters)]
-    times = {path: seconds(lambda path=path: desk.get(f"/admin/annotate/study/{path}"), 3) for path in paths}  # type: ignore[misc]
+    pages += [f"items/?{query}" for query in filters]
+    paths = ["/admin/", *(f"/admin/annotate/study/{study}/{page}" for page in pages)]
+    paths += lxml.html.fromstring(desk.get("/admin/").text).xpath("//nav[@aria-label='Main']/a/@href")
+    times = {path: seconds(partial(desk.get, path), 3) for path in paths}
     row(f"The study's page, {judgments:,} judgments", f"{1000 * times[paths[1]]:.0f} ms", "500 ms")
     slowest = max(times, key=times.__getitem__)
-    row(f"Slowest of {len(paths)} study pages", f"{1000 * times[slowest]:.0f} ms (`{slowest}`)", "500 ms")
+    row(f"Slowest of {len(paths)} admin pages", f"{1000 * times[slowest]:.0f} ms (`{slowest}`)", "500 ms")
 
 
 def web_megabytes(server: int) -> float:

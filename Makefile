@@ -8,7 +8,7 @@ demo: .venv/installed
 	WHEREFROM_HOME="$${WHEREFROM_HOME:-.demo}" $(BIN)/wherefrom demo --port $(PORT)
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -31,10 +31,12 @@ bench: .venv/installed-dev
 	touch $@
 
 # Needs uv. CUDA libraries stay out of the lock: torch pins its own, and its CPU build needs none.
-COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock"
+COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate --no-header
+NO_CUDA = grep -vE '^(nvidia-|cuda-|triton)'
 lock:
 	$(COMPILE) --output-file requirements.txt
-	sed -i.old -E '/^(nvidia-|cuda-|triton)/d' requirements.txt
-	$(COMPILE) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
-	grep -vxFf requirements.txt requirements-dev.txt | sed -E '/^(nvidia-|cuda-|triton)/d' > requirements.txt.old
-	mv requirements.txt.old requirements-dev.txt
+	$(NO_CUDA) requirements.txt > lock.tmp
+	mv lock.tmp requirements.txt
+	$(COMPILE) --output-file requirements-dev.txt --extra dev --constraint requirements.txt
+	$(NO_CUDA) requirements-dev.txt | grep -vxFf requirements.txt > lock.tmp
+	mv lock.tmp requirements-dev.txt

@@ -181,3 +181,6 @@ LOGGING = {
 
 # Documents stay home: model libraries may download, and nothing else.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+# Idle maths threads would spin, and take the cores that serve analysts.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,10 +1,10 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from wherefrom import views
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path(
         "", SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api.html"), name="docs"
     ),

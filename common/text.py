@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+import sys
 from contextlib import suppress
 
 from common.errors import Refusal
@@ -49,6 +50,16 @@ def as_utf8(data: bytes, name: str) -> bytes:
                 pass
             return data.removeprefix(codecs.BOM_UTF8)
     return decode(data, name).encode()
+
+
+def check_spelling(argument: str) -> str:
+    """Python keeps the bytes of an argument or path that it cannot decode, which nothing can store."""
+    if UNSTORABLE.search(argument):
+        raise Refusal(
+            f"“{UNSTORABLE.sub('?', argument)}” is not valid {sys.getfilesystemencoding().upper()}. "
+            "Rename it, or use a locale that can spell it, such as LC_ALL=C.UTF-8."
+        )
+    return argument
 
 
 def check_text(text: str, place: str) -> str:

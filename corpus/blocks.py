@@ -15,7 +15,7 @@ Kind = Literal["prose", "heading", "list", "table", "code", "boilerplate", "blan
 
 LINE_ENDS = "\n\r\f\v\x85\u2028\u2029"
 LINE = re.compile(rf"[^{LINE_ENDS}]*(?:\r\n|[\s\S]|$)")
-FENCE = re.compile(r"(`{3,}|~{3,})[^`]*$")
+FENCE = re.compile(r"(`{3,}+|~{3,4}+(?!~))[^`]*$")  # A longer row of tildes is a rule.
 LIST_MARKER = re.compile(r"(?:[-*+–•●◦▪‣·]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+|[•●◦▪]|\d{1,2}\.(?=[A-Z])")
 RULE = re.compile(r"[-=_*|:+~#\s]+$")
 HEADING = re.compile(r"#{1,6}\s|\*\*[^*]{1,150}(?<![.!?])\*\*:?$")
@@ -62,6 +62,8 @@ def is_terminated(text: str) -> bool:
 def _classify_lines(text: str) -> list[Block]:
     lines: list[Block] = []
     fence, gap = "", True
+    # A lone fence must not turn the rest of a document into code.
+    last_fence = {mark: text.rfind(mark) for mark in ("```", "~~~")}
     for found in LINE.finditer(text):
         raw = found[0]
         line = raw.strip()
@@ -71,14 +73,14 @@ def _classify_lines(text: str) -> list[Block]:
         kind: Kind = "code"
         if fence:
             fence = "" if line.startswith(fence) else fence
-        elif opening := FENCE.match(line):
+        elif (opening := FENCE.match(line)) and last_fence[line[:3]] >= found.end():
             fence = opening[1]
         else:
             kind = _kind_of_line(line)
         if kind == "boilerplate" and not gap and _underlines(line, lines[-1]):
             lines[-1].kind = "heading"
         start = found.start() + len(raw) - len(raw.lstrip())
-        lines.append(Block(start, start + len(line), kind, line, gap))
+        lines.append(Block(start, start + len(line), kind, line.removeprefix("> ").lstrip(), gap))
         gap = False
     return lines
 

@@ -12,6 +12,7 @@ import sentencex
 
 from corpus.blocks import CLOSERS, LIST_MARKER, Block, Kind, find_blocks, is_terminated
 from corpus.kinds import LINK_TARGET, is_boilerplate, is_code, is_heading
+from corpus.languages import language_of
 
 MAX_SENTENCE = 1000
 # The library takes quadratic time on some scripts, so it sees a long block a window at a time.
@@ -24,11 +25,16 @@ EXTRACTABLE = ("prose", "list")
 HIDDEN = re.compile(r"[\"“”„«»*\n\r\t\xa0]|(?<!\w)['‘’]|['’](?!\w)")
 # It also takes these words for abbreviations: Maine, number, article, Illinois.
 PLAIN_WORD = re.compile(r" (?:me|no|may|art|arc|ill|miss|fed|con|reps?|min|mm|etc)(?=\. +[A-Z])")
-TAIL = re.compile(rf"(?:{LINK_TARGET.pattern}|[{re.escape(CLOSERS)}]|\[\d{{1,3}}\])*")
+TAIL = re.compile(rf"(?:{LINK_TARGET.pattern}|[{re.escape(CLOSERS)}]|\[\d{{1,3}}\]|[ \xa0\u202f]»(?!\w))*")
 SPACE = re.compile(r"\s*")
 SPEAKER = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|wrote|told \w+|[a-z]+ed)[.,]")
 LAST_WORD = re.compile(r"(?<!\S)[^\W\d_]+\.$")
-PLURAL_TITLES = {"Govs.", "Reps.", "Sens.", "Gens.", "Drs.", "Profs.", "Messrs."}
+# What the library lacks: plural titles, titles in Arabic and Hindi, and German ordinals.
+ABBREVIATION = re.compile(
+    r"(?<!\S)(?:Govs|Reps|Sens|Gens|Drs|Profs|Messrs|Mme|[دأ]|डॉ|डा|प्रो|श्री|पं"
+    r"|(?:[AaIi]m|[Zz]u[mr]|[Vv]om|[Bb]eim|[Dd]e[mnrs]|[Dd]as)\s\d{1,3})\.$"
+)
+TIME_AND_DAY = re.compile(r"[ap]\.m\.\s+(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,3}T|UTC)\b")
 NUMBERING = re.compile(r"[*_]*\d{1,3}(?:\.\d{1,3})*\.[*_]*\s+")
 UNSPACED_TERMINALS = "。！？"
 PAUSES = [re.compile(pattern) for pattern in (r"\n", r"[;|]\s|；", r"[,:]\s|[，、]", r"\s")]
@@ -47,9 +53,10 @@ def cut(text: str) -> list[Span]:
 def spans_of(text: str) -> Iterator[Span]:
     blocks = find_blocks(text)
     _refine_kinds(text, blocks)
+    language = language_of(text)
     for block in blocks:
         prose = block.kind in EXTRACTABLE
-        pieces = _sentences(text, block) if prose else [(block.start, block.end)]
+        pieces = _sentences(text, block, language) if prose else [(block.start, block.end)]
         for piece in pieces:
             for start, end in _within_limit(text, *piece):
                 furniture = prose and is_boilerplate(text[start:end])
@@ -86,11 +93,11 @@ def _refine_kinds(text: str, blocks: list[Block]) -> None:
         before_sentences = terminated or block.kind != "prose"
 
 
-def _sentences(text: str, block: Block) -> Iterator[tuple[int, int]]:
+def _sentences(text: str, block: Block, language: str) -> Iterator[tuple[int, int]]:
     content = text[block.start : block.end]
     marker = LIST_MARKER.match(content) if block.kind == "list" else NUMBERING.match(content)
     start = 0
-    for stop in _full_stops(content, marker.end() if marker else 0):
+    for stop in _full_stops(content, marker.end() if marker else 0, language):
         end = _skip(TAIL, content, stop)
         following = _skip(SPACE, content, end)
         inside = start < stop and following < len(content) and not content[end - 1].isspace()
@@ -100,11 +107,11 @@ def _sentences(text: str, block: Block) -> Iterator[tuple[int, int]]:
     yield block.start + start, block.end
 
 
-def _full_stops(content: str, position: int) -> Iterator[int]:
+def _full_stops(content: str, position: int, language: str) -> Iterator[int]:
     """Where the library ends each sentence but the last."""
     while position < len(content):
         shown = _disguised(content[position : position + WINDOW + LOOKAHEAD])
-        found = sentencex.get_sentence_boundaries("en", shown)[:-1]
+        found = sentencex.get_sentence_boundaries(language, shown)[:-1]
         stops = [position + one["start_index"] + len(one["text"].rstrip()) for one in found]
         if position + len(shown) == len(content):
             yield from stops
@@ -127,9 +134,9 @@ def _is_end(content: str, stop: int, end: int, following: int) -> bool:
         return content[following + 1 : following + 2].isalpha()
     if content[stop - 1] in "?!" and end > stop and SPEAKER.match(content, following):
         return False
-    word = LAST_WORD.search(content, max(0, stop - 30), stop)
-    if word is not None and word[0] in PLURAL_TITLES:
+    if ABBREVIATION.search(content, max(0, stop - 9), stop) or TIME_AND_DAY.match(content, stop - 4):
         return False
+    word = LAST_WORD.search(content, max(0, stop - 30), stop)
     if content[following].islower():
         return word is not None and len(word[0]) > 4 and end == stop
     is_initial = word is not None and len(word[0]) == 2 and word[0].isupper()

@@ -4,6 +4,7 @@ import os
 import sys
 
 from common.errors import Refusal
+from common.text import check_spelling
 
 
 def main() -> None:
@@ -30,7 +31,7 @@ def _dispatch(arguments: list[str]) -> None:
 
         print(version("wherefrom"))
     else:
-        execute_from_command_line(["wherefrom", *arguments])
+        execute_from_command_line(["wherefrom", *map(check_spelling, arguments)])
 
 
 def _overview() -> str:

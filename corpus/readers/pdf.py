@@ -1,15 +1,19 @@
 """The text of a PDF file, without running headers and page numbers."""
 
+import json
 import re
+import subprocess
+import sys
 from collections import Counter
-from contextlib import closing
-
-import pypdfium2
+from pathlib import Path
 
 from common.errors import Refusal
-from corpus.readers.records import Corpus
+from corpus.readers.records import MAX_DOCUMENT_CHARACTERS, Corpus
 
 MAX_PAGES = 10_000
+MAX_MEMORY = 1_000_000_000
+# Of processor time. A long file gets a second more for each 100 kB.
+SECONDS = 20
 # PDFium puts one of these for a hyphen and the line break after it.
 BROKEN_WORD = re.compile(r"(?<!\w)(\w*)[\x02\ufffe]\n?(\w*)")
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
@@ -30,21 +34,20 @@ def read_pdf(data: bytes, place: str, corpus: Corpus) -> tuple[str, dict[str, st
 
 
 def _page_texts(data: bytes, place: str) -> list[str]:
-    try:
-        with closing(pypdfium2.PdfDocument(data)) as pdf:
-            if len(pdf) > MAX_PAGES:
-                raise Refusal(f"{place} has more than {MAX_PAGES:,} pages. Split it.")
-            return [_page_text(page) for page in pdf]
-    except pypdfium2.PdfiumError as error:
-        locked = "password" in str(error).lower()
-        cause = "is protected by a password" if locked else "is damaged or is not a PDF"
-        raise Refusal(f"{place} {cause}.") from None
-
-
-def _page_text(page: pypdfium2.PdfPage) -> str:
-    with closing(page), closing(page.get_textpage()) as text:
-        # A glyph that the font does not name comes as NUL, which the author cannot remove.
-        return str(text.get_text_range(errors="replace")).replace("\0", "\ufffd")
+    """PDFium unpacks without limit and aborts when memory runs out, so it gets a process of its own."""
+    limits = MAX_MEMORY + len(data), SECONDS + len(data) // 100_000, MAX_PAGES, MAX_DOCUMENT_CHARACTERS
+    # -P keeps the script's folder, whose html.py would hide Python's, off the path.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_pages.py")), *map(str, limits)]
+    child = subprocess.run(command, input=data, capture_output=True, check=False)
+    if child.returncode:
+        raise Refusal(
+            f"{place} is damaged, or takes over {MAX_MEMORY // 10**6:,} MB of memory or {limits[1]:,} seconds"
+            " to read. Split it, or save its text."
+        )
+    answer = json.loads(child.stdout)
+    if isinstance(answer, str):
+        raise Refusal(f"{place} {answer}.")
+    return list(answer)
 
 
 def _without_margins(pages: list[list[str]]) -> list[str]:

@@ -26,7 +26,7 @@ TOPICS_MARK = re.compile(r"<docset[A-C]\s[^<>]*id", re.IGNORECASE)
 DOCUMENT_MARK = re.compile(r"\s*(?:<\?xml[^<>]*>\s*)?<DOC[\s>]")
 DOCUMENT_START = re.compile(r"(?=<DOC[\s>])")
 TAG = re.compile(r"</?[A-Za-z][^<>]*>")
-ID = r"""\s[^<>]*?\bid\s*=\s*["']\s*([^"'<>]+?)\s*["']"""
+ID = r"""\s[^<>]*?\bid\s*=\s*["']\s*+([^"'<>]++)["']"""
 TOPIC_PARTS = re.compile(rf"<title>([^<]*)|<docset[A-C](?=\s){ID}|<doc{ID}", re.IGNORECASE)
 
 
@@ -128,8 +128,8 @@ def _plain(markup: str) -> str:
 
 def _topic_name(docset: str) -> str:
     """D1101A-B becomes D1101-B, as the model summaries call it."""
-    return SET_NAME.sub(r"\1-\2", docset)
+    return SET_NAME.sub(r"\1-\2", docset.strip())
 
 
 def _bare_id(name: str) -> str:
-    return re.sub(r"\.LDC\d{4}[A-Z]\d+$", "", name)
+    return re.sub(r"\.LDC\d{4}[A-Z]\d+$", "", name.strip())

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from common.errors import Refusal
 from common.names import check_name
+from common.text import check_spelling
 from corpus import drafts
 from corpus.models import Import
 from corpus.readers.options import Options
@@ -20,7 +21,8 @@ from summaries.importing.uploads import Upload, describe, remove_upload, save_up
 
 
 def start_import(path: Path, dataset_name: str, options: Options) -> Job:
-    source = {"path": str(path.absolute()), "shown": str(path), "source": path.resolve().name}
+    whole, name = check_spelling(str(path.absolute())), check_spelling(path.resolve().name)
+    source = {"path": whole, "shown": str(path), "source": name}
     return _start(check_name(dataset_name, "dataset"), options, source)
 
 

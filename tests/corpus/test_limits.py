@@ -2,11 +2,12 @@ import gzip
 import re
 import resource
 import struct
+import zlib
 
 import pytest
 
 from common.errors import Refusal
-from tests.corpus.factories import workbook, write_files, zipped
+from tests.corpus.factories import pdf, workbook, write_files, zipped
 
 WORD = '<!DOCTYPE d [{}]><d xmlns:w="w"><w:p><w:t>&e;</w:t></w:p></d>'
 LAUGHS = "".join(f'<!ENTITY {"e" * n} "{f"&{chr(101) * (n + 1)};" * 10}">' for n in range(1, 12))
@@ -50,6 +51,8 @@ def test_hostile_files_are_refused(read, files, message):
             {"a.zip": zipped({"a.txt": "A."}), "b.txt": "B."},
             "b.txt: one import reads",
         ),
+        ("pdf.MAX_PAGES", {"a.pdf": pdf(*[["A."]] * 4)}, "more than 3 pages"),
+        ("pdf.MAX_DOCUMENT_CHARACTERS", {"a.pdf": pdf(["Long."])}, "more than 3 characters"),
         ("files.MAX_FILE_BYTES", {"a.txt": "Long."}, "is larger than"),
         ("files.MAX_MEMBERS", dict.fromkeys(["a.txt", "b.txt", "c.txt", "d.txt"], "A."), "up to 3 files"),
         ("records.MAX_DOCUMENTS", {"a.csv": "topic,text" + "\nt,A." * 4}, "line 5: one import takes up to 3"),
@@ -60,6 +63,20 @@ def test_limits_lowered_to_three(read, monkeypatch, limit, files, message):
     monkeypatch.setattr(f"corpus.readers.{limit}", 3)
     with pytest.raises(Refusal, match=message):
         read(files)
+
+
+def test_a_pdf_that_unpacks_past_the_memory_limit_is_refused(read, monkeypatch):
+    drawing = zlib.compress(b"BT /F 10 Tf 50 750 Td (A page.) Tj ET" + b" " * 80_000_000, 1)
+    stream = b"<</Filter/FlateDecode/Length %d>>stream\n%s\nendstream" % (len(drawing), drawing)
+    files = {"a.pdf": re.sub(rb"(?s)<</Length.*endstream", lambda _: stream, pdf(["A page."]))}
+    assert read(files).topics
+    monkeypatch.setattr("corpus.readers.pdf.MAX_MEMORY", 60_000_000)
+    with pytest.raises(Refusal, match="takes over 60 MB of memory"):
+        read(files)
+
+
+def test_an_unclosed_id_in_tac_topics_is_passed_over(read):
+    assert list(read({"t.xml": "<docsetA id=' D1101A-A '><doc id='" + " " * 100_000}).topics) == ["D1101-A"]
 
 
 def claiming(size):
@@ -84,3 +101,11 @@ def test_bombs_are_refused_under_a_cap_on_memory_and_time(site, tmp_path):
         assert site.start("import", path, "--dataset", "d", preexec_fn=cap).wait() == 1
         assert message in site.log.read_text().splitlines()[-1]
     assert "Traceback" not in site.log.read_text()
+
+
+def test_a_name_that_is_not_utf8_is_refused_and_leaves_backups_working(site, tmp_path):
+    folder = write_files(tmp_path / "caf\udce9", {"a.txt": "A."})
+    (tmp_path / "link").symlink_to(folder)
+    for path in (folder, tmp_path / "link"):
+        assert "caf?” is not valid UTF-8" in site.run("import", path, "--dataset", "d", check=False).stderr
+    site.run("backup", tmp_path / "backup.zip")

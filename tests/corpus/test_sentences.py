@@ -38,6 +38,13 @@ def test_spans_are_short_ordered_trimmed_and_lose_nothing(text):
         ["Он пришёл в 2020 г. в Москву.", "А. С. Пушкин писал стихи."],
         ["هذا اختبار.", "هل يعمل؟", "نعم."],
         ["यह एक वाक्य है।", "यह दूसरा है।"],
+        ["They left at 5 p.m. Monday.", "We left at 6 a.m. EST.", "Tom left at 7 p.m.", "He was late."],
+        ["Am 3. Oktober kam sie nach Köln, vgl. Abb. 3.", "Im 19. Jahrhundert war das nicht so."],
+        ["La Sra. Díaz habló por los vecinos.", "El río subió."],
+        ["Il a dit : « Oui. »", "Mme. Roy est partie."],
+        ["Он жил на ул. Ленина в г. Москва.", "Это было давно."],
+        ["جاء د. أحمد أمس.", "ثم ذهب."],
+        ["डॉ. शर्मा आए।", "वह गए।"],
     ],
 )
 def test_sentences_of_a_paragraph(sentences):
@@ -83,6 +90,17 @@ def test_blocks_come_before_sentences():
     ]
     text = "\n".join(line for line, _ in expected)
     assert [(text[span.start : span.end], span.kind) for span in cut(text)] == expected
+
+
+@pytest.mark.parametrize("text", ["```\n\nIt rose. It fell.", "~~~~~~~~\n\nIt rose. It fell.\n\n~~~~~~~~"])
+def test_a_stray_fence_or_a_rule_of_tildes_makes_no_code(text):
+    assert [text[start:end] for start, end, kind in cut(text) if kind == "prose"] == ["It rose.", "It fell."]
+
+
+def test_a_wrapped_quotation_is_joined():
+    assert (
+        len(split("> The river rose two metres on the\n> night of Monday. It fell\n> again on Tuesday.")) == 2
+    )
 
 
 @pytest.mark.parametrize(

@@ -154,6 +154,8 @@ def annotators(studies: Studies) -> Table:
         for person in findings.annotators:
             yield {
                 **person,
+                # Beside a Task 1 study, a Task 2 study has a Support column with nothing to put in it.
+                "support": None,
                 **person["support"],
                 "name": findings.name_of(person["name"]),
                 "group": ", ".join(person["groups"]),

@@ -9,6 +9,7 @@ import pytest
 
 from annotate.assigning import assign
 from annotate.coding import code_refutations
+from annotate.importing import import_study
 from annotate.studies import create_study
 from attribution.models import Run
 from results.findings import Scope, find_results
@@ -16,7 +17,7 @@ from results.output import charts
 from results.output.files import CHARTS, FILES, make_file
 from results.output.methods import methods
 from summaries.models import System
-from tests.annotate.factories import judge, make_people
+from tests.annotate.factories import csv_of, judge, make_people
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset
 from tests.results.studies import item, study_of
@@ -78,6 +79,16 @@ def test_both_tasks_side_by_side():
     assert shown == [("one", "3", ""), ("two", "5", "2")]
     assert [row["n"] for row in rows_of("support.csv", one, two, by_majority=True)] == ["2", "2"]
     assert {"one · a", "two · a", "50.0%"} <= set(words_in(text_of("support.svg", one, two)))
+
+
+def test_the_report_and_tables_put_both_tasks_and_an_unjudged_study_side_by_side():
+    one, two = study_of({"a": "ssn sNn"}, name="one", task=1), study_of({"a": "ffp ppN"}, name="two")
+    unjudged = import_study(csv_of([{"summary": "A.", "eval_1": "B."}]), "new.csv", name="new", task=2).study
+    for name in FILES:
+        if name.endswith((".html", ".csv", ".tex")) and not name.startswith("labels"):
+            assert text_of(name, one, two, unjudged)
+    ann = [row for row in rows_of("annotators.csv", one, two) if row["name"] == "ann"]
+    assert [(row["support_count"], row["full_support_count"]) for row in ann] == [("2", ""), ("", "1")]
 
 
 def test_the_appendix_joins_judgments_that_are_coded_alike():

@@ -1,11 +1,12 @@
 import hashlib
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import ProtectedError
 from django.utils import timezone
 
 from accounts.models import ApiToken, Invitation, Role, User
@@ -54,10 +55,20 @@ def change_user(user: User, *, role: str, group: str, is_active: bool) -> None:
     user.save(update_fields=["role", "group", "is_active"])
 
 
-def refuse_deleting_workers(people: Iterable[User]) -> None:
+def workers_among(people: Iterable[User]) -> list[User]:
+    """Those with work in a study, who can be deactivated but never deleted."""
+    return [user for user in people if dependents(user)]
+
+
+@transaction.atomic
+def delete_people(people: Collection[User], *, by: User) -> None:
+    if by in people:
+        raise Refusal("You cannot delete yourself. Another coordinator can.")
     for user in people:
-        if dependents(user):
-            raise Refusal(f"{user} has work in a study, so cannot be deleted. Deactivate them instead.")
+        try:
+            user.delete()
+        except ProtectedError as error:
+            raise Refusal(f"{user} has work in a study, so cannot be deleted. Deactivate them.") from error
 
 
 def invite(user: User) -> str:

@@ -1,18 +1,22 @@
 import re
+from functools import partial
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.models import Group
 from django.db import transaction
 from django.db.models import QuerySet
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 
 from accounts import actions
+from accounts.access import person
 from accounts.models import Role, User
 from accounts.views import invitation_url
-from common.admin import DeskAdmin, admin_page, form_page
+from common.admin import DeskAdmin, admin_page, deletion_title, form_page
 
 admin.site.unregister(Group)
 
@@ -23,32 +27,27 @@ class InviteForm(forms.Form):
     group = User._meta.get_field("group").formfield()
 
 
+class PersonForm(forms.Form):
+    role = InviteForm.base_fields["role"]
+    group = InviteForm.base_fields["group"]
+    is_active = User._meta.get_field("is_active").formfield()
+
+
 @admin.register(User)
 class UserAdmin(DeskAdmin):
     list_display = ["username", "role", "group", "status", "last_login"]
     list_filter = ["role", "group", "is_active"]
     search_fields = ["username"]
-    fields = ["username", "role", "group", "is_active"]
-    readonly_fields = ["username"]
-    actions = ["make_links", "deactivate"]
+    actions = ["make_links", "deactivate", "delete_selected"]
     list_buttons = (("Invite people", "admin:accounts_user_invite"),)
 
     def get_urls(self) -> list[URLPattern]:
-        return [self.page("invite/", self.invite_view, "accounts_user_invite"), *super().get_urls()]
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return True
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return obj != request.user
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Refuse before Django collects every assignment to list it."""
-        actions.refuse_deleting_workers(objs)
-        return super().get_deleted_objects(objs, request)
-
-    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        actions.change_user(obj, role=obj.role, group=obj.group, is_active=obj.is_active)
+        return [
+            self.page("", self.changelist_view, "accounts_user_changelist"),
+            self.page("invite/", self.invite_view, "accounts_user_invite"),
+            self.page("<int:pk>/change/", change, "accounts_user_change"),
+            self.page("<int:pk>/delete/", delete, "accounts_user_delete"),
+        ]
 
     @admin.display(description="Status")
     def status(self, user: User) -> str:
@@ -76,6 +75,37 @@ class UserAdmin(DeskAdmin):
             for user in people:
                 actions.change_user(user, role=user.role, group=user.group, is_active=False)
         self.message_user(request, "They can no longer log in. Their judgments stay.")
+
+    @admin.action(description="Delete")
+    def delete_selected(self, request: HttpRequest, people: QuerySet[User]) -> HttpResponse:
+        return _confirm_deletion(request, list(people))
+
+
+def change(request: HttpRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(User, pk=pk)
+
+    def act(data: dict[str, Any]) -> HttpResponse:
+        actions.change_user(member, **data)
+        messages.success(request, f"Saved {member}.")
+        return redirect("admin:accounts_user_changelist")
+
+    form = partial(PersonForm, initial=model_to_dict(member, list(PersonForm.base_fields)))
+    template = "admin/accounts/person.html"
+    return form_page(request, form, act, title=str(member), button="Save", template=template, member=member)
+
+
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    return _confirm_deletion(request, [get_object_or_404(User, pk=pk)])
+
+
+def _confirm_deletion(request: HttpRequest, people: list[User]) -> HttpResponse:
+    blocked = actions.workers_among(people)
+    if request.POST.get("post") and not blocked:
+        actions.delete_people(people, by=person(request))
+        messages.success(request, f"Deleted {', '.join(map(str, people))}.")
+        return redirect("admin:accounts_user_changelist")
+    title = deletion_title(people, blocked, "people")
+    return admin_page(request, "admin/accounts/delete.html", title, people=people, blocked=blocked)
 
 
 def links_page(request: HttpRequest, people: list[User]) -> HttpResponse:

@@ -161,7 +161,7 @@ def change_state(study: Study, verb: str) -> str:
 
 
 def refuse_finished(study: Study) -> None:
-    if study.state in (State.CLOSED, State.ARCHIVED):
+    if study.is_finished:
         raise Refusal(f"{study} is {study.state}. Reopen it first.")
 
 

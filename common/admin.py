@@ -1,6 +1,6 @@
 """What every app's admin pages share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django import forms
@@ -30,7 +30,16 @@ class DeskAdmin(admin.ModelAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
+    def get_action_choices(self, request: HttpRequest, default_choices: Any = None) -> Any:
+        return super().get_action_choices(request, [("", "Choose what to do")])
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # No filter uses these, and Django passes their numbers to the database unchecked.
+        return not lookup.endswith(("__in", "__range")) and super().lookup_allowed(lookup, value, request)
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not all(pk.isdecimal() and len(pk) < 19 for pk in request.POST.getlist("_selected_action")):
+            raise Refusal("Those rows are not in this list. Open it again and tick them there.")
         title = str(self.opts.verbose_name_plural).capitalize()
         return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
@@ -41,6 +50,12 @@ class DeskAdmin(admin.ModelAdmin):
 
 def admin_page(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
     return render(request, template, {**admin.site.each_context(request), "title": title, **context})
+
+
+def deletion_title(chosen: Sequence[object], blocked: Sequence[object], plural: str) -> str:
+    rows = blocked or chosen
+    what = f"“{rows[0]}”" if len(rows) == 1 else f"{len(rows)} {plural}"
+    return f"{what} cannot be deleted" if blocked else f"Delete {what}?"
 
 
 def form_page(

@@ -10,7 +10,6 @@ from corpus.models import Dataset, Topic
 from reader.models import Paste
 from summaries.models import Method, Summary
 
-FINISHED = (Study.State.CLOSED, Study.State.ARCHIVED)
 GRANTEES = User.objects.filter(role=Role.ANALYST, is_active=True)
 
 
@@ -18,7 +17,7 @@ def study_in_the_way(user: User | OuterRef, dataset: Dataset | OuterRef) -> Subq
     """The name of an unfinished study of the dataset in which the person has work, done or not."""
     work = Assignment.objects.filter(study=OuterRef("pk"), annotator=user)
     studies = Study.objects.filter(Exists(work.exclude(state=Assignment.State.WITHDRAWN)), dataset=dataset)
-    return Subquery(studies.exclude(state__in=FINISHED).order_by("pk").values("name")[:1])
+    return Subquery(studies.exclude(state__in=Study.FINISHED).order_by("pk").values("name")[:1])
 
 
 def listed_datasets(user: User) -> QuerySet[Dataset]:

@@ -7,6 +7,7 @@ from django import forms
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, QueryDict
 from django.urls import reverse
+from django.utils.formats import date_format
 
 from accounts.models import User
 from attribution.models import PASTED, Assessment, Run
@@ -73,7 +74,9 @@ def address(topic: Topic, summary: Summary | None = None, run: Run | None = None
 
 def summary_label(summary: Summary) -> str:
     if paste := getattr(summary, "paste", None):
-        return f"Pasted by {paste.author or 'a former member'}, {paste.created_at:%d %b %H:%M %Z}"
+        return (
+            f"Pasted by {paste.author or 'a former member'}, {date_format(paste.created_at, 'j M Y, H:i e')}"
+        )
     return f"{summary.system.name} ({summary.number + 1})" if summary.number else summary.system.name
 
 

@@ -8,7 +8,6 @@ from django.db.models import Count
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Judgment, Placement, Study
 from attribution.models import Run
-from reader.access import FINISHED
 from summaries.models import Summary
 
 
@@ -22,7 +21,7 @@ class Verdict:
 
     @property
     def final(self) -> bool:
-        return self.study.state in FINISHED
+        return self.study.is_finished
 
     @property
     def judgments(self) -> int:

@@ -43,7 +43,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         arms=[(arm, sizes.get(arm.pk, 0)) for arm in study.arms.order_by("pk")],
         item_count=count_items(study),
         new_items=new_items,
-        running=study.state not in (Study.State.CLOSED, Study.State.ARCHIVED),
+        running=not study.is_finished,
         judge_url=request.build_absolute_uri(reverse("judge", args=[study.name])),
         export_form=ExportForm(),
     )
@@ -89,7 +89,7 @@ def _new_items(study: Study, teams: list[Team]) -> int:
 
 
 def _next_step(study: Study, progress: Progress, new_items: int) -> str:
-    if study.state in (Study.State.CLOSED, Study.State.ARCHIVED, Study.State.PAUSED):
+    if study.is_finished or study.state == Study.State.PAUSED:
         return study.state
     if not progress.tally.total:
         return "assign"

@@ -107,11 +107,11 @@ class StudyAdmin(DeskAdmin):
     def source(self, study: Study) -> str:
         return format_html("<bdi>{}</bdi>", study.dataset or "A file")
 
-    @admin.display(description="Progress")
+    @admin.display(description="Judged")
     def progress(self, study: Any) -> str:
         if not study.tally.total:
             return "Not assigned"
-        return render_to_string("admin/annotate/meter.html", {"tally": study.tally})
+        return render_to_string("meter.html", {"tally": study.tally})
 
     @admin.action(description="Archive")
     def archive(self, request: HttpRequest, studies: QuerySet[Study]) -> None:

@@ -36,7 +36,7 @@ class GuidelineForm(forms.Form):
 
     def __init__(self, guideline: Guideline, data: Any) -> None:
         running = Study.objects.filter(task=guideline.task, guideline__flavour=guideline.flavour)
-        running = running.exclude(state__in=[Study.State.CLOSED, Study.State.ARCHIVED]).order_by("name")
+        running = running.exclude(state__in=Study.FINISHED).order_by("name")
         initial = {name: getattr(guideline, name) for name in ("body", "questions", "contact")}
         initial |= guideline.definitions | {"studies": running.filter(guideline=guideline)}
         super().__init__(data, initial=initial)

@@ -90,7 +90,7 @@ def check_labels(task: int, support: str, refute: str) -> None:
 
 def _why_shut(assignment: Assignment) -> str:
     # A pause only stops handing out items. An answer that was on its way still counts.
-    if assignment.study.state in (Study.State.CLOSED, Study.State.ARCHIVED):
+    if assignment.study.is_finished:
         return "the study was closed before it arrived"
     if assignment.state == Assignment.State.WITHDRAWN:
         return "the coordinator had taken that item back"

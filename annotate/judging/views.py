@@ -67,7 +67,8 @@ def my_answers(request: HttpRequest, name: str) -> HttpResponse:
         for row in page
     ]
     context = {"study": study, "page": page, "rows": rows, "skipped": skipped}
-    return render(request, "judging/answers.html", context | {"obstacle": work.obstacle(user, study)})
+    context |= {"obstacle": work.obstacle(user, study), "unfinished": work.upcoming(user, study, 1)}
+    return render(request, "judging/answers.html", context)
 
 
 @login_required

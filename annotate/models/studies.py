@@ -36,6 +36,8 @@ class Study(Publishable):
         CLOSED = "closed"
         ARCHIVED = "archived"
 
+    FINISHED = (State.CLOSED, State.ARCHIVED)
+
     name = models.CharField(max_length=NAME_LENGTH, unique=True)
     task = models.PositiveSmallIntegerField(choices=Task)
     # None for imported items.
@@ -63,6 +65,10 @@ class Study(Publishable):
 
     def get_absolute_url(self) -> str:
         return reverse("admin:annotate_study_change", args=[self.pk])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in self.FINISHED
 
 
 class Arm(models.Model):

@@ -4,6 +4,7 @@ from django.test import Client
 from accounts import actions
 from accounts.models import User
 from common.errors import Refusal
+from results.adjudication import adjudicate
 from tests.annotate.factories import make_study
 from tests.support.site import PASSWORD
 
@@ -76,6 +77,23 @@ def test_only_a_person_with_no_work_can_be_deleted(desk, analyst):
     ana = User.objects.get(username="ana")
     bulk = {"action": "delete_selected", "_selected_action": [analyst.pk, ana.pk], "post": "yes"}
     assert "Deactivate them instead" in desk.post("/admin/accounts/user/", bulk).text
-    assert desk.post(f"/admin/accounts/user/{ana.pk}/delete/", {"post": "yes"}).status_code == 400
+    assert desk.post(f"/admin/accounts/user/{ana.pk}/delete/", {"post": "yes"}).context["blocked"] == [ana]
     desk.post(f"/admin/accounts/user/{analyst.pk}/delete/", {"post": "yes"})
     assert [user.username for user in User.objects.all()] == ["ana", "coordinator"]
+
+
+def test_coordinators_can_delete_neither_themselves_nor_one_who_adjudicated(desk, coordinator):
+    judge = actions.add_user("judge", "coordinator")
+    adjudicate(make_study(people=["ana"], judged=True).items.first(), judge, "unclear", False)
+    for kept, reason in ((coordinator, "cannot delete yourself"), (judge, "cannot be deleted")):
+        bulk = {"action": "delete_selected", "_selected_action": kept.pk, "post": "yes"}
+        assert reason in desk.post("/admin/accounts/user/", bulk).text
+    assert User.objects.count() == 3
+
+
+def test_a_person_is_changed_on_their_page_which_explains_a_refusal(desk, coordinator, analyst):
+    change = {"role": "analyst", "group": "experts", "is_active": "on"}
+    desk.post(f"/admin/accounts/user/{analyst.pk}/change/", change)
+    assert User.objects.get(group="experts", is_active=True) == analyst
+    page = desk.post(f"/admin/accounts/user/{coordinator.pk}/change/", change)
+    assert "only coordinator" in page.context["form"].non_field_errors()[0]

@@ -78,7 +78,7 @@ def test_only_a_page_falls_back_from_what_is_not_there(topic, guest, query):
 
 
 def test_empty_pages_say_what_to_do(desk, analyst, client_of):
-    assert "Import some documents" in desk.get(reverse("reader")).text
+    assert "Upload documents" in desk.get(reverse("reader")).text
     assert "Ask a coordinator" in client_of(analyst).get(reverse("reader")).text
     bare = {"topic": "bare", "documents": THAW["documents"]}
     thaw, bare = make_dataset("new", [THAW, bare]).topics.order_by("pk")

@@ -13,6 +13,7 @@ from common.errors import Refusal
 from common.text import as_utf8, check_text
 
 MAX_ROWS = 5_000_000
+MAX_SEPARATORS = 1_000_000
 HEADER_WITHIN_ROWS = 50
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 RULE = re.compile(r"\s*(?:[-=_]{3,}\s*)?")
@@ -52,17 +53,18 @@ class Table:
         header, width = self.header.cells, len(self.header.cells)
         # The last cell of every row is made blank, to stand for the columns that are absent.
         positions = [(column, self.header.positions.get(column, -1)) for column in self.wanted]
-        count = 0
-        for line, cells in self.lines:
+        empty = True
+        for count, (line, cells) in enumerate(self.lines):
+            if count > MAX_ROWS:
+                raise Refusal(f"{self.name} has more than {MAX_ROWS:,} rows. Split it.")
             if line <= self.header.line or cells == header or _is_decoration(cells, width):
                 continue
             if len(cells) != width:
                 cells = self._fit(cells, line)
-            if (count := count + 1) > MAX_ROWS:
-                raise Refusal(f"{self.name} has more than {MAX_ROWS:,} rows. Split it.")
+            empty = False
             cells.append("")
             yield line, {column: cells[position] for column, position in positions}
-        if not count:
+        if empty:
             raise Refusal(f"{self.name} has a header (line {self.header.line}) but no rows.")
 
     def _fit(self, cells: list[str], line: int) -> list[str]:
@@ -151,8 +153,14 @@ def _split(
     padded: bool = False,
     quoted: bool = True,
 ) -> Lines:
+    def text_lines() -> Iterator[str]:
+        for number, text in enumerate(io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline=""), 1):
+            if len(text) > MAX_SEPARATORS and text.count(separator) > MAX_SEPARATORS:
+                raise Refusal(f"{name}, line {number}: more than {MAX_SEPARATORS:,} cells in one row.")
+            yield text
+
     reader = csv.reader(
-        islice(io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline=""), skip, None),
+        islice(text_lines(), skip, None),
         delimiter=separator,
         strict=strict,
         skipinitialspace=padded,

@@ -4,7 +4,8 @@ A task is a module that is cheap to import and defines:
 
 - `step(params, part, report)`: does one part and commits it. It may run twice, so it skips what is already
   stored. `report(fraction, message="")` records progress, and raises `Interrupted` after a cancel. It may
-  return a message for the user. A `Refusal` fails the job at once; any other error gets three attempts.
+  return a message for the user. A `Refusal` or a `MemoryError` fails the job at once; any other error
+  gets three attempts.
 - `finish(params)`, optional: runs once, in the short transaction that ends the job, and may return a message.
 - `abandon(params)`, optional: tidies up after a failure or a cancel. A retry runs the unfinished steps.
 """

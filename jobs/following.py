@@ -1,5 +1,6 @@
 """How a command sees its jobs through, whether or not a worker is running."""
 
+import signal
 import sys
 import threading
 import time
@@ -26,6 +27,8 @@ def run_to_end(start: Callable[[], Job | Sequence[Job]], *, here: bool = False) 
     presence.arrive()
     reservation = reserving.set(presence.id if here else None)
     jobs: list[Job] = []
+    # `kill` and `timeout` act like Ctrl-C. Otherwise the next run would wait for this one to be found dead.
+    on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         started = start()
         jobs = _with_forerunners([started] if isinstance(started, Job) else started)
@@ -36,6 +39,7 @@ def run_to_end(start: Callable[[], Job | Sequence[Job]], *, here: bool = False) 
             cancel_job(job)
         raise
     finally:
+        signal.signal(signal.SIGTERM, on_terminate)
         reserving.reset(reservation)
         presence.leave()
 

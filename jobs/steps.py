@@ -63,6 +63,9 @@ def run_step(step: Step) -> None:
     except Refusal as refusal:
         stop_job(step.job, State.FAILED, _without_secrets(str(refusal)))
         release_step(step)
+    except MemoryError:
+        stop_job(step.job, State.FAILED, "There is not enough memory for this. Try it in smaller parts.")
+        release_step(step)
     except Exception as error:
         logger.info("Job %s, attempt %s", step.job_id, step.attempts, exc_info=True)
         release_step(step, _without_secrets(f"{type(error).__name__}: {error}"))
@@ -117,6 +120,7 @@ def _reporter(step: Step) -> Report:
 
 
 def _without_secrets(text: str) -> str:
-    if key := os.environ.get("OPENAI_API_KEY"):
+    # A placeholder such as "x" is no secret, and hiding it would garble every message.
+    if len(key := os.environ.get("OPENAI_API_KEY", "")) > 8:
         text = text.replace(key, "[API key]")
     return text.replace("\0", "").encode(errors="replace").decode()[:2000]

@@ -11,11 +11,14 @@ from summaries.llm.prompts import fill, summary_in
 from summaries.llm.reduction import Reduction, as_text
 
 MAX_REDUCTIONS = 16
+# A reply that outgrows its text by this many characters comes from a model caught in a loop.
+LONGEST_EXCESS = 20_000
 # Most models refuse in plain words, with nothing in the response to mark it.
 REFUSAL = re.compile(
     r"(?:(?:I(?:'m|’m| am) )?sorry|I apologi[sz]e|As an AI[\w ]*)?[,.]? ?(?:but )?"
     r"I(?: can['’]t| cannot| won['’]t|(?:'m|’m| am) (?:unable|not able) to) "
-    r"(?:help|assist|comply|summari[sz]e|rewrite|provide|fulfil|do that|process|continue)",
+    r"(?:help|assist|comply|summari[sz]e|rewrite|provide|fulfil|do that|process|continue"
+    r"|create|generate|produce|write)",
     re.IGNORECASE,
 )
 
@@ -69,6 +72,8 @@ def _ask(model: ChatModel, call: Call, template: str, text: str, title: str) -> 
     summary = summary_in(reply.text)
     if not any(map(str.isalnum, summary)):
         raise NoSummary("the model's reply was empty")
+    if len(summary) > len(text) + LONGEST_EXCESS:
+        raise NoSummary("the model's reply was far longer than the text")
     if (refusal := REFUSAL.match(summary)) and refusal[0] not in text:
         raise NoSummary("the model refused")
     return Draft(summary, revision=reply.revision)

@@ -13,6 +13,7 @@ from common.tables import OLD_OFFICE_SIGNATURE
 from corpus.readers import markdown
 
 MAX_PART_BYTES = 50_000_000
+MAX_TAGS = 2_000_000
 SPACING = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Moved or deleted text, the second copy of a text box, and tab stops.
 NOT_TEXT = ("{*}moveFrom", "{*}del", "{*}Fallback", "{*}tabs")
@@ -43,9 +44,13 @@ def _parts(archive: ZipFile, pattern: str, place: str) -> Iterator[Element]:
     members = [member for member in archive.infolist() if re.fullmatch(pattern, member.filename)]
     if sum(member.file_size for member in members) > MAX_PART_BYTES:
         raise Refusal(f"{place} unpacks to over {MAX_PART_BYTES // 10**6} MB of text. Split it.")
+    tags = 0
     for member in members:
+        xml = read_member(archive, member, place)
+        if (tags := tags + xml.count(b"<")) > MAX_TAGS:
+            raise Refusal(f"{place} holds more than {MAX_TAGS:,} XML tags. Split it.")
         try:
-            root = etree.fromstring(read_member(archive, member, place), parser)
+            root = etree.fromstring(xml, parser)
         except etree.XMLSyntaxError as error:
             raise Refusal(f"{place} is damaged ({error.msg}).") from None
         if root.getroottree().docinfo.doctype:

@@ -8,6 +8,7 @@ from typing import Any
 
 from common.errors import Refusal
 
+MAX_MARKS = 25_000_000
 BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 # Numbers stay as written: an id of 1.10 is not 1.1.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
@@ -52,6 +53,9 @@ class Fields:
 def json_objects(utf8: bytes, name: str) -> Iterator[Fields]:
     if not utf8 or utf8.isspace():
         raise Refusal(f"{name} is empty.")
+    # Each may stand for a value, which takes some twenty times its bytes in memory.
+    if sum(map(utf8.count, b",[{")) > MAX_MARKS:
+        raise Refusal(f"{name} holds more than {MAX_MARKS:,} commas and opening brackets. Split it.")
     lines = io.BytesIO(utf8)
     for number, line in enumerate(lines, 1):
         try:

@@ -35,6 +35,9 @@ def read_rows(file: File, corpus: Corpus) -> None:
 
 
 def add_row(row: Mapping[str, str], file: File, number: int, place: str, corpus: Corpus) -> None:
+    if row["system"] and not row["id"] and row["summary"].strip().isdecimal():
+        # As `export summaries` writes it: `summary` is a number, and `text` is the summary.
+        row = {**row, "summary": row["text"], "text": ""}
     name = row["id"].strip() or f"{file.stem}-{number}"
     topic = corpus.topic(row["topic"] or file.folder or corpus.options.topic or name, place)
     if row["text"].strip():

@@ -20,6 +20,8 @@ LONGEST_WAIT = 120
 ASSUMED_CONTEXT = 128_000
 # No chat model has a smaller context, so a smaller count is no sign of a full one.
 SMALLEST_CONTEXT = 1000
+# A larger or a negative count stands for unknown.
+MAX_TOKENS = 100_000_000
 
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window)|maximum model length|(prompt|input|request) (is )?too (long|large)",
@@ -75,9 +77,7 @@ class Endpoint:
         if not isinstance(error, openai.APIStatusError):
             return Refusal(f"The LLM endpoint at {self.host} does not answer. Check OPENAI_BASE_URL.")
         status, kind = error.status_code, f"{error.type} {error.code}"
-        said = self._clean(
-            error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        )
+        said = self._clean(_message(error.body))
         if status in (401, 403):
             return Refusal(f"The LLM endpoint refused the API key ({status}). Check OPENAI_API_KEY.")
         if _is_quota(error):
@@ -90,19 +90,24 @@ class Endpoint:
             404: " Check OPENAI_BASE_URL and WHEREFROM_LLM_MODEL.",
             429: " Its rate limit did not lift. Run this again later to resume.",
         }
-        said = " ".join(said.split())[:300].rstrip(".")
-        return Refusal(f"The LLM endpoint answered {status}: {said}.{hints.get(status, '')}")
+        return Refusal(f"The LLM endpoint answered {status}: {_brief(said)}.{hints.get(status, '')}")
 
     def _clean(self, said: object) -> str:
         """Whatever the server says may be stored, so it must not hold the key."""
         # Local servers take placeholders such as "ollama", which are no secret and may well be in a text.
-        text = str(said).replace(self._key, "[API key]") if len(self._key) > 8 else str(said)
+        text = str(said)
+        if len(self._key) > 8:
+            # A server may cut its message short in the middle of the key.
+            text = re.sub(rf"{re.escape(self._key)}|{re.escape(self._key[:12])}\S*", "[API key]", text)
         return UNSTORABLE.sub("\ufffd", text)
 
     def _read(self, response: Any, prompt: str, call: Call) -> Reply:
-        read, written = (
-            int(getattr(response.usage, f"{x}_tokens", 0) or 0) for x in ("prompt", "completion")
-        )
+        if error := getattr(response, "error", None):
+            # A gateway that has already sent 200 reports a later failure in the body.
+            said = _brief(self._clean(_message(error)))
+            raise Refusal(f"The LLM endpoint reported an error: {said}. Run this again to resume.")
+        counts = (int(getattr(response.usage, f"{x}_tokens", 0) or 0) for x in ("prompt", "completion"))
+        read, written = (count if 0 < count < MAX_TOKENS else 0 for count in counts)
         call.spend(read, written)
         if response.object == "chat.completion" and not response.choices:
             raise NoSummary("the model's reply was empty")
@@ -123,6 +128,15 @@ class Endpoint:
         if UNSTORABLE.search(text):
             raise NoSummary("the model's reply held a broken character")
         return Reply(self._clean(text), self._clean(response.model or "")[:200])
+
+
+def _message(body: object) -> object:
+    return body.get("message", body) if isinstance(body, dict) else body
+
+
+def _brief(said: str) -> str:
+    """One short line, with nothing that a terminal would obey."""
+    return "".join(filter(str.isprintable, " ".join(said.split())[:300])).rstrip(".")
 
 
 def _is_quota(error: openai.APIStatusError) -> bool:

@@ -28,6 +28,8 @@ REPEATED_TEXT = {
         ({"d/" * 21 + "a.txt": "A."}, "nested more than 20 deep"),
         ({"a.jsonl": '{"a":' * 100_000}, "nested too deeply"),
         ({"a.html": "<div>" * 3000 + "A."}, "nested more than 2,000 deep"),
+        ({"a.csv": "text,id\n" + "," * 1_000_001}, "line 2: more than 1,000,000 cells"),
+        ({"a.docx": zipped({"word/document.xml": "<p/>" * 2_000_001})}, "more than 2,000,000 XML tags"),
         ({"a.txt": "a\n" * 1_000_001}, "over 1,000,000 lines"),
         (
             {"a.docx": zipped({"word/document.xml": WORD.format('<!ENTITY e SYSTEM "b.txt">')})},
@@ -51,6 +53,7 @@ def test_hostile_files_are_refused(read, files, message):
             {"a.zip": zipped({"a.txt": "A."}), "b.txt": "B."},
             "b.txt: one import reads",
         ),
+        ("json_values.MAX_MARKS", {"a.json": "[{},{}]"}, "more than 3 commas"),
         ("pdf.MAX_PAGES", {"a.pdf": pdf(*[["A."]] * 4)}, "more than 3 pages"),
         ("pdf.MAX_DOCUMENT_CHARACTERS", {"a.pdf": pdf(["Long."])}, "more than 3 characters"),
         ("files.MAX_FILE_BYTES", {"a.txt": "Long."}, "is larger than"),
@@ -63,6 +66,12 @@ def test_limits_lowered_to_three(read, monkeypatch, limit, files, message):
     monkeypatch.setattr(f"corpus.readers.{limit}", 3)
     with pytest.raises(Refusal, match=message):
         read(files)
+
+
+def test_blank_rows_count_towards_the_limit(read, monkeypatch):
+    monkeypatch.setattr("common.tables.MAX_ROWS", 3)
+    with pytest.raises(Refusal, match="more than 3 rows"):
+        read({"a.csv": "text\n\n\n\nA."})
 
 
 def test_a_pdf_that_unpacks_past_the_memory_limit_is_refused(read, monkeypatch):

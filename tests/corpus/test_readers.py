@@ -250,3 +250,14 @@ GOOD = json.dumps(topic()) + "\n"
 def test_bad_input_names_its_place_and_cause(read, files, message):
     with pytest.raises(Refusal, match=re.escape(message)):
         read(files)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.csv": "topic,system,summary,text,method\nt,mine,0,It rose.,imported"},
+        {"a.jsonl": '{"topic": "t", "system": "mine", "summary": 0, "text": "It rose."}'},
+    ],
+)
+def test_an_export_of_summaries_is_read_as_summaries(read, files):
+    assert outline(read(files)) == {"t": ({}, ["It rose."])}

@@ -14,6 +14,10 @@ def step(params, part, report):
         raise Refusal(f"Bad key {os.environ.get('OPENAI_API_KEY')}.")
     if part == "raise":
         raise ValueError("boom")
+    if part == "exhaust":
+        raise MemoryError
+    if part == "terminate":
+        signal.raise_signal(signal.SIGTERM)
     if part == "die":
         os.kill(os.getpid(), signal.SIGKILL)
     while part == "wait" and not Path(f"{params['log']}.go").exists():

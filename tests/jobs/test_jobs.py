@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from common.errors import Refusal
 from jobs.actions import cancel_job, retry_job, start_job
+from jobs.following import run_to_end
 from jobs.models import Job, Step, Worker
 from jobs.steps import claim_step, recover_lost_steps, run_step
 from tests.support.jobs import run_jobs
@@ -117,3 +118,25 @@ def test_only_a_coordinator_controls_jobs(start, desk, client, client_of, analys
     desk.post(f"/admin/jobs/job/{job.pk}/control/")
     assert fresh(job).state == "cancelled"
     assert desk.post(f"/api/jobs/{job.pk}/retry/").json()["state"] == "queued"
+
+
+def test_running_out_of_memory_is_not_tried_again(start, log):
+    job = start("exhaust")
+    run_jobs()
+    assert log.read_text().split() == ["exhaust", "abandon"]
+    assert "not enough memory" in fresh(job).error
+
+
+def test_a_placeholder_key_garbles_no_message(start, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "a")
+    job = start("refuse")
+    run_jobs()
+    assert fresh(job).error == "Bad key a."
+
+
+def test_a_terminated_command_cancels_its_job(start):
+    with pytest.raises(KeyboardInterrupt):
+        run_to_end(lambda: start("terminate"))
+    job = Job.objects.get()
+    assert job.state == "cancelled"
+    assert job.ended_at

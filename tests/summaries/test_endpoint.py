@@ -75,6 +75,8 @@ def test_thoughts_and_labels_are_not_part_of_a_summary(floods, llm, reply):
         (completion(None, refusal="No."), "refused"),
         (completion("Half", finish="content_filter"), "refused"),
         (completion("I'm sorry, but I can't help with that."), "refused"),
+        (completion("Sorry, I can't create a summary of this."), "refused"),
+        (completion("And again. " * 3000), "far longer"),
         (completion("Half an emoji \ud83d"), "broken character"),
         (error(400, code="content_filter"), "content filter"),
     ],
@@ -107,6 +109,8 @@ def test_a_passing_fault_is_waited_out(floods, llm, fault):
         (error(404, f"No such model for {KEY}"), "WHEREFROM_LLM_MODEL", 1),
         (error(429, headers={"Retry-After": "3600"}), "rate limit did not lift", 1),
         (error(429), "rate limit did not lift", 8),
+        (error(200, "Provider overloaded"), "reported an error: Provider overloaded", 1),
+        (error(400, f"Bad\x1b token {KEY[:-3]}"), "Bad token [API key].", 1),
         (error(500, "Out of order"), "500: Out of order", 4),
         ((200, "<html>Welcome</html>"), "not a chat completion", 1),
         ((200, {"choices": None}), "not a chat completion", 1),
@@ -192,3 +196,9 @@ def test_an_extract_is_never_cut_to_fit(stream, llm, monkeypatch):
     monkeypatch.setenv("WHEREFROM_LLM_CONTEXT", "512")
     assert "lower the budget" in summarize(stream, "hybrid", budget=5000)[0].error
     assert not llm.requests
+
+
+@pytest.mark.parametrize("count", [-1, 10**30])
+def test_an_absurd_token_count_is_not_recorded(floods, llm, count):
+    llm.answer = lambda prompt: completion(read=count)
+    assert summarize(floods, "abstractive")[1].usage()["prompt_tokens"] == 0

@@ -9,9 +9,9 @@ from typing import BinaryIO
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all, readable by its owner alone."""
-    if path.exists() and not path.is_file():
-        # A pipe or a device cannot be replaced.
-        with path.open("wb") as stream:
+    if path.exists() and (not path.is_file() or str(path.parent) in ("/dev", "/dev/fd")):
+        # A pipe or a device cannot be replaced, and /dev/stdout may stand for a log that must not be.
+        with path.open("ab") as stream:
             yield stream
         return
     path = path.resolve()

@@ -11,7 +11,10 @@ from common.archives import MAX_UNPACKED_BYTES, open_zip, read_member
 from common.errors import Refusal
 
 MAX_SHEET_AREA = 30_000_000
-FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
+FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]{0,500}+(?<!/)>""")
+CELL = re.compile(rb"<(?:\w{1,20}:)?c[\s/>]")
+UNPLACED_CELL = re.compile(rb"<(?:\w{1,20}:)?c(?=[\s/>])(?![^<>]{0,500}?\sr\s*=)")
+ROW = re.compile(rb"""<(?:\w{1,20}:)?row\b(?:[^<>]{0,500}?\sr\s*=\s*["'](\d{1,10}))?""")
 SHARED_TEXT = re.compile(rb"<(?:\w{1,20}:)?si\b")
 SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s*<(?:\w{1,20}:)?v>(\d{1,10})""")
 
@@ -37,16 +40,28 @@ def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[list[str
 def _check_area(parts: dict[str, bytes], name: str) -> None:
     """A sheet is loaded as a full rectangle, so one stray cell far away could exhaust memory."""
     for part in parts.values():
-        columns, height = {b"A"}, 0
-        for cell in FILLED_CELL.finditer(part):
-            columns.add(cell[1])
-            if (row := int(cell[2])) > height:
-                height = row
-        if height * max(map(_column_number, columns)) > MAX_SHEET_AREA:
+        if _area(part) > MAX_SHEET_AREA:
             raise Refusal(
                 f"{name}: a sheet spans more than {MAX_SHEET_AREA:,} cells. "
                 "Delete stray cells far from the table, or save it as CSV."
             )
+
+
+def _area(part: bytes) -> int:
+    columns, height = {b"A"}, 0
+    for cell in FILLED_CELL.finditer(part):
+        columns.add(cell[1])
+        height = max(height, int(cell[2]))
+    width = max(map(_column_number, columns))
+    if not UNPLACED_CELL.search(part):
+        return height * width
+    # A cell or row without an address follows the one before it.
+    row = longest = start = 0
+    for found in ROW.finditer(part + b"<row>"):
+        longest = max(longest, sum(1 for _ in CELL.finditer(part, start, found.start())))
+        row, start = int(found[1] or row + 1), found.end()
+        height = max(height, row)
+    return height * (width + longest)
 
 
 def _check_repeated_text(parts: dict[str, bytes], name: str) -> None:

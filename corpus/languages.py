@@ -1,6 +1,5 @@
 """Whose abbreviations apply to a text, among the languages that `sentencex` cuts better than as English."""
 
-import re
 from collections import Counter
 
 SAMPLE = 2000
@@ -19,5 +18,5 @@ LANGUAGES = {word: language for language, words in COMMON_WORDS.items() for word
 
 
 def language_of(text: str) -> str:
-    votes = Counter(filter(None, map(LANGUAGES.get, re.findall(r"\w+", text[:SAMPLE].lower()))))
+    votes = Counter(filter(None, map(LANGUAGES.get, text[:SAMPLE].split())))
     return max(COMMON_WORDS, key=votes.__getitem__)

@@ -1,5 +1,6 @@
 """The `wherefrom` command."""
 
+import io
 import os
 import sys
 
@@ -9,6 +10,8 @@ from common.text import check_spelling
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "wherefrom.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Like the exports, whatever the locale.
     try:
         _dispatch(sys.argv[1:])
     except Refusal as refusal:

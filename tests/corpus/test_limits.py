@@ -37,6 +37,7 @@ REPEATED_TEXT = {
         ),
         ({"a.docx": zipped({"word/document.xml": WORD.format(LAUGHS)})}, "a.docx"),
         ({"a.xlsx": workbook(Data=[["text"], *[[]] * 2000, {"XFD": "far"}])}, "spans more than"),
+        ({"a.xlsx": zipped({"sheet.xml": "<row>" + "<c/>" * 16_000 + '<row r="6000"><c/>'})}, "spans more"),
         ({"a.xlsx": zipped(REPEATED_TEXT)}, "its cells hold more than 1,000 MB"),
     ],
 )

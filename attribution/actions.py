@@ -43,12 +43,12 @@ def start_attribution(
     run = check_name_is_free(dataset.pk, name, method, settings)
     chosen = sorted({find(listed_systems().filter(dataset=dataset), str(s)).pk for s in systems})
     if after:
-        topics = dataset.topics.values_list("pk", flat=True)
+        parts = sorted(dataset.topics.values_list("pk", flat=True))
     else:
         if not open_sentences(dataset.pk, None, chosen).exists():
             raise Refusal(f"There are no summaries to attribute in {dataset}. Make or import some first.")
         topics = open_sentences(dataset.pk, run, chosen).values_list("summary__topic", flat=True)
-    parts = sorted(topics.distinct())
+        parts = sorted(topics.distinct())
     params = {"dataset": dataset.pk, "name": name, "method": method, "settings": settings, "systems": chosen}
     return start_job(
         TASK,

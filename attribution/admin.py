@@ -57,7 +57,7 @@ class RunAdmin(DeskAdmin):
         return False
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        run = get_object_or_404(listed_runs(), pk=object_id if object_id.isdecimal() else None)
+        run = _listed_run(object_id)
         systems = figures_by_system(run)
         return admin_page(
             request,
@@ -73,9 +73,7 @@ class RunAdmin(DeskAdmin):
         )
 
     def delete_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.delete_runs(
-            request, listed_runs().filter(pk=object_id if object_id.isdecimal() else None)
-        )
+        return self.delete_runs(request, listed_runs().filter(pk=_listed_run(object_id).pk))
 
     @admin.action(description="Delete selected runs")
     def delete_runs(self, request: HttpRequest, runs: QuerySet[Run]) -> HttpResponse:
@@ -133,7 +131,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 
 def resume(request: HttpRequest, pk: int) -> HttpResponse:
-    return redirect(actions.resume_run(get_object_or_404(listed_runs(), pk=pk)))
+    return redirect(actions.resume_run(_listed_run(pk)))
 
 
 def named(request: HttpRequest, dataset: int, name: str) -> HttpResponse:
@@ -148,8 +146,12 @@ def export_dataset(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 
 
 def export_run(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    run = get_object_or_404(listed_runs(), pk=pk)
+    run = _listed_run(pk)
     return download(citation_table(run.dataset, run), f"{run.dataset}-{run}-citations")
+
+
+def _listed_run(pk: int | str) -> Run:
+    return get_object_or_404(listed_runs(), pk=pk if str(pk).isdecimal() else None)
 
 
 def _statements(run: Run, request: HttpRequest) -> Any:

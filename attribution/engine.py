@@ -60,7 +60,7 @@ class Engine:
 
     def _load(self, kind: type[M], key: str, *, int8: bool) -> M:
         try:
-            return neural.load(kind, self.folders[key], self.settings[REVISION_KEYS[key]], int8)
+            return neural.load(kind, self.folders[key], self.settings[REVISION_KEYS[key]], int8)  # type: ignore[arg-type]
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
             # The libraries' advice, to trust the model's code, is not on offer here.
             cause = "it needs code of its own" if "trust_remote_code" in str(error) else str(error)

@@ -70,7 +70,7 @@ def import_citations(dataset: Dataset, file: BinaryIO, file_name: str, name: str
     name = check_name(name, "run")
     topics = dict(dataset.topics.values_list("name", "pk"))
     by_topic = defaultdict(list)
-    for row in _read_rows(file, file_name, only_run):
+    for row in _of_one_run(_read_rows(file, file_name), file_name, only_run):
         by_topic[row.pick("topic", topics, f"the dataset {dataset}")].append(row)
     findings = sorted(found for topic, rows in by_topic.items() for found in _findings(topic, rows))
     settings = {"digest": hashlib.sha256(repr(findings).encode()).hexdigest()[:16]}
@@ -92,23 +92,29 @@ def import_citations(dataset: Dataset, file: BinaryIO, file_name: str, name: str
     return run
 
 
-def _read_rows(file: BinaryIO, file_name: str, only_run: str) -> list[Row]:
+def _read_rows(file: BinaryIO, file_name: str) -> list[Row]:
     data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise Refusal(f"{file_name} is larger than {MAX_BYTES // 1024**2} MB. Remove its text columns.")
-    by_run = defaultdict(list)
-    for count, (line, cells) in enumerate(read_table(data, file_name, COLUMNS, REQUIRED), 1):
-        if count > MAX_ROWS:
+    rows = []
+    for line, cells in read_table(data, file_name, COLUMNS, REQUIRED):
+        if len(rows) == MAX_ROWS:
             raise Refusal(f"{file_name} has more than {MAX_ROWS:,} rows. Import one system at a time.")
-        by_run[cells["run"].strip().removeprefix("'")].append(Row(f"{file_name}, line {line}", cells))
-    if only_run in by_run and only_run:
-        return by_run[only_run]
-    runs = ", ".join(repr(run[:100]) for run in sorted(by_run)[:10])
-    if only_run:
-        raise Refusal(f"{file_name} has no rows of the run {only_run!r}. Its run column holds: {runs}.")
-    if len(by_run) > 1:
-        raise Refusal(f"{file_name} holds several runs: {runs}. Say which one to take (--only-run).")
-    return by_run.popitem()[1]
+        rows.append(Row(f"{file_name}, line {line}", cells))
+    return rows
+
+
+def _of_one_run(rows: list[Row], file_name: str, only_run: str) -> list[Row]:
+    runs = {row.cells["run"].strip().removeprefix("'") for row in rows} - {""}
+    listing = ", ".join(repr(run[:100]) for run in sorted(runs)[:10])
+    if not only_run:
+        if len(runs) > 1:
+            raise Refusal(f"{file_name} holds several runs: {listing}. Say which one to take (--only-run).")
+        return rows
+    if only_run not in runs:
+        raise Refusal(f"{file_name} has no rows of the run {only_run!r}. It holds: {listing or 'no name'}.")
+    names = {run: run for run in runs}
+    return [row for row in rows if row.pick("run", names, "this file") == only_run]
 
 
 def _findings(topic: int, rows: list[Row]) -> Iterator[Finding]:
@@ -180,7 +186,8 @@ def _cited(row: Row) -> bool:
 
 
 def _score(row: Row) -> float | None:
-    if not (cell := row.cells["score"].strip()):
+    cell = row.cells["score"].strip()
+    if cell.casefold() in ("", "na", "n/a", "nan"):  # as R and pandas write a missing value
         return None
     try:
         if math.isfinite(score := float(cell.removeprefix("'").replace(",", ".").replace("−", "-"))):

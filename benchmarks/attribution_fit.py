@@ -22,7 +22,7 @@ RANKING = (
     *("relevance", "bm25", "soft_cover", "overlap", "context_cover", "numbers", "depth", "reworded"),
     *("gain", "soft_gain", "nearness"),
 )
-CITING = ("always", "certainty", "gain", "covered", "after_rewording")
+CITING = ("always", "score", "certainty", "gain", "covered", "after_rewording")
 # The invented rewordings count for less than a real set.
 REWORDED_WEIGHT = 0.15
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
 from scipy.special import expit
 
 from attribution.methods import words
@@ -73,6 +75,7 @@ def _weigh(statement: str, pool: Pool, found: Search, reranker: Reranker) -> Evi
     numbers = exact[:, [words.is_number(term) for term in wanted]]
     features = {
         "relevance": relevance / 5,
+        "verbatim": np.array([text == statement for text in texts]),
         "bm25": found.bm25[places],
         "soft_cover": 3 * soft @ weights,
         "overlap": 3 * overlap,
@@ -86,7 +89,9 @@ def _weigh(statement: str, pool: Pool, found: Search, reranker: Reranker) -> Evi
     return Evidence(places, passages, weights, exact, soft, reworded, conflict, features)
 
 
-def _candidates(pool: Pool, found: Search, holds: Floats, weights: Floats, wanted: set[str]) -> list[int]:
+def _candidates(
+    pool: Pool, found: Search, holds: sparse.csr_array, weights: Floats, wanted: set[str]
+) -> list[int]:
     """The places to read closely. A sentence that was copied many times does not crowd out the rest."""
     listed: dict[int, set[str]] = {}
 
@@ -123,10 +128,10 @@ def _soft_matches(statement: str, wanted: list[str], spans: Floats, echoes: Floa
 
 
 def _conflicts(
-    statement: str, texts: Sequence[str], wanted: list[str], exact: Floats, related: Floats
+    statement: str, texts: Sequence[str], wanted: list[str], exact: Floats, related: NDArray[np.bool_]
 ) -> Floats:
     """Marks a source that has "120 homes" where the statement and a related source have 300. Names too."""
-    confirmed = exact[related].any(axis=0)
+    confirmed = exact[related].sum(axis=0)
     stated = [(wanted.index(term), slot) for term, slot in words.slots(statement)]
     marks = []
     for text, holds in zip(texts, exact, strict=True):

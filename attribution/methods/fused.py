@@ -16,7 +16,7 @@ Weights = Mapping[str, float]
 # Both sets of weights are printed by `python -m benchmarks.attribution_fit`.
 RANKING: Weights = {
     "relevance": 1.02,
-    "bm25": 1.2,
+    "bm25": 1.21,
     "soft_cover": 1.76,
     "overlap": -0.62,
     "context_cover": 0.63,
@@ -24,20 +24,23 @@ RANKING: Weights = {
     "depth": -0.53,
     "reworded": 2.28,
     "gain": 1.0,
-    "soft_gain": 1.43,
+    "soft_gain": 1.42,
     "nearness": 1.5,
 }
 CITING: Weights = {
-    "always": 0.49,
-    "certainty": 0.59,
-    "gain": 1.12,
-    "covered": -0.41,
-    "after_rewording": -1.47,
+    "always": -0.4,
+    "score": 1.35,
+    "certainty": 0.14,
+    "gain": 0.61,
+    "covered": -0.7,
+    "after_rewording": -1.55,
 }
 # Set by hand: an earlier or later figure is what analysts most often mark as a refutation.
 CONFLICT = -12
 # A source that conflicts this much is cited only if it ranks first all the same.
 CLEAR_CONFLICT = 0.2
+# Set by hand: an extract's sentence came from the source that it copies.
+VERBATIM = 5
 # A candidate that looks this much like a rewording always gets a rank.
 LIKELY_REWORDING = 0.06
 
@@ -87,6 +90,7 @@ def rank(evidence: Evidence, ranking: Weights) -> list[Pick]:
         twins = (evidence.exact == evidence.exact[row]).all(axis=1)
         grounds = {
             "always": 1.0,
+            "score": scores[row] / 3,
             "certainty": logsumexp(scores[twins]) - logsumexp(scores),
             "gain": np.sqrt(3 * features["gain"][row]),
             "covered": 3 * _covered(evidence.exact, chosen) @ evidence.weights,
@@ -98,7 +102,7 @@ def rank(evidence: Evidence, ranking: Weights) -> list[Pick]:
 
 def prior(evidence: Evidence) -> Floats:
     """The part of a candidate's score that is not fitted."""
-    return CONFLICT * evidence.conflict
+    return CONFLICT * evidence.conflict + VERBATIM * evidence.features["verbatim"]
 
 
 def step_features(evidence: Evidence, chosen: list[int]) -> dict[str, Floats]:

@@ -42,7 +42,9 @@ def tokens(text: str) -> list[str]:
 
 
 def placed_terms(text: str) -> list[tuple[str, int, int]]:
-    return [(found, *token.span()) for token in _TOKEN.finditer(text) if (found := term(token[0]))]
+    return [
+        (found, token.start(), token.end()) for token in _TOKEN.finditer(text) if (found := term(token[0]))
+    ]
 
 
 def terms(text: str) -> list[str]:

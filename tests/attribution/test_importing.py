@@ -54,7 +54,7 @@ def test_five_columns_are_enough_and_a_spreadsheet_may_have_saved_them(dataset):
     plain = "topic,system,summary_sentence,document,sentence\nflood,human,0,monday,1\nflood,human,0,friday,0"
     saved = (
         "Topic;System;Summary sentence;Document;Sentence;Rank;Cited;Score\r\n"
-        "flood ;human;0;friday;0.0;2;FALSE;0,25\r\nflood;human;0;monday;1;1;Yes;\r\n"
+        "flood ;human;0;friday;0.0;2;FALSE;0,25\r\nflood;human;0;monday;1;1;Yes;NA\r\n"
     )
     first, second = stored(load(dataset, plain)), stored(load(dataset, saved, "saved"))
     assert [row[:3] for row in first] == [row[:3] for row in second]
@@ -75,7 +75,7 @@ def test_five_columns_are_enough_and_a_spreadsheet_may_have_saved_them(dataset):
         ("flood,human,0,friday,1,1,,,", "already has a citation of rank 1"),
         ("flood,human,0,friday,0,2,,,", "already cites"),
         ("flood,human,0,friday,1,2,maybe,,", "cited must be yes or no"),
-        ("flood,human,0,friday,1,2,,nan,", "score must be a number"),
+        ("flood,human,0,friday,1,2,,inf,", "score must be a number"),
         ("flood,human,0,friday,1,2,,,A football match was postponed.", "Sentences count from 0"),
     ],
 )

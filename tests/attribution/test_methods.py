@@ -39,6 +39,7 @@ def test_fused_cites_one_source_for_each_fact_and_no_copy():
     assert len(found) == 2
     assert dam in found
     assert cited(shelter, [shelter, shelter, shelter, *FILLER]) == [shelter]
+    assert cited(dam, [dam.lower(), *FILLER, dam]) == [dam]
 
 
 @pytest.mark.parametrize(

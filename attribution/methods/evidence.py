@@ -16,7 +16,7 @@ from attribution.methods.shortlist import Search, best, search
 
 # How many candidates come from words and meaning together, from meaning alone, and from the
 # words that the best sentence lacks. The neighbours of the best two join them.
-BY_BLEND, BY_MEANING, BY_REMAINDER = 12, 5, 3
+BY_BLEND, BY_MEANING, BY_REMAINDER = 8, 4, 3
 MAX_CANDIDATES = 40
 # Sentences that share this much of their terms, and the same terms of the statement, are near-duplicates.
 ALIKE = 0.8

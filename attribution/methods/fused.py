@@ -13,33 +13,33 @@ from attribution.methods.neural import Reranker
 
 Weights = Mapping[str, float]
 
-# Both sets of weights are printed by `python -m benchmarks.attribution_fit`.
+# Both sets of weights come from `python -m benchmarks.attribution_fit`.
 RANKING: Weights = {
-    "relevance": 1.02,
-    "bm25": 1.21,
-    "soft_cover": 1.76,
-    "overlap": -0.62,
-    "context_cover": 0.63,
-    "numbers": 1.34,
-    "depth": -0.53,
-    "reworded": 2.28,
-    "gain": 1.0,
-    "soft_gain": 1.42,
-    "nearness": 1.5,
+    "relevance": 1.0,
+    "bm25": 1.33,
+    "soft_cover": 1.58,
+    "overlap": -0.8,
+    "context_cover": 0.49,
+    "numbers": 1.18,
+    "depth": -0.48,
+    "reworded": 2.2,
+    "gain": 0.97,
+    "soft_gain": 1.33,
+    "nearness": 1.37,
 }
 CITING: Weights = {
-    "always": -0.4,
+    "always": -0.47,
     "score": 1.35,
-    "certainty": 0.14,
-    "gain": 0.61,
-    "covered": -0.7,
-    "after_rewording": -1.55,
+    "certainty": 0.17,
+    "gain": 0.67,
+    "covered": -0.58,
+    "after_rewording": -1.63,
 }
-# Set by hand: an earlier or later figure is what analysts most often mark as a refutation.
+# Not fitted: an earlier or later figure is what analysts most often mark as a refutation.
 CONFLICT = -12
 # A source that conflicts this much is cited only if it ranks first all the same.
 CLEAR_CONFLICT = 0.2
-# Set by hand: an extract's sentence came from the source that it copies.
+# Not fitted: an extract's sentence came from the source that it copies.
 VERBATIM = 5
 # A candidate that looks this much like a rewording always gets a rank.
 LIKELY_REWORDING = 0.06

@@ -8,9 +8,10 @@ from scipy import sparse
 from attribution.methods.base import Floats
 from attribution.methods.words import term, terms, tokens
 
-# BM25's usual constants: how fast repeats stop counting, and how much length counts against a sentence.
+# How fast repeats stop counting, and how much length counts against a sentence. The usual 0.75 is meant
+# for documents; among sentences it favours headings and fragments.
 SATURATION = 1.2
-LENGTH_PENALTY = 0.75
+LENGTH_PENALTY = 0.2
 
 
 class WordIndex:

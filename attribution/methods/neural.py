@@ -127,8 +127,13 @@ class Embedder(Model):
         return unit(self._run(self._encode, texts, lengths))
 
     def _encode(self, texts: list[str]) -> Floats:
-        vectors = self.network.encode(texts, batch_size=len(texts), show_progress_bar=False)
-        return np.asarray(vectors, dtype=np.float32)
+        # Not `encode`, whose setting up is a large part of the cost of a small batch.
+        prompt = self.network.prompts.get(self.network.default_prompt_name)
+        features = self.network.preprocess(texts, prompt=prompt)
+        features.update(
+            {key: value.to(self.device) for key, value in features.items() if torch.is_tensor(value)}
+        )
+        return self.network(features)["sentence_embedding"].float().cpu().numpy()
 
     def _load(self, folder: Path, dtype: torch.dtype) -> tuple[Any, Any, int]:
         from sentence_transformers import SentenceTransformer
@@ -140,7 +145,7 @@ class Embedder(Model):
             local_files_only=True,
             model_kwargs={"dtype": dtype, "use_safetensors": True},
         )
-        return network, network.tokenizer, network.max_seq_length or MAX_TOKENS
+        return network.eval(), network.tokenizer, network.max_seq_length or MAX_TOKENS
 
 
 class PairModel(Model):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from accounts.models import User
 from annotate.batches import Stock, Written, write_batch
@@ -130,7 +131,7 @@ def move_work(study: Study, person: User, heirs: Iterable[User]) -> str:
 def set_due(study: Study, due: date | None, people: Collection[User] = ()) -> str:
     """Set or clear the due date of everyone's batches, or of these people's."""
     (study.batches.filter(annotator__in=people) if people else study.batches.all()).update(due=due)
-    return f"Due on {due}." if due else "The due date is cleared."
+    return f"Due on {date_format(due, 'j M Y')}." if due else "The due date is cleared."
 
 
 def _move(stock: Stock, source: Batch, unfinished: QuerySet[Assignment], heir_of: dict[int, User]) -> int:

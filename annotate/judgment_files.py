@@ -12,6 +12,7 @@ from annotate.coding import TAGS, clean_codes
 from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import SUPPORT_LABELS, Task
 from common.errors import Refusal
+from common.exports import defuse
 from common.tables import header_key, read_table
 from common.text import check_text, decode
 
@@ -60,7 +61,16 @@ class Contents:
         arms = {arm for item in self.items for arm in item.arms}
         groups = {answer.group for answers in self.answers.values() for answer in answers.values()}
         omissions = [f"Left out of {rows:,} rows: {what}." for what, rows in self.omissions.items()]
-        return [*omissions, *_lookalikes("arms", arms), *_lookalikes("groups", groups)]
+        return [*omissions, *_lookalikes("arms", arms), *_lookalikes("groups", groups), *self._escapes()]
+
+    def _escapes(self) -> Iterator[str]:
+        texts = [text for item in self.items for text in item.texts]
+        texts += [answer.comment for answers in self.answers.values() for answer in answers.values()]
+        if count := sum(text.startswith("'") and defuse(text[1:]) == text for text in texts):
+            yield (
+                f"Texts that start with a spreadsheet's escaping apostrophe, which was kept: {count:,}."
+                " A raw export has none."
+            )
 
 
 def read_judgments(data: bytes, name: str, task: int) -> Contents:

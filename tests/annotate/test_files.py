@@ -188,3 +188,9 @@ def test_a_raw_export_imports_again_with_every_judgment_intact(task, form, data)
         )
         assert len(before) == 6 and after == before
         transaction.set_rollback(True)
+
+
+def test_an_import_says_when_its_texts_were_escaped_for_a_spreadsheet():
+    imported = load(ROW | {"summary": "'@ana wrote.", "eval_1": "'Tis so.", "comment": "'-5 degrees"})
+    assert "escaping apostrophe, which was kept: 2." in imported.message
+    assert imported.study.items.get().summary == "'@ana wrote."

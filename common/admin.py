@@ -33,7 +33,7 @@ class DeskAdmin(admin.ModelAdmin):
     def get_action_choices(self, request: HttpRequest, default_choices: Any = None) -> Any:
         return super().get_action_choices(request, [("", "Choose what to do")])
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         # No filter uses these, and Django passes their numbers to the database unchecked.
         return not lookup.endswith(("__in", "__range")) and super().lookup_allowed(lookup, value, request)
 

@@ -67,7 +67,8 @@ def my_answers(request: HttpRequest, name: str) -> HttpResponse:
         for row in page
     ]
     context = {"study": study, "page": page, "rows": rows, "skipped": skipped}
-    context |= {"obstacle": work.obstacle(user, study), "unfinished": work.upcoming(user, study, 1)}
+    unfinished = work.own_items(user, study).filter(state__in=Assignment.UNFINISHED).exists()
+    context |= {"obstacle": work.obstacle(user, study), "unfinished": unfinished}
     return render(request, "judging/answers.html", context)
 
 

@@ -29,6 +29,7 @@ def test_posting_the_form_leads_through_every_batch(me, analyst):
         page = post(me, page, support="support", refute="yes")
     assert "All done" in page.text
     assert form_of(page) is None
+    assert "Continue judging" not in me.get("/studies/pilot/answers/").text
     assert Judgment.objects.filter(refute=True, seconds__lt=60).count() == 4
 
 
@@ -130,7 +131,7 @@ def test_query_counts_do_not_grow(me, analyst, done, django_assert_num_queries):
         assert me.post("/studies/outbox/", answer).status_code == 200
     with django_assert_num_queries(4):
         me.get("/studies/")
-    with django_assert_num_queries(7):
-        me.get("/studies/pilot/answers/")
+    with django_assert_num_queries(8):
+        assert "Continue judging" in me.get("/studies/pilot/answers/").text
     with django_assert_num_queries(6):
         me.get("/api/my/studies/pilot/assignments/")

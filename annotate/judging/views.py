@@ -132,7 +132,7 @@ def _page(
         "choices": choices(study),
         "max_comment": MAX_COMMENT,
         "submission": secrets.token_hex(12),
-        "shown_at": f"{time.time():.2f}",
+        "shown_at": str(time.time()),
     }
     return render(request, "judging/judge.html", context, status=status)
 

@@ -48,7 +48,10 @@ def exclusively(name: str) -> Iterator[None]:
 
 def dependents(row: models.Model, limit: int = 20) -> list[models.Model]:
     """Some of the rows, in whichever later app, that keep this one from being deleted."""
-    keys = [link.field for link in row._meta.related_objects if link.on_delete is models.PROTECT]
+    links = [
+        link for link in row._meta.get_fields(include_hidden=True) if isinstance(link, models.ManyToOneRel)
+    ]
+    keys = [link.field for link in links if link.on_delete is models.PROTECT]
     return [found for key in keys for found in key.model._base_manager.filter(**{key.name: row})[:limit]]
 
 

@@ -96,6 +96,7 @@ STATIC_URL = f"{_url.path}/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 USE_I18N = False
+LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

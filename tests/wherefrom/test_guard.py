@@ -45,9 +45,10 @@ def test_no_admin_page_opens_for_an_analyst(client_of, analyst, every_address):
             assert client.post(address, follow=True).status_code == 403, address
 
 
-def test_no_page_fails_in_an_empty_installation(desk, every_address):
+@pytest.mark.parametrize("number", ["1", "9" * 30])
+def test_no_page_fails_in_an_empty_installation(desk, every_address, number):
     for address in (address for address in every_address if "logout" not in address):
-        response = desk.get(address)
+        response = desk.get(address.replace("1", number))
         assert response.status_code < 500, address
         assert response["Content-Security-Policy"].startswith("default-src 'self'")
 

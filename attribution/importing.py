@@ -96,7 +96,7 @@ def _read_rows(file: BinaryIO, file_name: str) -> list[Row]:
     data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise Refusal(f"{file_name} is larger than {MAX_BYTES // 1024**2} MB. Remove its text columns.")
-    rows = []
+    rows: list[Row] = []
     for line, cells in read_table(data, file_name, COLUMNS, REQUIRED):
         if len(rows) == MAX_ROWS:
             raise Refusal(f"{file_name} has more than {MAX_ROWS:,} rows. Import one system at a time.")

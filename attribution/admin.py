@@ -14,7 +14,7 @@ from attribution.forms import AttributeForm, UploadForm
 from attribution.importing import import_citations
 from attribution.models import Assessment, Citation, Run
 from attribution.runs import describe_size, figures_by_system, summac_by_summary
-from common.admin import DeskAdmin, admin_page, form_page
+from common.admin import DeskAdmin, admin_page, deletion_title, form_page
 from common.errors import Refusal
 from common.exports import download
 from corpus.models import Dataset, Document
@@ -80,7 +80,8 @@ class RunAdmin(DeskAdmin):
         try:
             if "confirmed" not in request.POST:
                 actions.check_deletable(runs)
-                return admin_page(request, "admin/attribution/delete.html", "Delete runs", runs=runs)
+                title = deletion_title(list(runs), [], "runs")
+                return admin_page(request, "admin/attribution/delete.html", title, runs=runs)
             actions.delete_runs(list(runs))
             messages.success(request, "Deleted.")
         except Refusal as refusal:
@@ -136,7 +137,7 @@ def resume(request: HttpRequest, pk: int) -> HttpResponse:
 
 def named(request: HttpRequest, dataset: int, name: str) -> HttpResponse:
     """Where a job leads. It starts before its run exists, so it cannot know the run's id."""
-    run = listed_runs().filter(dataset=dataset, name=name).first()
+    run = listed_runs().filter(dataset=get_object_or_404(Dataset, pk=dataset), name=name).first()
     return redirect(run or "admin:attribution_run_changelist")
 
 

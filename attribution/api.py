@@ -16,7 +16,8 @@ from attribution.exports import citation_table
 from attribution.importing import import_citations
 from attribution.models import Run
 from attribution.runs import figures_by_system
-from common.exports import CONTENT_TYPES, download
+from common.api import ExportSerializer
+from common.exports import download
 from common.hub import check_hub_name
 from common.names import NAME_LENGTH, find
 from corpus.models import Dataset
@@ -75,10 +76,8 @@ class CitationUploadSerializer(serializers.Serializer):
     )
 
 
-class CitationExportSerializer(serializers.Serializer):
+class CitationExportSerializer(ExportSerializer):
     run = serializers.CharField(max_length=NAME_LENGTH, required=False, help_text="Default: every run.")
-    format = serializers.ChoiceField(list(CONTENT_TYPES), default="csv")
-    raw = serializers.BooleanField(default=False, help_text="Leave formula-like text unescaped.")
 
 
 class RunViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):

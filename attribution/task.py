@@ -8,7 +8,7 @@ from django.db import transaction
 
 from attribution import recipes
 from attribution.methods.base import Pool, Progress, share
-from attribution.models import Run
+from attribution.models import PASTED, Run
 from attribution.runs import (
     Finding,
     Ranked,
@@ -50,7 +50,7 @@ def finish(params: dict[str, Any]) -> str:
     run = Run.objects.filter(dataset=params["dataset"], name=params["name"]).first()
     if run is None:
         raise Refusal("There were no summaries to attribute.")
-    return describe_size(run)
+    return "The summary is attributed." if run.name.startswith(PASTED) else describe_size(run)
 
 
 def _open_run(params: dict[str, Any], run: Run | None, report: Report) -> tuple[Run, "Engine"]:

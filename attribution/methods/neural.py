@@ -20,6 +20,8 @@ MAX_TOKENS = 512
 SPARE_TOKENS = 8  # for special tokens, and for words that split differently at a window's edge
 # On a CPU, padding costs as much as text, so small batches of like length are the fastest.
 BATCH_TOKENS = {"cpu": 384, "cuda": 16384}
+# Pickles run code, and a model's settings could name an attention kernel to download and run.
+SAFE_WEIGHTS = {"use_safetensors": True, "attn_implementation": None}
 
 transformers.logging.disable_progress_bar()
 transformers.logging.set_verbosity_error()
@@ -143,7 +145,7 @@ class Embedder(Model):
             device=self.device,
             trust_remote_code=False,
             local_files_only=True,
-            model_kwargs={"dtype": dtype, "use_safetensors": True},
+            model_kwargs={"dtype": dtype, **SAFE_WEIGHTS},
         )
         return network.eval(), network.tokenizer, network.max_seq_length or MAX_TOKENS
 
@@ -174,7 +176,7 @@ class PairModel(Model):
         safely = {"trust_remote_code": False, "local_files_only": True}
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
         network = transformers.AutoModelForSequenceClassification.from_pretrained(
-            folder, dtype=dtype, use_safetensors=True, **safely
+            folder, dtype=dtype, **SAFE_WEIGHTS, **safely
         )
         return network.to(self.device), tokenizer, tokenizer.model_max_length
 

@@ -149,6 +149,19 @@ def test_a_model_cannot_run_its_own_code(dataset, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.parametrize(
+    ("kind", "name"), [(neural.Embedder, recipes.RETRIEVER), (neural.Reranker, recipes.RERANKER)]
+)
+def test_a_model_cannot_name_a_kernel_to_download(kind, name, tmp_path, monkeypatch):
+    folder = shutil.copytree(hub.locate(name).folder, tmp_path / "model")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    config = json.loads((folder / "config.json").read_text())
+    keys = dict.fromkeys(["attn_implementation", "_attn_implementation"], "invented/kernel")
+    (folder / "config.json").write_text(json.dumps(config | keys))
+    configs = [part.config for part in kind(folder, False).network.modules() if hasattr(part, "config")]
+    assert {config._attn_implementation for config in configs} == {"sdpa"}
+
+
 @pytest.mark.django_db(transaction=True)
 def test_the_commands_fetch_a_model_and_use_it_from_a_folder(dataset, capsys):
     call_command("download-models", "fused")

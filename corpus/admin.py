@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 
-from common.admin import DeskAdmin, admin_page
+from common.admin import DeskAdmin, admin_page, deletion_title
 from common.db import dependents
 from corpus import pages
 from corpus.datasets import delete_datasets, sized_datasets
@@ -65,11 +65,10 @@ def _dataset(object_id: str) -> Dataset:
 def _confirm_deletion(request: HttpRequest, datasets: list[Dataset]) -> HttpResponse:
     """The stock page would load and list every sentence."""
     users = {dataset: dependents(dataset) for dataset in datasets}
-    blocked = any(users.values())
-    what = f"“{datasets[0]}”" if len(datasets) == 1 else f"{len(datasets)} datasets"
+    blocked = [dataset for dataset in datasets if users[dataset]]
     if request.POST.get("post") and not blocked:
         delete_datasets(datasets)
-        messages.success(request, f"Deleted {what}.")
+        messages.success(request, f"Deleted {', '.join(f'“{dataset}”' for dataset in datasets)}.")
         return redirect("admin:corpus_dataset_changelist")
-    title = f"{what} cannot be deleted" if blocked else f"Delete {what}?"
+    title = deletion_title(datasets, blocked, "datasets")
     return admin_page(request, "admin/corpus/delete.html", title, datasets=users.items(), blocked=blocked)

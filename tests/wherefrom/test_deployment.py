@@ -60,7 +60,9 @@ def test_one_url_makes_everything_work_behind_a_tls_proxy(new_site, new_page, tm
     log_in(page, url, "boss")
     for link in page.eval_on_selector_all(".topbar nav a", "links => links.map(a => a.href)"):
         page.goto(link)
-    for path in ("/results/pilot/", "/api/", "/admin/accounts/user/invite/"):
+    page.goto(f"{url}/api/")
+    page.wait_for_selector("text=/api/studies/")
+    for path in ("/results/pilot/", "/admin/accounts/user/invite/"):
         page.goto(url + path, wait_until="networkidle")
     page.fill("[name=names]", "bo")
     page.click("text=Make links")

@@ -65,7 +65,7 @@ def _dataset(object_id: str) -> Dataset:
 def _confirm_deletion(request: HttpRequest, datasets: list[Dataset]) -> HttpResponse:
     """The stock page would load and list every sentence."""
     users = {dataset: dependents(dataset) for dataset in datasets}
-    blocked = [dataset for dataset in datasets if users[dataset]]
+    blocked = datasets if any(users.values()) else []
     if request.POST.get("post") and not blocked:
         delete_datasets(datasets)
         messages.success(request, f"Deleted {', '.join(f'“{dataset}”' for dataset in datasets)}.")

@@ -3,15 +3,14 @@ from pathlib import Path
 from typing import Any
 
 from annotate.exports import judgment_table
-from attribution.exports import citation_table
-from corpus.exports import sentence_table
-from summaries.exports import summary_table
-
 from annotate.models import Study
+from attribution.exports import citation_table
 from common import commands
 from common.exports import CONTENT_TYPES, encode
 from common.names import find
+from corpus.exports import sentence_table
 from corpus.models import Dataset
+from summaries.exports import summary_table
 
 DATASET_TABLES = {"sentences": sentence_table, "summaries": summary_table, "citations": citation_table}
 

@@ -1,7 +1,7 @@
 import hypothesis
 import pytest
 from django.test import Client
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from accounts.actions import add_user
 from tests.support.services import Postgres, Redis, program
@@ -11,6 +11,8 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None
 )
 hypothesis.settings.load_profile("seeded")
+# Tests share the cores with models and servers.
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture

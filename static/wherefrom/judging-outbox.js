@@ -6,6 +6,8 @@ const outbox = (() => {
   const prefix = `outbox:${owner}:`;
   const unstored = new Map(); // Entries that storage would not take.
   const events = new EventTarget();
+  // Any tab may send any entry, so every tab hears each receipt.
+  const otherTabs = new BroadcastChannel(prefix);
   let csrf = status.dataset.csrf;
   // Any login changes the cookies. Until the server has said whose they are, nothing is sent.
   let knownCookies = document.cookie;
@@ -85,6 +87,14 @@ const outbox = (() => {
     return ask(address, { method: "POST", headers: { "X-CSRFToken": csrf }, body });
   }
 
+  function announce({ entry, receipt }) {
+    if (receipt.late) notify(receipt.late);
+    if (receipt.refused && !entry.skip) {
+      notify(`An answer could not be saved. ${receipt.refused} It was: ${entry.support}, refute ${entry.refute}. ${entry.comment}`);
+    }
+    events.dispatchEvent(new CustomEvent("receipt", { detail: { entry, receipt } }));
+  }
+
   async function flush() {
     if (sending) return;
     sending = true;
@@ -96,11 +106,8 @@ const outbox = (() => {
         if (!unstored.delete(key)) localStorage.removeItem(key);
         everSent = true;
         if (receipt.submission && !receipt.late) remember({ ...entry, submission: receipt.submission });
-        if (receipt.late) notify(receipt.late);
-        if (receipt.refused && !entry.skip) {
-          notify(`An answer could not be saved. ${receipt.refused} It was: ${entry.support}, refute ${entry.refute}. ${entry.comment}`);
-        }
-        events.dispatchEvent(new CustomEvent("receipt", { detail: { entry, receipt } }));
+        otherTabs.postMessage({ entry, receipt });
+        announce({ entry, receipt });
       }
     } catch {
       retry = setTimeout(flush, Math.min(500 * 2 ** failures++, 4000));
@@ -140,6 +147,7 @@ const outbox = (() => {
     document.getElementById("notices").prepend(advice);
   }
 
+  otherTabs.onmessage = ({ data }) => announce(data);
   addEventListener("online", flush);
   document.addEventListener("visibilitychange", flush);
   addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());

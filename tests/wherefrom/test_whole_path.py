@@ -78,7 +78,8 @@ def test_the_demo_opens_with_its_printed_passwords_and_keeps_its_data(site, page
     demo, passwords = start()
     assert list(passwords) == ["coordinator", "analyst1", "analyst2", "analyst3"]
     log_in(page, site.url, "analyst1", passwords["analyst1"])
-    page.click("text=Start judging")
+    with page.expect_navigation():
+        page.click("text=Start judging")
     page.keyboard.press("1")
     page.keyboard.press("Enter")
     wait_for(lambda: site.export("judgments", "task-1") + site.export("judgments", "task-2"))

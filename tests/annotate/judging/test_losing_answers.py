@@ -138,6 +138,20 @@ def test_a_second_tab_leaves_one_judgment_that_counts(enter, mine):
 
 
 @in_process
+def test_a_tab_is_told_of_its_late_answer_when_another_tab_sends_it(enter, mine):
+    first = enter()
+    second = enter(tab=first.context.new_page())
+    second.route(OUTBOX, lambda route: route.abort())
+    press(first, "1", "Enter")
+    all_saved(first)
+    press(second, "4", "Enter")
+    expect(first.locator("#saved")).not_to_have_text("All saved")
+    press(first, "1", "Enter")
+    expect(second.locator("#notices")).to_contain_text("another tab")
+    assert stored(mine[0]) == [("full_support", "current"), ("unclear", "late")]
+
+
+@in_process
 def test_answers_are_sent_when_storage_is_full(enter, page, mine):
     page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
     press(enter(), "1", "Enter")

@@ -33,10 +33,11 @@ def finish(params: dict[str, Any]) -> str:
         )
     failures = system.open_failures().select_related("topic")
     if missed := failures.count():
-        lines.append(
-            f"{missed:,} topic{pluralize(missed)} got no summary. Running this again tries only those."
-        )
-        lines += [f"{failure.topic.name}: {failure.reason}." for failure in failures[:LISTED_FAILURES]]
+        lines = [
+            f"{missed:,} topic{pluralize(missed)} got no summary. Running this again tries only those.",
+            *(f"{failure.topic.name}: {failure.reason}." for failure in failures[:LISTED_FAILURES]),
+            *lines,
+        ]
         if not (count and params["may_miss_topics"]):
             raise Refusal("\n".join(lines))
     return "\n".join(lines)

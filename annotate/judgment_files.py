@@ -13,7 +13,7 @@ from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import SUPPORT_LABELS, Task
 from common.errors import Refusal
 from common.exports import defuse
-from common.tables import header_key, read_table
+from common.tables import MISSING, TRUTHS, header_key, read_table
 from common.text import check_text, decode
 
 DEFAULT_ARM = "imported"
@@ -29,7 +29,6 @@ COLUMNS = dict.fromkeys(("item", "arm", "topic", *Texts._fields, *ANSWER, "statu
 REQUIRED = ("summary", "eval_1")
 UNSHOWN = {Task.ONE: ("eval_2", "eval_3"), Task.TWO: ("context_before", "context_after")}
 UNCOUNTED = ("superseded", "late", "check")
-TRUTHS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0", ""), False)
 
 Row = dict[str, str]
 
@@ -194,11 +193,11 @@ def _name(row: Row, column: str) -> str:
 def _value(row: Row, column: str) -> str:
     """For columns that hold no free text, where R and pandas write a word for what is missing."""
     value = row[column].strip()
-    return "" if value.lower() in ("na", "n/a", "nan") else value
+    return "" if value.lower() in MISSING else value
 
 
 def _truth(row: Row, column: str) -> bool:
-    if (truth := TRUTHS.get(row[column].strip().lower())) is None:
+    if (truth := TRUTHS.get(row[column].strip().lower() or "no")) is None:
         raise Refusal(f"{column} must be yes or no, not {row[column][:40]!r}.")
     return truth
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import Count, Max, OuterRef, Subquery
+from django.db.models import Count, Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.models import User
@@ -80,7 +80,7 @@ class Progress:
 
 
 def progress_of(study: Study) -> Progress:
-    tallies = _batch_tallies([study])
+    tallies = batch_tallies(study.batches.all())
     rows = defaultdict(list)
     for batch in study.batches.select_related("annotator").order_by("annotator__username", "pk"):
         rows[batch.annotator].append(BatchProgress(batch, tallies.get(batch.pk, Tally())))
@@ -116,14 +116,15 @@ def count_items(study: Study, after: int = 0) -> int:
 
 def study_tallies(studies: Iterable[Study]) -> dict[int, Tally]:
     studies = list(studies)
-    tallies, parts = _batch_tallies(studies), defaultdict(list)
-    for batch, study in Batch.objects.filter(study__in=studies).values_list("pk", "study"):
+    batches = Batch.objects.filter(study__in=studies)
+    tallies, parts = batch_tallies(batches), defaultdict(list)
+    for batch, study in batches.values_list("pk", "study"):
         parts[study].append(tallies.get(batch, Tally()))
     return {study.pk: Tally.of(parts[study.pk]) for study in studies}
 
 
-def _batch_tallies(studies: list[Study]) -> dict[int, Tally]:
-    assignments = Assignment.objects.filter(batch__in=Batch.objects.filter(study__in=studies))
+def batch_tallies(batches: QuerySet[Batch]) -> dict[int, Tally]:
+    assignments = Assignment.objects.filter(batch__in=batches)
     counts: dict[int, Counter[str]] = defaultdict(Counter)
     for batch, state, count in assignments.values_list("batch", "state").annotate(n=Count("*")).order_by():
         counts[batch][state] = count

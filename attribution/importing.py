@@ -14,7 +14,7 @@ from attribution.models import Run
 from attribution.runs import Finding, Ranked, check_name_is_free, discard, hidden_name, write_findings
 from common.errors import Refusal
 from common.names import check_name
-from common.tables import read_table
+from common.tables import MISSING, TRUTHS, read_table
 from corpus.models import Dataset, Document
 from corpus.sources import Source, topic_sources
 from summaries.models import Method, Summary, SummarySentence
@@ -26,10 +26,6 @@ MAX_BYTES = 200 * 1024**2
 MAX_ROWS = 500_000
 REQUIRED = ("topic", "system", "summary_sentence", "document", "sentence")
 COLUMNS = dict.fromkeys((*REQUIRED, "summary", "run", "rank", "cited", "score", "text", "statement"), ())
-ANSWERS = {
-    **dict.fromkeys(("yes", "y", "true", "1"), True),
-    **dict.fromkeys(("no", "n", "false", "0"), False),
-}
 
 
 class Row(NamedTuple):
@@ -180,14 +176,14 @@ def _source(row: Row, documents: Mapping[str, int], sources: Mapping[tuple[int, 
 
 def _cited(row: Row) -> bool:
     cell = row.cells["cited"].strip()
-    if (cited := ANSWERS.get(cell.casefold() or "yes")) is None:
+    if (cited := TRUTHS.get(cell.casefold() or "yes")) is None:
         raise row.refuse(f"cited must be yes or no, not {cell[:30]!r}.")
     return cited
 
 
 def _score(row: Row) -> float | None:
     cell = row.cells["score"].strip()
-    if cell.casefold() in ("", "na", "n/a", "nan"):  # as R and pandas write a missing value
+    if cell.casefold() in MISSING:
         return None
     try:
         if math.isfinite(score := float(cell.removeprefix("'").replace(",", ".").replace("−", "-"))):

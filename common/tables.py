@@ -17,6 +17,9 @@ MAX_SEPARATORS = 1_000_000
 HEADER_WITHIN_ROWS = 50
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 RULE = re.compile(r"\s*(?:[-=_]{3,}\s*)?")
+TRUTHS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
+# As R and pandas write a missing value.
+MISSING = ("", "na", "n/a", "nan")
 
 Columns = Mapping[str, Sequence[str]]
 Lines = Iterator[tuple[int, list[str]]]

@@ -1,18 +1,18 @@
 """What is a person's own to judge, and in what order. No query here grows with the work already done."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db import connection
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from annotate.models import Assignment, Batch, Judgment, Study
-from annotate.progress import BatchProgress, Tally
+from annotate.progress import BatchProgress, Tally, batch_tallies
 
 State = Assignment.State
 
@@ -118,13 +118,10 @@ def work_of(user: User) -> list[Work]:
     """Studies with something left come first, and archived ones are left out."""
     batches = Batch.objects.filter(annotator=user, study__published=True)
     batches = batches.exclude(study__state=Study.State.ARCHIVED)
-    states = Assignment.objects.filter(batch__in=batches).values_list("batch", "state")
-    counts: dict[int, Counter[str]] = defaultdict(Counter)
-    for batch_id, state, count in states.annotate(n=Count("*")).order_by():
-        counts[batch_id][state] = count
+    tallies = batch_tallies(batches)
     rows = defaultdict(list)
     for batch in batches.select_related("study").order_by("pk"):
-        if (tally := Tally(**counts[batch.pk])).total:
+        if (tally := tallies.get(batch.pk, Tally())).total:
             rows[batch.study].append(BatchProgress(batch, tally))
     work = [
         Work(study, its, Tally.of(row.tally for row in its), obstacle(user, study))

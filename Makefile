@@ -13,6 +13,7 @@ test: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint --check --quiet templates
 	WHEREFROM_HOME=.venv/home $(BIN)/mypy
 	$(BIN)/lint-imports
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import ApiToken, Invitation, Role, User
 from common.db import dependents
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 INVITATION_LIFE = timedelta(days=14)
 

@@ -19,9 +19,10 @@ from annotate.progress import progress_of
 from annotate.spreading import Need, spread
 from annotate.staging import changing
 from annotate.studies import refuse_finished
-from common.db import chunks, turn
-from common.errors import Refusal
+from common.db import turn
 from common.names import find
+from wherefrom.chunks import chunks
+from wherefrom.errors import Refusal
 
 DEFAULT_OVERLAP = 3
 MOVES_A_TURN = 2000

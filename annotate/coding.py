@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from annotate.labels import TYPOLOGY
 from annotate.models import Coding, Item, Judgment
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 TAGS = {"time_shift": "Time shift", "hallucination": "Hallucination"}
 NOTE_LENGTH = 10_000

@@ -14,8 +14,9 @@ from annotate.models import Assignment, Batch, Coding, Judgment, Study
 from annotate.models.work import new_token
 from annotate.staging import building, insert
 from annotate.studies import add_items, new_study
-from common.db import chunks, turn
-from common.errors import Refusal
+from common.db import turn
+from wherefrom.chunks import chunks
+from wherefrom.errors import Refusal
 
 
 class Imported(NamedTuple):

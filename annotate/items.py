@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from annotate.models import Arm, Item, Placement, Study
 from annotate.staging import insert
-from common.db import chunks
-from common.errors import Refusal
+from wherefrom.chunks import chunks
+from wherefrom.errors import Refusal
 
 MAX_ARMS = 200
 

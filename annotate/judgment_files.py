@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 from annotate.coding import TAGS, clean_codes
 from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import SUPPORT_LABELS, Task
-from common.errors import Refusal
 from common.exports import defuse
-from common.tables import MISSING, TRUTHS, header_key, read_table
-from common.text import check_text, decode
+from wherefrom.errors import Refusal
+from wherefrom.reading.decoding import decode
+from wherefrom.reading.tables import MISSING, TRUTHS, header_key, read_table
+from wherefrom.text.characters import check_text
 
 DEFAULT_ARM = "imported"
 MAX_TEXT = 200_000

@@ -13,10 +13,10 @@ from annotate.labels import Task
 from annotate.models import Arm, Placement, Study
 from annotate.spreading import lot
 from attribution.models import Citation
-from common.db import chunks
-from common.errors import Refusal
 from corpus.models import Dataset, Document, Sentence
 from summaries.models import SummarySentence, System, listed_systems
+from wherefrom.chunks import chunks
+from wherefrom.errors import Refusal
 
 DEFAULT_SAMPLE = 30
 

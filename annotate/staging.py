@@ -12,9 +12,10 @@ from django.db import IntegrityError, connection, models, transaction
 
 from accounts.models import User
 from annotate.models import Batch, Coding, Judgment, Study
-from common.db import chunks, exclusively, insert_rows
-from common.errors import Refusal
+from common.db import exclusively, insert_rows
 from corpus.purging import purge
+from wherefrom.chunks import chunks
+from wherefrom.errors import Refusal
 
 ROWS_A_TURN = 2500
 CHARACTERS_A_TURN = 20_000_000

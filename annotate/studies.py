@@ -14,10 +14,11 @@ from annotate.models.guidelines import Flavour
 from annotate.sampling import DEFAULT_SAMPLE, Sample, draw_sample
 from annotate.staging import CHARACTERS_A_TURN, building, changing, refuse_taken_name, remove_hidden_studies
 from common.db import exclusively
-from common.errors import Refusal
-from common.names import check_name, find
+from common.names import find
 from corpus.models import Dataset, Document
 from summaries.models import listed_systems
+from wherefrom.errors import Refusal
+from wherefrom.text.names import check_name
 
 State = Study.State
 

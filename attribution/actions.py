@@ -7,20 +7,21 @@ from django.db import transaction
 from django.db.models import Max
 from django.urls import reverse
 
-from attribution import recipes
 from attribution.models import PASTED, Run
 from attribution.runs import check_name_is_free, discard, hidden_name, open_sentences
-from common.errors import Refusal
-from common.names import check_name, find
-from common.text import check_text
+from common.names import find
 from corpus.models import Dataset, Topic
-from corpus.sentences import split
 from jobs.actions import start_job
 from jobs.models import ACTIVE, Job
 from summaries.models import Method, Summary, System, listed_systems
 from summaries.storing import store_summary
+from wherefrom.errors import Refusal
+from wherefrom.evidence import recipes
+from wherefrom.text.characters import check_text
+from wherefrom.text.names import check_name
+from wherefrom.text.sentences import split
 
-TASK = "attribution.task"
+TASK = "attribution.tasks"
 MAX_PASTED_CHARACTERS = 20_000
 MAX_PASTED_SENTENCES = 200
 

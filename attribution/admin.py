@@ -8,16 +8,17 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 from django.views.decorators.http import require_POST
 
-from attribution import actions, recipes
+from attribution import actions
 from attribution.exports import citation_table
 from attribution.forms import AttributeForm, UploadForm
 from attribution.importing import import_citations
 from attribution.models import Assessment, Citation, Run
 from attribution.runs import describe_size, figures_by_system, summac_by_summary
 from common.admin import DeskAdmin, admin_page, deletion_title, form_page
-from common.errors import Refusal
 from common.exports import download
 from corpus.models import Dataset, Document
+from wherefrom.errors import Refusal
+from wherefrom.evidence import recipes
 
 STATEMENTS_A_PAGE = 10
 

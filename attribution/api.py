@@ -10,7 +10,6 @@ from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from attribution import recipes
 from attribution.actions import delete_runs, start_attribution
 from attribution.exports import citation_table
 from attribution.importing import import_citations
@@ -18,10 +17,12 @@ from attribution.models import Run
 from attribution.runs import figures_by_system
 from common.api import ExportSerializer
 from common.exports import download
-from common.hub import check_hub_name
-from common.names import NAME_LENGTH, find
+from common.names import find
 from corpus.models import Dataset
 from jobs.api import JobSerializer, accepted
+from wherefrom.evidence import recipes
+from wherefrom.models.hub import check_hub_name
+from wherefrom.text.names import NAME_LENGTH
 
 
 class RunSerializer(serializers.ModelSerializer):

@@ -5,9 +5,9 @@ from django.db.models import OuterRef, Subquery
 
 from attribution.models import Assessment, Run
 from attribution.runs import summac_by_summary
-from common.db import chunks
 from common.exports import Table
 from corpus.models import Dataset, Document
+from wherefrom.chunks import chunks
 
 COLUMNS = (
     *("topic", "system", "summary", "run", "summary_sentence", "rank", "cited"),

@@ -1,10 +1,10 @@
 from django import forms
 
-from attribution import recipes
-from common.errors import Refusal
-from common.hub import check_hub_name
-from common.names import NAME_LENGTH
 from corpus.models import Dataset
+from wherefrom.errors import Refusal
+from wherefrom.evidence import recipes
+from wherefrom.models.hub import check_hub_name
+from wherefrom.text.names import NAME_LENGTH
 
 
 class DatasetForm(forms.Form):

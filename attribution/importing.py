@@ -12,12 +12,13 @@ from django.db import IntegrityError, transaction
 
 from attribution.models import Run
 from attribution.runs import Finding, Ranked, check_name_is_free, discard, hidden_name, write_findings
-from common.errors import Refusal
-from common.names import check_name
-from common.tables import MISSING, TRUTHS, read_table
 from corpus.models import Dataset, Document
-from corpus.sources import Source, topic_sources
+from corpus.sources import topic_sources
 from summaries.models import Method, Summary, SummarySentence
+from wherefrom.errors import Refusal
+from wherefrom.reading.tables import MISSING, TRUTHS, read_table
+from wherefrom.text.names import check_name
+from wherefrom.text.sources import Source
 
 T = TypeVar("T")
 

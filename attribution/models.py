@@ -1,9 +1,9 @@
 from django.db import models
 from django.urls import reverse
 
-from common.names import NAME_LENGTH
 from corpus.models import Dataset, Sentence
 from summaries.models import SummarySentence
+from wherefrom.text.names import NAME_LENGTH
 
 # Starts the names of the system and runs for summaries pasted in the reader. People's names hold no colon.
 PASTED = "pasted:"

@@ -12,23 +12,17 @@ from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from attribution import recipes
 from attribution.models import Assessment, Citation, Run
-from attribution.support import is_weak
 from common.db import insert_rows
-from common.errors import Refusal
 from corpus.purging import purge
-from corpus.sources import Source
 from summaries.models import Method, Summary, SummarySentence
+from wherefrom.errors import Refusal
+from wherefrom.evidence import recipes
+from wherefrom.evidence.base import Ranked
+from wherefrom.evidence.support import is_weak
 
 # Starts the name of a run that is being imported or deleted.
 HIDDEN = "hidden:"
-
-
-class Ranked(NamedTuple):
-    source: Source
-    score: float | None
-    cited: bool
 
 
 class Finding(NamedTuple):

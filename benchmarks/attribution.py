@@ -12,14 +12,14 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from attribution import recipes
-from attribution.methods import embedding, fused, neural, nli
-from attribution.methods.base import RANKS, Link, Pool
-from attribution.methods.lexical import WordIndex
-from attribution.methods.shortlist import best, shortlists
 from benchmarks import attribution_data as data
 from benchmarks.attribution_reworded import NOT_FITTED
-from common.hub import locate
+from wherefrom.evidence import embedding, fused, nli, recipes
+from wherefrom.evidence.base import RANKS, Link, Pool
+from wherefrom.evidence.lexical import WordIndex
+from wherefrom.evidence.shortlist import best, shortlists
+from wherefrom.models import neural
+from wherefrom.models.hub import locate
 
 Method = Callable[[list[str], Pool], list[list[Link]]]
 

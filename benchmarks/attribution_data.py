@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attribution import recipes
-from attribution.methods import neural
-from attribution.methods.base import Floats, Link, Pool
-from attribution.methods.embedding import Vectors
-from common.hub import locate
+from wherefrom.evidence import recipes
+from wherefrom.evidence.base import Link, Pool
+from wherefrom.evidence.embedding import Vectors
+from wherefrom.models import neural
+from wherefrom.models.arrays import Floats
+from wherefrom.models.hub import locate
 
 SETS = ("news", "wiki", "answers")
 Gold = list[set[int]]

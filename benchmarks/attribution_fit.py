@@ -11,10 +11,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from attribution.methods import fused
-from attribution.methods.evidence import Evidence, gather
 from benchmarks import attribution_data as data
 from benchmarks.attribution_reworded import FITTED
+from wherefrom.evidence import fused
+from wherefrom.evidence.candidates import Evidence, gather
 
 Example = tuple[Evidence, data.Gold]
 

@@ -13,12 +13,12 @@ from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
-from attribution.methods.base import Pool
 from benchmarks import attribution_data as data
 from benchmarks.attribution_reworded import NOT_FITTED
-from corpus.sentences import split
 from tests.support.services import Postgres, Redis, wait_for
 from tests.support.site import Site
+from wherefrom.evidence.base import Pool
+from wherefrom.text.sentences import split
 
 WORKERS = "from jobs.models import Worker; print(Worker.objects.serving('gpu').count())"
 DURATION = (

@@ -13,8 +13,8 @@ from contextlib import closing, contextmanager
 from itertools import cycle
 from pathlib import Path
 
-from corpus.sentences import split
 from tests.support.site import ROOT, Site
+from wherefrom.text.sentences import split
 
 SAMPLE = ROOT / "wherefrom/demo/sample/sample.jsonl"
 DELETE = """

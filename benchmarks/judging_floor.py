@@ -25,9 +25,9 @@ def floor(request: HttpRequest) -> HttpResponse:
 
 
 if __name__ == "__main__":
-    os.environ["DJANGO_SETTINGS_MODULE"] = "wherefrom.settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = "server.settings"
     django.setup()
-    from wherefrom.urls import urlpatterns
+    from server.urls import urlpatterns
 
     urlpatterns.insert(0, path("floor/", floor))
     call_command("serve", port=int(sys.argv[1]))

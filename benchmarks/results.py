@@ -16,8 +16,8 @@ from statistics import NormalDist, median
 
 import numpy as np
 
-from results.stats import intervals
 from tests.support.site import Site
+from wherefrom.stats import intervals
 
 LABELS = ("full_support", "partial_support", "no_support", "unclear")
 

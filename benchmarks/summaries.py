@@ -17,12 +17,12 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from corpus.sentences import EXTRACTABLE, cut
-from summaries.extraction.extracts import extract
-from summaries.metrics.estimates import estimate
-from summaries.metrics.rouge import rouge_n
-from summaries.words import stems
 from tests.support.site import Site
+from wherefrom.stats.means import estimate
+from wherefrom.summarizing.extraction.extracts import extract
+from wherefrom.summarizing.metrics.rouge import rouge_n
+from wherefrom.text.sentences import EXTRACTABLE, cut
+from wherefrom.text.words import stems
 
 
 class Sentence(NamedTuple):

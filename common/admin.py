@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import URLPattern, path
 
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 
 class DeskAdmin(admin.ModelAdmin):

@@ -6,8 +6,8 @@ from django.db.models import ProtectedError
 from rest_framework import exceptions, pagination, serializers, views
 from rest_framework.response import Response
 
-from common.errors import Refusal
 from common.exports import CONTENT_TYPES
+from wherefrom.errors import Refusal
 
 
 class Pages(pagination.PageNumberPagination):

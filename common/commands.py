@@ -9,9 +9,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import InterfaceError, OperationalError
 
-from common.errors import Refusal
-from common.files import replacing
 from common.schema import prepare_database
+from wherefrom.errors import Refusal
+from wherefrom.files import replacing
 
 
 class Command(BaseCommand):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from common.db import chunks
+from wherefrom.chunks import chunks
 
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 CONTENT_TYPES = {"csv": "text/csv; charset=utf-8", "jsonl": "application/jsonl; charset=utf-8"}

@@ -11,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from common.db import exclusively
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 
 def prepare_database() -> None:

@@ -6,11 +6,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 
 from common.db import dependents
-from common.errors import Refusal
 from corpus import drafts
 from corpus.models import Dataset
 from jobs.actions import cancel_job, start_job
 from jobs.models import ACTIVE, Job
+from wherefrom.errors import Refusal
 
 
 def sized_datasets() -> QuerySet[Dataset]:

@@ -11,10 +11,10 @@ from typing import Any
 from django.db import transaction
 
 from common.db import exclusively
-from common.errors import Refusal
 from corpus.models import Dataset, Import
 from corpus.purging import purge
 from jobs.steps import Report
+from wherefrom.errors import Refusal
 
 LOCK = "importing"
 

@@ -3,10 +3,10 @@ from collections.abc import Iterator
 
 from django.db.models.functions import Length
 
-from common.db import chunks
 from common.exports import Table
 from corpus.models import Dataset, Document, Sentence
 from corpus.turns import batches
+from wherefrom.chunks import chunks
 
 
 def sentence_table(dataset: Dataset) -> Table:

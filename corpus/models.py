@@ -3,7 +3,7 @@ from typing import ClassVar, Self, TypeVar
 from django.db import models
 from django.urls import reverse
 
-from common.names import NAME_LENGTH
+from wherefrom.text.names import NAME_LENGTH
 
 M = TypeVar("M", bound=models.Model)
 

@@ -13,7 +13,7 @@ from common.exports import download
 from corpus.datasets import active_jobs
 from corpus.exports import sentence_table
 from corpus.models import Dataset, Document, Sentence, Topic
-from corpus.sentences import EXTRACTABLE
+from wherefrom.text.sentences import EXTRACTABLE
 
 PREVIEW = 240
 

@@ -1,17 +1,7 @@
 """Reading a topic's sentences back, for everything that is made from them."""
 
-from typing import NamedTuple
-
 from corpus.models import Document, Sentence
-
-
-class Source(NamedTuple):
-    id: int
-    document_id: int
-    number: int
-    text: str
-    kind: str
-    is_snippet: bool
+from wherefrom.text.sources import Source
 
 
 def topic_sources(topic_id: int) -> list[Source]:

@@ -1,16 +1,15 @@
 """Adding what was read to a dataset: only what is new, and never a changed document."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from common.db import insert_rows
-from common.errors import Refusal
 from corpus.models import Dataset, Document, Import, Sentence, Topic
-from corpus.readers.options import Options
-from corpus.readers.records import Content, Corpus, DocumentRecord
-from corpus.sentences import MAX_SENTENCE, Span, as_given, spans_of
 from corpus.turns import add_rows, batches
+from wherefrom.errors import Refusal
+from wherefrom.reading.options import Options
+from wherefrom.reading.records import Content, Corpus, DocumentRecord
 
 DOCUMENT_FIELDS = ("topic", "name", "title", "date", "stream", "url", "text", "is_snippet", "digest")
 
@@ -65,7 +64,7 @@ def store_documents(
         sentences = (
             (pk, number, *span)
             for pk, (_, document) in documents.items()
-            for number, span in enumerate(_spans(document, corpus.options))
+            for number, span in enumerate(document.spans(corpus.options))
         )
         for chunk in batches(sentences, lambda _: 0):
             insert_rows(Sentence, ("document", "number", "start", "end", "kind"), chunk)
@@ -75,25 +74,13 @@ def store_documents(
         done += sum(document.content.length for _, document in batch)
 
 
-def _is_snippet(document: DocumentRecord, options: Options) -> bool:
-    return options.snippets or (bool(document.stream) and document.content.length <= MAX_SENTENCE)
-
-
-def _spans(document: DocumentRecord, options: Options) -> Iterator[Span]:
-    content = document.content
-    if sentences := content.sentences:
-        return as_given(sentences)
-    whole = _is_snippet(document, options) and content.length <= MAX_SENTENCE
-    return as_given([content.text]) if whole else spans_of(content.text)
-
-
 def _document_row(topic_id: int, document: DocumentRecord, options: Options) -> tuple[Any, ...]:
     about = (document.name, document.title, document.date, document.stream, document.url)
     return (
         topic_id,
         *about,
         document.content.text,
-        _is_snippet(document, options),
+        document.is_snippet(options),
         _digest(document.content),
     )
 

@@ -24,9 +24,9 @@ from django.db import IntegrityError, transaction
 from django.urls import get_script_prefix
 from django.utils import timezone
 
-from common.errors import Refusal
 from jobs.broker import wake_workers
 from jobs.models import ACTIVE, Job, State, Step, Worker
+from wherefrom.errors import Refusal
 
 # Set by a command, whose jobs need its own files and environment rather than a worker's.
 reserving: ContextVar[UUID | None] = ContextVar("reserving", default=None)

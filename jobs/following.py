@@ -11,10 +11,10 @@ from django.db import Error, connection
 from django.db.models import Q
 from tqdm import tqdm
 
-from common.errors import Refusal
 from jobs.actions import cancel_job, reserving
 from jobs.models import Job, State, Worker
-from jobs.worker import Presence
+from jobs.worker import WorkerProcess
+from wherefrom.errors import Refusal
 
 
 def run_to_end(start: Callable[[], Job | Sequence[Job]], *, here: bool = False) -> None:
@@ -23,9 +23,9 @@ def run_to_end(start: Callable[[], Job | Sequence[Job]], *, here: bool = False) 
     Celery workers do the work if any is alive, unless `here` says that it needs this machine's files.
     """
     here = here or not settings.REDIS_URL
-    presence = Presence()
-    presence.arrive()
-    reservation = reserving.set(presence.id if here else None)
+    worker_process = WorkerProcess()
+    worker_process.arrive()
+    reservation = reserving.set(worker_process.id if here else None)
     jobs: list[Job] = []
     # `kill` and `timeout` act like Ctrl-C. Otherwise the next run would wait for this one to be found dead.
     on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -33,7 +33,7 @@ def run_to_end(start: Callable[[], Job | Sequence[Job]], *, here: bool = False) 
         started = start()
         jobs = _with_forerunners([started] if isinstance(started, Job) else started)
         for job in jobs:
-            _follow(job, presence, here)
+            _follow(job, worker_process, here)
     except KeyboardInterrupt:
         for job in jobs:
             cancel_job(job)
@@ -41,7 +41,7 @@ def run_to_end(start: Callable[[], Job | Sequence[Job]], *, here: bool = False) 
     finally:
         signal.signal(signal.SIGTERM, on_terminate)
         reserving.reset(reservation)
-        presence.leave()
+        worker_process.leave()
 
 
 def _with_forerunners(jobs: Sequence[Job]) -> list[Job]:
@@ -49,14 +49,14 @@ def _with_forerunners(jobs: Sequence[Job]) -> list[Job]:
     return sorted({*jobs, *(_with_forerunners(earlier) if earlier else ())}, key=lambda job: job.pk)
 
 
-def _follow(job: Job, presence: Presence, here: bool) -> None:
+def _follow(job: Job, worker_process: WorkerProcess, here: bool) -> None:
     over = threading.Event()
     painter = threading.Thread(target=_paint_progress, args=[job.pk, over], daemon=True)
     painter.start()
     try:
         while not job.ended_at:
             delegated = not here and Worker.objects.serving(job.queue).filter(trouble="").exists()
-            if delegated or not presence.run_next(Q(pk=job.pk)):
+            if delegated or not worker_process.run_next(Q(pk=job.pk)):
                 time.sleep(0.1)
             job.refresh_from_db()
     finally:

@@ -12,9 +12,9 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
-from common.errors import Refusal
 from jobs.actions import settle, stop_job
 from jobs.models import ACTIVE, Job, State, Step, Worker
+from wherefrom.errors import Refusal
 
 logger = logging.getLogger(__name__)
 

@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 BEAT_SECONDS = 2
 
 
-class Presence:
+class WorkerProcess:
     def __init__(self, *, through_broker: bool = False) -> None:
         self.id = uuid.uuid4()
         self.through_broker = through_broker

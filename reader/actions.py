@@ -6,11 +6,11 @@ from django.db import transaction
 
 from accounts.models import User
 from attribution.actions import attribute_pasted
-from common.errors import Refusal
 from corpus.models import Dataset, Topic
 from jobs.actions import cancel_job, retry_job
 from jobs.models import ACTIVE
 from reader.models import Grant, Paste
+from wherefrom.errors import Refusal
 
 MAX_WAITING_PASTES = 5
 

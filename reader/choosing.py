@@ -18,7 +18,7 @@ from reader.models import Paste
 from summaries.models import Method, Summary
 
 
-class Wish(forms.Form):
+class ChoiceForm(forms.Form):
     system = forms.CharField(required=False)
     number = forms.IntegerField(required=False)
     run = forms.CharField(required=False)
@@ -48,10 +48,10 @@ def choose(user: User, topic: Topic, query: QueryDict, *, exact: bool = False) -
 
     With `exact`, it is not found instead: a script or a download must never get something else.
     """
-    wish = Wish(query)
-    if not wish.is_valid():
+    asked = ChoiceForm(query)
+    if not asked.is_valid():
         raise Http404
-    system, number, run_name = (wish.cleaned_data[key] for key in ("system", "number", "run"))
+    system, number, run_name = (asked.cleaned_data[key] for key in ("system", "number", "run"))
     summaries = list(_summaries(user, topic))
     of_system = [s for s in summaries if system in ("", s.system.name)]
     wanted = [s for s in of_system if number in (None, s.number)]

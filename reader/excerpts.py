@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from common.db import chunks
 from corpus.models import Document, Sentence, Topic
+from wherefrom.chunks import chunks
 
 # A topic with more documents than this shows only those that a citation points to.
 FEW_DOCUMENTS = 60

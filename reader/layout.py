@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from corpus.blocks import RULE
-from corpus.kinds import LINK_TARGET
 from reader.excerpts import Passage
+from wherefrom.text.blocks import RULE
+from wherefrom.text.kinds import LINK_TARGET
 
 HEADING_MARKS = re.compile(r"^#{1,6}\s+")
 BULLET = re.compile(r"[-*+•◦▪‣·]\s+")

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from attribution.models import Run
-from attribution.support import Term, unsupported_terms
 from corpus.models import Document, Sentence
 from reader.excerpts import Passage, read_passages
 from reader.layout import BULLET
 from reader.verdicts import Verdict, sentence_verdicts
 from summaries.models import Summary
+from wherefrom.evidence.support import Term, unsupported_terms
 
 
 class Reference(NamedTuple):

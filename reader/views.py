@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import person
-from common.errors import Refusal
 from reader import access, actions, listings
 from reader.choosing import Choice, address, choose
 from reader.dates import topic_period
@@ -16,6 +15,7 @@ from reader.excerpts import FEW_DOCUMENTS, documents_by_date, excerpts, open_gap
 from reader.exports import download_summary
 from reader.forms import AccessForm, GapForm, PasteForm
 from reader.statements import Statement, footnotes, read_statements
+from wherefrom.errors import Refusal
 
 
 @login_required

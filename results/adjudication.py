@@ -8,11 +8,11 @@ import numpy as np
 from accounts.models import User
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Item, Study
-from common.errors import Refusal
 from common.exports import Table
 from results.answers import Answers, majority
 from results.findings import Findings
 from results.models import Adjudication
+from wherefrom.errors import Refusal
 
 TEXTS = ["summary", "eval_1", "eval_2", "eval_3"]
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from results.answers import Answers, crosstab
-from results.stats import agreement as coefficients
+from wherefrom.stats import agreement as coefficients
 
 # Pairs grow with the square of the team, so a crowd is represented by its busiest members.
 MAX_PEOPLE_IN_PAIRS = 30

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Judgment, Placement, Study
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 NO_GROUP = "(no group)"
 ROW = np.dtype(

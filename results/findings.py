@@ -13,10 +13,10 @@ from django.http import QueryDict
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Study
 from annotate.progress import study_tallies
-from common.errors import Refusal
 from results import annotators, rates, typology, wording
 from results.answers import NO_GROUP, Answers, load_answers
-from results.stats.intervals import RESAMPLES
+from wherefrom.errors import Refusal
+from wherefrom.stats.intervals import RESAMPLES
 
 MAX_STUDIES = 10
 # Each group repeats every figure. The smaller ones of a long list can be asked for one at a time.

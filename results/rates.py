@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from results.answers import Answers, majority
-from results.stats.intervals import (
+from wherefrom.stats.intervals import (
     Interval,
     Tally,
     difference_interval,

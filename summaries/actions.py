@@ -7,17 +7,18 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from common.db import chunks, turn
-from common.errors import Refusal
-from common.hub import check_hub_name, name_or_folder
-from common.names import check_name
+from common.db import turn
 from corpus.models import Dataset
 from jobs.actions import start_job
 from jobs.models import ACTIVE, Job
 from summaries import budgets
-from summaries.llm import config
-from summaries.llm.prompts import DEFAULT_PROMPTS, check_prompt
 from summaries.models import MADE_HERE, Method, System
+from wherefrom.chunks import chunks
+from wherefrom.errors import Refusal
+from wherefrom.models import llm_settings
+from wherefrom.models.hub import check_hub_name, name_or_folder
+from wherefrom.summarizing.prompts import DEFAULT_PROMPTS, check_prompt
+from wherefrom.text.names import check_name
 
 TASK = "summaries.tasks"
 
@@ -82,7 +83,7 @@ def resume_system(system: System, *, after: Job | None = None, may_miss_topics: 
         return running
     backend = system.settings.get("backend", "")
     # A step is one worker's share. An endpoint's holds enough topics to keep its calls running side by side.
-    size = {"": 20, config.LOCAL: 1}.get(backend) or 8 * config.concurrency()
+    size = {"": 20, llm_settings.LOCAL: 1}.get(backend) or 8 * llm_settings.concurrency()
     return start_job(
         TASK,
         f"Make {system} summaries of {system.dataset}",
@@ -159,9 +160,9 @@ def _model_settings(method: str, model: str, prompt: str, allow_folder: bool) ->
         if model or prompt:
             raise Refusal("An extractive summary uses no model and no prompt.")
         return {}
-    backend, default = config.configured()
-    if backend == config.ENDPOINT:
-        config.endpoint_host()
+    backend, default = llm_settings.configured()
+    if backend == llm_settings.ENDPOINT:
+        llm_settings.endpoint_host()
         if not (model or default):
             raise Refusal("Set WHEREFROM_LLM_MODEL to the name of a model that the LLM endpoint serves.")
         if len(model) > 200 or not model.isprintable():

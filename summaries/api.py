@@ -13,9 +13,7 @@ from rest_framework.response import Response
 
 from common.api import ExportSerializer
 from common.exports import download
-from common.names import NAME_LENGTH
 from corpus.models import Dataset, Document
-from corpus.sources import Source
 from jobs.api import JobSerializer, accepted
 from summaries import actions, provenance
 from summaries.budgets import UNITS
@@ -24,6 +22,8 @@ from summaries.models import MADE_HERE, Summary, System, counted_systems
 from summaries.references import reference_system
 from summaries.scoring.table import content_table
 from summaries.scoring.task import update_scores
+from wherefrom.text.names import NAME_LENGTH
+from wherefrom.text.sources import Source
 
 
 class SummarizeSerializer(serializers.Serializer):

@@ -4,10 +4,10 @@ import statistics
 
 from django.db.models import Q
 
-from common.errors import Refusal
 from corpus.models import Dataset
 from summaries.models import Method, Summary
 from summaries.references import reference_system
+from wherefrom.errors import Refusal
 
 DEFAULT_BUDGETS = {"characters": 1200, "words": 200}
 UNITS = tuple(DEFAULT_BUDGETS)
@@ -29,7 +29,7 @@ def check_budget(budget: int | str) -> int | str:
 
 
 def apply_rule(dataset: Dataset, rule: str, unit: str) -> int:
-    from summaries.words import length
+    from wherefrom.text.words import length
 
     if rule == "reference":
         source, quartile = Q(system=reference_system(dataset)), 2

@@ -2,12 +2,12 @@ from typing import Any
 
 from django import forms
 
-from common.names import NAME_LENGTH
 from corpus.models import Dataset
 from summaries.budgets import DEFAULT_BUDGETS, MAX_BUDGET, RULES, UNITS
-from summaries.llm.prompts import DEFAULT_PROMPTS
 from summaries.models import MADE_HERE, Method
 from summaries.provenance import METHODS
+from wherefrom.summarizing.prompts import DEFAULT_PROMPTS
+from wherefrom.text.names import NAME_LENGTH
 
 
 def _prompt_field(method: str) -> forms.CharField:

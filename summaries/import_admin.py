@@ -11,13 +11,13 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from common.admin import form_page
-from common.errors import Refusal
-from common.names import NAME_LENGTH
 from corpus.models import Dataset
-from corpus.readers.options import HELP, options_from
 from jobs.models import Job
 from summaries.importing import task
 from summaries.importing.uploads import Upload
+from wherefrom.errors import Refusal
+from wherefrom.reading.options import HELP, options_from
+from wherefrom.text.names import NAME_LENGTH
 
 Length = partial(forms.IntegerField, required=False, min_value=0)
 

@@ -6,11 +6,11 @@ from rest_framework import parsers, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.names import NAME_LENGTH
-from corpus.readers.options import HELP, options_from
 from jobs.api import JobSerializer, accepted
 from summaries.importing.task import start_upload
 from summaries.importing.uploads import Upload
+from wherefrom.reading.options import HELP, options_from
+from wherefrom.text.names import NAME_LENGTH
 
 Length = partial(serializers.IntegerField, required=False, min_value=0, max_value=10**9)
 

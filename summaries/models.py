@@ -2,8 +2,8 @@ from django.db import models
 from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
 
-from common.names import NAME_LENGTH
 from corpus.models import Dataset, Importable, Sentence, Topic
+from wherefrom.text.names import NAME_LENGTH
 
 
 class Method(models.TextChoices):

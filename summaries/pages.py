@@ -9,18 +9,18 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
 from common.admin import admin_page, form_page
-from common.errors import Refusal
 from common.exports import download
 from corpus.models import Dataset, Document
 from jobs.models import State
 from summaries import actions, provenance
 from summaries.exports import summary_table
 from summaries.forms import SummarizeForm, chosen_options
-from summaries.llm import config
 from summaries.models import MADE_HERE, Summary, System, listed_systems
 from summaries.references import reference_system
 from summaries.scoring.table import METRICS, content_table, in_points, score_rows
 from summaries.scoring.task import update_scores
+from wherefrom.errors import Refusal
+from wherefrom.models import llm_settings
 
 LISTED_FAILURES = 20
 
@@ -30,8 +30,11 @@ def summarize(request: HttpRequest) -> HttpResponse:
         return redirect(actions.start_summaries(data["dataset"], data["method"], **chosen_options(data)))
 
     try:
-        backend, model = config.configured()
-        writer = {"model": model, "host": config.endpoint_host() if backend == config.ENDPOINT else ""}
+        backend, model = llm_settings.configured()
+        writer = {
+            "model": model,
+            "host": llm_settings.endpoint_host() if backend == llm_settings.ENDPOINT else "",
+        }
     except Refusal as refusal:
         writer = {"problem": str(refusal)}
     return form_page(
@@ -48,8 +51,8 @@ def summarize(request: HttpRequest) -> HttpResponse:
 
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     actions.start_comparison(get_object_or_404(Dataset, pk=pk))
-    backend, model = config.configured()
-    note = " It is downloaded on first use, and slow without a GPU." if backend == config.LOCAL else ""
+    backend, model = llm_settings.configured()
+    note = " It is downloaded on first use, and slow without a GPU." if backend == llm_settings.LOCAL else ""
     messages.success(
         request, f"{model} writes abstractive summaries, then hybrid ones of a like length.{note}"
     )

@@ -1,9 +1,10 @@
 """How a system's summaries were made, in words, for pages and reports."""
 
-from corpus.sources import Source, topic_sources
+from corpus.sources import topic_sources
 from summaries.budgets import RULES
-from summaries.llm.config import LOCAL
 from summaries.models import Method, Summary, System
+from wherefrom.models.llm_settings import LOCAL
+from wherefrom.text.sources import Source
 
 METHODS: dict[str, str] = {
     Method.EXTRACTIVE: "Source sentences that together cover the most important wording",

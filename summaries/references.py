@@ -1,7 +1,7 @@
-from common.errors import Refusal
 from common.names import find
 from corpus.models import Dataset
 from summaries.models import Method, System, listed_systems
+from wherefrom.errors import Refusal
 
 USUAL_NAMES = ("human", "reference")
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import transaction
 
-from corpus.sentences import split
 from summaries.models import Summary, SummarySentence, System
+from wherefrom.text.sentences import split
 
 
 def store_summary(

@@ -4,15 +4,15 @@ from typing import Any
 
 from django.template.defaultfilters import pluralize
 
-from common.errors import Refusal
 from jobs.steps import Report
 from summaries.models import System
+from wherefrom.errors import Refusal
 
 LISTED_FAILURES = 5
 
 
 def step(params: dict[str, Any], part: list[int], report: Report) -> None:
-    from summaries.making import summarize_topics
+    from summaries.summarizing import summarize_topics
 
     summarize_topics(_system(params), part, report)
 

@@ -13,8 +13,8 @@ for name in ("REDIS_URL", "WHEREFROM_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL", 
 # Playwright runs an event loop in the test's thread, though the tests use the database synchronously.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
-from wherefrom.settings import *  # noqa: E402, F403
-from wherefrom.settings import DATABASES, HOME  # noqa: E402
+from server.settings import *  # noqa: E402, F403
+from server.settings import DATABASES, HOME  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True

@@ -1,0 +1,36 @@
+"""Where did a text's statements come from? No call here needs Django, a database or a home folder.
+
+Whatever the caller can put right, such as an unreadable file or a missing model, raises `Refusal`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from wherefrom.errors import Refusal
+
+if TYPE_CHECKING:
+    from wherefrom.evidence.statements import Passage, Statement, attribute
+    from wherefrom.reading.sources import read
+    from wherefrom.text.sources import SourceDocument
+
+__all__ = ["Passage", "Refusal", "SourceDocument", "Statement", "attribute", "read"]
+
+# Imported on first use, since parsers and models take seconds to load.
+_MODULES = {
+    "read": "reading.sources",
+    "SourceDocument": "text.sources",
+    "attribute": "evidence.statements",
+    "Statement": "evidence.statements",
+    "Passage": "evidence.statements",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

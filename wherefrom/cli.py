@@ -3,17 +3,22 @@
 import io
 import os
 import sys
+from importlib import import_module
+from pathlib import Path
 
-from common.errors import Refusal
-from common.text import check_spelling
+from wherefrom.errors import Refusal
+from wherefrom.text.characters import check_spelling
+
+PACKAGE = Path(__file__).resolve().parent
+# The wheel carries the apps inside this package, and a checkout has them beside it.
+APPS = PACKAGE / "apps" if (PACKAGE / "apps").is_dir() else PACKAGE.parent
 
 
 def main() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "wherefrom.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Like the exports, whatever the locale.
     try:
-        _dispatch(sys.argv[1:])
+        _dispatch([*map(check_spelling, sys.argv[1:])])
     except Refusal as refusal:
         sys.exit(f"Error: {refusal}")
     except KeyboardInterrupt:
@@ -24,27 +29,18 @@ def main() -> None:
         sys.exit(141)
 
 
-def _dispatch(arguments: list[str]) -> None:
-    from django.core.management import execute_from_command_line
+def own_command(*arguments: str) -> list[str]:
+    """Runs this installation again, where no module in the current folder can stand in for one of ours."""
+    code = f"import sys; sys.path.append({str(PACKAGE.parent)!r}); from wherefrom.cli import main; main()"
+    return [sys.executable, "-P", "-c", code, *arguments]
 
-    if arguments in ([], ["help"], ["-h"], ["--help"]):
-        print(_overview())
-    elif arguments == ["--version"]:
+
+def _dispatch(arguments: list[str]) -> None:
+    if arguments == ["--version"]:
         from importlib.metadata import version
 
         print(version("wherefrom"))
     else:
-        execute_from_command_line(["wherefrom", *map(check_spelling, arguments)])
-
-
-def _overview() -> str:
-    """Django's own list would bury our commands among its own."""
-    import django
-    from django.conf import settings
-    from django.core.management import get_commands, load_command_class
-
-    django.setup()
-    order = settings.PROJECT_APPS
-    ours = sorted((order.index(app), name, app) for name, app in get_commands().items() if app in order)
-    lines = [f"  {name:<17}{load_command_class(app, name).help}" for _, name, app in ours]
-    return "\n".join(["usage: wherefrom COMMAND [--help]", "", *lines])
+        # First, since the apps' names are ones that other code may use too.
+        sys.path.insert(0, str(APPS))
+        import_module("server.cli").run(arguments)

@@ -17,8 +17,8 @@ from annotate.sampling import possible_arms
 from annotate.studies import Plan, plan_study, save_plan
 from attribution.models import Run
 from common.admin import admin_page, form_page
-from common.errors import Refusal
 from corpus.models import Dataset
+from wherefrom.errors import Refusal
 
 # A guess, for planning. The results show each person's real pace.
 SECONDS_AN_ITEM = {Task.ONE: 30, Task.TWO: 60}

@@ -14,7 +14,7 @@ from annotate.models.guidelines import Flavour
 from annotate.sampling import DEFAULT_SAMPLE
 from annotate.studies import MAX_CHECK_ITEMS, OPTIONS
 from common.exports import CONTENT_TYPES
-from common.names import NAME_LENGTH
+from wherefrom.text.names import NAME_LENGTH
 
 FILE_HELP = "CSV, TSV, .xlsx or JSON Lines."
 

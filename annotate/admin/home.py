@@ -13,7 +13,7 @@ from annotate.models import Placement, Study, Team
 from annotate.progress import Progress, count_items, last_answers, practice_scores, progress_of
 from annotate.review import KINDS, items_after
 from common.admin import admin_page
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 PEOPLE_A_PAGE = 50
 ITEMS_A_PAGE = 20

@@ -17,7 +17,7 @@ from annotate.importing import import_items
 from annotate.models import Study
 from annotate.progress import count_items, progress_of
 from common.admin import admin_page, deletion_title, form_page
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 
 def assign(request: HttpRequest, study: Study) -> HttpResponse:

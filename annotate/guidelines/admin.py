@@ -10,7 +10,7 @@ from annotate.guidelines.reading import readable
 from annotate.guidelines.versions import current_guidelines, revise_guideline
 from annotate.models import Guideline
 from common.admin import DeskAdmin, admin_page
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 
 @admin.register(Guideline)

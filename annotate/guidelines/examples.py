@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from annotate.labels import REFUTE_LABELS, SUPPORT_LABELS, Task
 from annotate.models import Guideline
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 
 @dataclass(frozen=True)

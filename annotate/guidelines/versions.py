@@ -10,7 +10,7 @@ from annotate.guidelines.examples import Example
 from annotate.labels import SUPPORT_LABELS, Task
 from annotate.models import Guideline, Study
 from annotate.models.guidelines import Flavour
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 MAX_TEXT = 50_000
 MAX_SENTENCE = 2000

@@ -10,8 +10,8 @@ from accounts.models import User
 from annotate.judging.work import own_assignment
 from annotate.labels import REFUTE_LABELS, SUPPORT_LABELS
 from annotate.models import Assignment, Guideline, Judgment, Study
-from common.errors import Refusal
-from common.text import check_text
+from wherefrom.errors import Refusal
+from wherefrom.text.characters import check_text
 
 MAX_COMMENT = 5000
 MAX_SECONDS = 86_400

@@ -13,7 +13,7 @@ from annotate.judging.answers import late_notice, record_answer, skip
 from annotate.judging.forms import read_answer
 from annotate.judging.showing import owner_of, shown
 from annotate.judging.views import chosen_item
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 ITEMS_A_FETCH = 20
 MAX_HELD = 200

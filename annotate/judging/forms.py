@@ -8,7 +8,7 @@ from django.http import QueryDict
 from annotate.judging.answers import MAX_COMMENT, Answer
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Study
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 UNANSWERED = {"support": "", "refute": "no", "refuting": [], "comment": "", "submission": ""}
 

@@ -18,7 +18,7 @@ from annotate.judging.forms import UNANSWERED, choices, whole_number
 from annotate.judging.showing import passage
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import PracticeRound, Study
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 
 def latest_round(user: User, study: Study) -> PracticeRound | None:

@@ -23,7 +23,7 @@ from annotate.judging.forms import UNANSWERED, as_typed, choices, read_answer
 from annotate.judging.showing import owner_of, shown
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Assignment, Judgment, Study
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 UNSENT = "unsent answer"
 

@@ -7,9 +7,9 @@ from django.urls import reverse
 from annotate.labels import Task
 from annotate.models.guidelines import Guideline
 from attribution.models import Run
-from common.names import NAME_LENGTH
 from corpus.models import Dataset
 from summaries.models import SummarySentence, System
+from wherefrom.text.names import NAME_LENGTH
 
 
 class Publishable(models.Model):

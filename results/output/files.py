@@ -12,11 +12,11 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from common import exports
-from common.errors import Refusal
 from results.adjudication import label_table
 from results.output.formats import as_csv, as_latex
 from results.output.methods import methods
 from results.output.tables import TABLES, Studies, caveats_of
+from wherefrom.errors import Refusal
 
 CHARTS = {
     "support": "Support by arm",

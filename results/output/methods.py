@@ -9,8 +9,8 @@ from django.template.defaultfilters import pluralize
 from annotate.labels import Task
 from annotate.models import Arm, Guideline, Judgment, Study
 from results.findings import Findings
-from results.stats.intervals import POWER, RESAMPLES
 from summaries.provenance import describe
+from wherefrom.stats.intervals import POWER, RESAMPLES
 
 
 class Section(NamedTuple):

@@ -13,12 +13,12 @@ from accounts.access import coordinator_required, person
 from annotate.coding import NOTE_LENGTH, TAGS, code_refutations
 from annotate.labels import SUPPORT_LABELS, TYPOLOGY
 from annotate.models import Item, Study
-from common.errors import Refusal
 from results.adjudication import adjudicate
 from results.output import tables
 from results.queues import Queue, adjudication_queue, cases, coding_queue, item_to_work_on
 from results.typology import CODES
 from results.views.scope import findings_for, study_page
+from wherefrom.errors import Refusal
 
 NOTE = forms.CharField(required=False, max_length=NOTE_LENGTH)
 

@@ -4,15 +4,15 @@ from pathlib import Path
 
 from django.template.defaultfilters import pluralize
 
-from common.errors import Refusal
-from common.names import check_name
 from corpus.drafts import drafting
 from corpus.models import Import
-from corpus.readers import read_corpus
-from corpus.readers.options import Options
 from corpus.storing import drop_known_documents, store_documents, store_topics
 from jobs.steps import Report
 from summaries.importing.references import store_summaries
+from wherefrom.errors import Refusal
+from wherefrom.reading import read_corpus
+from wherefrom.reading.options import Options
+from wherefrom.text.names import check_name
 
 # The share of the progress bar that reading takes.
 READING = 0.3

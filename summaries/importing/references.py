@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from common.db import insert_rows
-from common.errors import Refusal
 from corpus.models import Import
-from corpus.readers.records import Content, Corpus, SummaryRecord
-from corpus.sentences import split
 from corpus.turns import add_rows, batches
 from summaries.models import Method, Summary, SummarySentence, System
+from wherefrom.errors import Refusal
+from wherefrom.reading.records import Content, Corpus, SummaryRecord
+from wherefrom.text.sentences import split
 
 
 class _New(NamedTuple):

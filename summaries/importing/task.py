@@ -7,17 +7,17 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from common.errors import Refusal
-from common.names import check_name
-from common.text import check_spelling
 from corpus import drafts
 from corpus.models import Import
-from corpus.readers.options import Options
 from jobs.actions import start_job
 from jobs.models import Job
 from jobs.steps import Report
 from summaries.importing import import_path
 from summaries.importing.uploads import Upload, describe, remove_upload, save_upload, upload_folder
+from wherefrom.errors import Refusal
+from wherefrom.reading.options import Options
+from wherefrom.text.characters import check_spelling
+from wherefrom.text.names import check_name
 
 
 def start_import(path: Path, dataset_name: str, options: Options) -> Job:

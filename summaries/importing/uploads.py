@@ -11,8 +11,8 @@ from uuid import uuid4
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 
-from common.errors import Refusal
-from corpus.readers.files import MAX_FOLDER_DEPTH
+from wherefrom.errors import Refusal
+from wherefrom.reading.files import MAX_FOLDER_DEPTH
 
 # How long the files of a cancelled or crashed import wait for a retry.
 KEPT_SECONDS = 7 * 24 * 3600

@@ -8,8 +8,8 @@ from typing import Any
 from django.db.models.functions import Length
 
 from common.exports import Table
-from summaries.metrics.estimates import estimate
 from summaries.models import Score, System
+from wherefrom.stats.means import estimate
 
 METRICS = ("ROUGE-1", "ROUGE-2", "ROUGE-L", "SMART-1", "SMART-2", "SMART-L")
 

@@ -8,12 +8,12 @@ from django.db.models.functions import Length
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from common.db import chunks
-from common.errors import Refusal
 from jobs.actions import start_job
 from jobs.models import Job
 from jobs.steps import Report
 from summaries.models import Score, Summary, SummarySentence, System, listed_systems
+from wherefrom.chunks import chunks
+from wherefrom.errors import Refusal
 
 # This much text is scored in a fraction of a second, so nobody need wait for a worker.
 QUICK_CHARACTERS, QUICK_SENTENCES = 100_000, 800
@@ -62,7 +62,7 @@ def _unscored(reference: System) -> QuerySet[Summary]:
 
 
 def _score_topic(reference: System, topic: int) -> None:
-    from summaries.metrics.content import Text, best_scores
+    from wherefrom.summarizing.metrics.content import Text, best_scores
 
     candidates = list(_unscored(reference).filter(topic=topic).values_list("pk", flat=True))
     references = list(reference.summaries.filter(topic=topic).values_list("pk", flat=True))

@@ -3,10 +3,10 @@ from django.test import Client
 
 from accounts import actions
 from accounts.models import User
-from common.errors import Refusal
 from results.adjudication import adjudicate
 from tests.annotate.factories import make_study
 from tests.support.site import PASSWORD
+from wherefrom.errors import Refusal
 
 pytestmark = pytest.mark.django_db
 

@@ -12,8 +12,8 @@ from annotate.importing import import_items, import_study
 from annotate.models import Assignment
 from annotate.progress import count_items, progress_of
 from annotate.studies import change_state
-from common.errors import Refusal
 from tests.annotate.factories import csv_of, item_rows, judge, make_people, make_study
+from wherefrom.errors import Refusal
 
 pytestmark = pytest.mark.django_db
 ARMS = ("alpha", "beta")

@@ -2,8 +2,8 @@ import pytest
 from django.core.management import call_command
 
 from annotate.models import Study
-from common.errors import Refusal
 from tests.annotate.factories import make_people
+from wherefrom.errors import Refusal
 
 
 def study(line):

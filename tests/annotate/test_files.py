@@ -14,9 +14,9 @@ from annotate.exports import judgment_table
 from annotate.importing import import_items, import_study
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Coding, Judgment, Study
-from common.errors import Refusal
 from common.exports import encode
 from tests.annotate.factories import csv_of, item_rows, judge, make_people, make_study
+from wherefrom.errors import Refusal
 
 pytestmark = pytest.mark.django_db
 ROW = {"item": "007", "arm": "a", "summary": "S.", "eval_1": "E.", "annotator": "ann", "support": "unclear"}

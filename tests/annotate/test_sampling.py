@@ -7,9 +7,9 @@ from annotate.models import Study
 from annotate.sampling import possible_arms
 from annotate.studies import create_study, draw_more, plan_study
 from attribution.models import Citation
-from common.errors import Refusal
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset
+from wherefrom.errors import Refusal
 
 ARMS = ["human:best", "human:worst", "machine:best"]
 

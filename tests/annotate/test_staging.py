@@ -14,8 +14,8 @@ from annotate.importing import import_study
 from annotate.models import Assignment, Batch, Item, Judgment, Study
 from annotate.progress import progress_of
 from annotate.studies import delete_study
-from common.errors import Refusal
 from tests.annotate.factories import csv_of, item_rows, judge, make_people, make_study
+from wherefrom.errors import Refusal
 
 pytestmark = pytest.mark.django_db(transaction=True)
 JUDGED = csv_of([row | {"annotator": "outsider", "support": "unclear"} for row in item_rows(12)])

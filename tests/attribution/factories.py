@@ -1,10 +1,10 @@
 """Runs with citations, made without any model."""
 
-from attribution.methods.words import terms
 from attribution.models import Assessment, Citation, Run
 from attribution.runs import open_sentences
-from attribution.support import is_weak
 from corpus.sources import topic_sources
+from wherefrom.evidence.support import is_weak
+from wherefrom.text.terms import terms
 
 
 def make_run(dataset, name="fused", *, method="fused", cited=2, systems=(), settings=None, worst=False):

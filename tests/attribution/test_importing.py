@@ -6,11 +6,11 @@ from django.core.management import call_command
 from attribution import importing
 from attribution.exports import citation_table
 from attribution.models import Citation, Run
-from common.errors import Refusal
 from common.exports import encode
 from tests.attribution.conftest import FIRE
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset
+from wherefrom.errors import Refusal
 
 HEADER = "topic,system,summary_sentence,document,sentence,rank,cited,score,text\n"
 GOOD = "flood,human,0,friday,0,1,yes,0.5,\n"

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import torch
 
-from attribution import recipes
-from attribution.methods import embedding, fused, neural, nli, shortlist
-from attribution.methods.base import Pool
 from benchmarks.attribution_data import fresh_vectors, measure, plant, reranker
 from benchmarks.attribution_reworded import FITTED, NOT_FITTED
-from common.hub import locate
+from wherefrom.evidence import embedding, fused, nli, recipes, shortlist
+from wherefrom.evidence.base import Pool
+from wherefrom.models import neural
+from wherefrom.models.hub import locate
 
 SMALL_NLI = "cross-encoder/nli-deberta-v3-xsmall"
 FILLER = ["A football match was postponed.", "The bakery sells rye bread.", "Ferries run twice a day."]

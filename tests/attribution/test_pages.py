@@ -70,7 +70,7 @@ def test_a_coordinator_cannot_name_a_path_or_a_url(desk, dataset, model):
     given = {"dataset": dataset.pk, "method": "embedding", "model": model}
     assert "is not a model" in desk.post(reverse("admin:attribution_attribute"), given).text
     assert post_json(desk, RUNS, given).status_code == 400
-    assert not Job.objects.filter(task="attribution.task").exists()
+    assert not Job.objects.filter(task="attribution.tasks").exists()
 
 
 def test_analysts_get_nothing(client_of, analyst, dataset):

@@ -4,14 +4,11 @@ import shutil
 import pytest
 from django.core.management import call_command
 
-from attribution import recipes, task
+from attribution import tasks
 from attribution.actions import attribute_pasted, delete_runs, resume_run, start_attribution
 from attribution.exports import citation_table
-from attribution.methods import neural
 from attribution.models import Assessment, Citation, Run
 from attribution.runs import figures_by_system
-from common import hub
-from common.errors import Refusal
 from corpus.models import Sentence
 from jobs.models import State
 from summaries.storing import store_summary
@@ -20,6 +17,9 @@ from tests.attribution.factories import make_run
 from tests.attribution.test_methods import SMALL_NLI
 from tests.corpus.factories import make_dataset
 from tests.support.jobs import run_jobs
+from wherefrom.errors import Refusal
+from wherefrom.evidence import recipes
+from wherefrom.models import hub, neural
 
 
 def exported(dataset):
@@ -72,8 +72,8 @@ def test_a_rerun_adds_only_what_is_new_and_embeds_nothing_twice(dataset, monkeyp
 
 
 def test_two_jobs_that_meet_in_a_topic_store_it_once(dataset, monkeypatch):
-    store = task._store
-    monkeypatch.setattr(task, "_store", lambda *found: [store(*found), store(*found)])
+    store = tasks._store
+    monkeypatch.setattr(tasks, "_store", lambda *found: [store(*found), store(*found)])
     assert attribute(dataset).citations.count() == 8
 
 

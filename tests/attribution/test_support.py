@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from attribution.support import is_weak, unsupported_terms
+from wherefrom.evidence.support import is_weak, unsupported_terms
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_terms_point_into_the_statement_and_a_text_supports_itself(text):
 
 def test_the_web_process_imports_no_model_library():
     code = (
-        "import django, sys; django.setup(); import wherefrom.urls, attribution.task;"
+        "import django, sys; django.setup(); import server.urls, attribution.tasks;"
         "assert not {'torch', 'transformers'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

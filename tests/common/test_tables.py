@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from common.errors import Refusal
-from common.tables import read_table
 from tests.corpus.factories import workbook
+from wherefrom.errors import Refusal
+from wherefrom.reading.tables import read_table
 
 COLUMNS = {"id": (), "text": ("body",), "absent": ()}
 CLEAN = "id,text\n007,Le café a fermé à midi.\nNA,Müller était là.\n"
@@ -73,6 +73,6 @@ def test_refusals(data, message):
 
 
 def test_too_many_rows(monkeypatch):
-    monkeypatch.setattr("common.tables.MAX_ROWS", 1)
+    monkeypatch.setattr("wherefrom.reading.tables.MAX_ROWS", 1)
     with pytest.raises(Refusal, match="more than 1 rows"):
         rows(CLEAN)

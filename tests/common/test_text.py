@@ -1,7 +1,7 @@
 import pytest
 
-from common.errors import Refusal
-from common.text import decode
+from wherefrom.errors import Refusal
+from wherefrom.reading.decoding import decode
 
 
 @pytest.mark.parametrize(

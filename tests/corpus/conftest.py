@@ -1,8 +1,8 @@
 import pytest
 
-from corpus.readers import read_corpus
-from corpus.readers.options import options_from
 from tests.corpus.factories import write_files
+from wherefrom.reading import read_corpus
+from wherefrom.reading.options import options_from
 
 
 @pytest.fixture

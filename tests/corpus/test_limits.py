@@ -6,8 +6,8 @@ import zlib
 
 import pytest
 
-from common.errors import Refusal
 from tests.corpus.factories import pdf, workbook, write_files, zipped
+from wherefrom.errors import Refusal
 
 WORD = '<!DOCTYPE d [{}]><d xmlns:w="w"><w:p><w:t>&e;</w:t></w:p></d>'
 LAUGHS = "".join(f'<!ENTITY {"e" * n} "{f"&{chr(101) * (n + 1)};" * 10}">' for n in range(1, 12))
@@ -64,13 +64,13 @@ def test_hostile_files_are_refused(read, files, message):
     ],
 )
 def test_limits_lowered_to_three(read, monkeypatch, limit, files, message):
-    monkeypatch.setattr(f"corpus.readers.{limit}", 3)
+    monkeypatch.setattr(f"wherefrom.reading.{limit}", 3)
     with pytest.raises(Refusal, match=message):
         read(files)
 
 
 def test_blank_rows_count_towards_the_limit(read, monkeypatch):
-    monkeypatch.setattr("common.tables.MAX_ROWS", 3)
+    monkeypatch.setattr("wherefrom.reading.tables.MAX_ROWS", 3)
     with pytest.raises(Refusal, match="more than 3 rows"):
         read({"a.csv": "text\n\n\n\nA."})
 
@@ -80,7 +80,7 @@ def test_a_pdf_that_unpacks_past_the_memory_limit_is_refused(read, monkeypatch):
     stream = b"<</Filter/FlateDecode/Length %d>>stream\n%s\nendstream" % (len(drawing), drawing)
     files = {"a.pdf": re.sub(rb"(?s)<</Length.*endstream", lambda _: stream, pdf(["A page."]))}
     assert read(files).topics
-    monkeypatch.setattr("corpus.readers.pdf.MAX_MEMORY", 60_000_000)
+    monkeypatch.setattr("wherefrom.reading.pdf.MAX_MEMORY", 60_000_000)
     with pytest.raises(Refusal, match="takes over 60 MB of memory"):
         read(files)
 

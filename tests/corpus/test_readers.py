@@ -6,9 +6,9 @@ import re
 import docx
 import pytest
 
-from common.errors import Refusal
-from corpus.sentences import split
 from tests.corpus.factories import pdf, topic, workbook, zipped
+from wherefrom.errors import Refusal
+from wherefrom.text.sentences import split
 
 
 def outline(corpus):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.sentences import EXTRACTABLE, MAX_SENTENCE, WINDOW, as_given, cut, split
+from wherefrom.text.sentences import EXTRACTABLE, MAX_SENTENCE, WINDOW, as_given, cut, split
 
 PIECES = [
     *("The river rose", "Dr.", "U.S.", "it fell", "10.0.0.1", "https://example.org/a.b?c=1", "雨が降った。"),

@@ -5,7 +5,7 @@ import signal
 import time
 from pathlib import Path
 
-from common.errors import Refusal
+from wherefrom.errors import Refusal
 
 
 def step(params, part, report):

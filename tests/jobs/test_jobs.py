@@ -5,12 +5,12 @@ import pytest
 from django.db.models import Q
 from django.utils import timezone
 
-from common.errors import Refusal
 from jobs.actions import cancel_job, retry_job, start_job
 from jobs.following import run_to_end
 from jobs.models import Job, Step, Worker
 from jobs.steps import claim_step, recover_lost_steps, run_step
 from tests.support.jobs import run_jobs
+from wherefrom.errors import Refusal
 
 pytestmark = pytest.mark.django_db
 

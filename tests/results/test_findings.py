@@ -6,11 +6,11 @@ from pytest import approx
 from annotate.coding import code_refutations
 from annotate.importing import import_study
 from annotate.models import Judgment
-from common.errors import Refusal
 from results.adjudication import adjudicate
 from results.findings import Scope, find_results
 from tests.annotate.factories import csv_of, item_rows, make_study
 from tests.results.studies import item, study_of
+from wherefrom.errors import Refusal
 
 pytestmark = pytest.mark.django_db
 

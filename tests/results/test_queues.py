@@ -6,10 +6,10 @@ from django.db.models import ProtectedError
 
 from annotate.coding import code_refutations
 from annotate.models import Coding, Judgment
-from common.errors import Refusal
 from results.adjudication import adjudicate
 from results.models import Adjudication
 from tests.results.studies import item, study_of
+from wherefrom.errors import Refusal
 
 pytestmark = pytest.mark.django_db
 

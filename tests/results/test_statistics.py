@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from benchmarks.results import differences, rate_coverage
-from results.stats import agreement, intervals
+from wherefrom.stats import agreement, intervals
 
 # Krippendorff (2011). Rows are raters.
 RATINGS = ["123321412...", "1233224125.3", ".3332342251.", "12332441251."]

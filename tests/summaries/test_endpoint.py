@@ -5,13 +5,13 @@ from django.core import serializers
 
 from jobs.actions import retry_job
 from jobs.models import Job
-from summaries.llm import endpoint
 from summaries.models import Failure, Summary, System
 from summaries.provenance import left_out
 from tests.corpus.factories import make_dataset
 from tests.summaries.chat_server import KEY, completion, error
 from tests.summaries.factories import TOWNS, summarize, topic
 from tests.support.jobs import run_jobs
+from wherefrom.models import endpoint
 
 
 @pytest.fixture(autouse=True)

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.sentences import cut
-from summaries.extraction.coverage import Coverage
-from summaries.extraction.extracts import extract, most_important_first
+from wherefrom.summarizing.extraction.coverage import Coverage
+from wherefrom.summarizing.extraction.extracts import extract, most_important_first
+from wherefrom.text.sentences import cut
 
 
 class Passage(NamedTuple):

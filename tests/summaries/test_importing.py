@@ -4,11 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from common.errors import Refusal
 from corpus.datasets import delete_datasets, sized_datasets
 from corpus.exports import sentence_table
 from corpus.models import Dataset, Document, Import, Sentence, Topic
-from corpus.readers.options import Options
 from corpus.sources import topic_sources
 from jobs.actions import cancel_job
 from jobs.steps import Interrupted
@@ -19,6 +17,8 @@ from summaries.storing import store_summary
 from tests.corpus.factories import make_dataset, topic, write_lines
 from tests.support.jobs import run_jobs
 from tests.support.services import wait_for
+from wherefrom.errors import Refusal
+from wherefrom.reading.options import Options
 
 MODELS = [Dataset, Topic, Document, Sentence, System, Summary, SummarySentence]
 FLOOD = topic("flood", "It rained. It stopped.", summary="Rain fell. Then sun.")

@@ -5,11 +5,11 @@ import socket
 
 import pytest
 
-from common.errors import Refusal
-from common.hub import locate
-from summaries.llm import chat
 from tests.corpus.factories import make_dataset
 from tests.summaries.factories import TOWNS, summarize, topic
+from wherefrom.errors import Refusal
+from wherefrom.models import chat
+from wherefrom.models.hub import locate
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BRIEFLY = "{text}\n\nSay in one short sentence what happened."

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summaries.metrics import rouge, smart
-from summaries.metrics.content import Text, best_scores
-from summaries.metrics.estimates import estimate
-from summaries.words import stems
+from wherefrom.stats.means import estimate
+from wherefrom.summarizing.metrics import rouge, smart
+from wherefrom.summarizing.metrics.content import Text, best_scores
+from wherefrom.text.words import stems
 
 REFERENCE = ["The dam failed on Monday.", "Two towns were flooded."]
 CANDIDATE = ["On Monday the dam broke.", "Water flooded two towns.", "Nobody died."]

@@ -1,12 +1,12 @@
 import pytest
 
-from common.errors import Refusal
 from summaries.references import reference_system
 from summaries.scoring import task
 from summaries.scoring.table import content_table
 from tests.corpus.factories import make_dataset
 from tests.summaries.factories import topic
 from tests.support.jobs import run_jobs
+from wherefrom.errors import Refusal
 
 
 def dataset_of(**topics):

@@ -1,15 +1,15 @@
 import pytest
 
-from common.errors import Refusal
 from jobs.models import Job
 from summaries.actions import delete_systems, start_comparison, start_summaries
 from summaries.exports import summary_table
-from summaries.llm import config
 from summaries.models import System
 from tests.corpus.factories import make_dataset
 from tests.summaries.chat_server import completion
 from tests.summaries.factories import summarize, topic
 from tests.support.jobs import run_jobs
+from wherefrom.errors import Refusal
+from wherefrom.models import llm_settings
 
 
 def test_an_extract_is_its_source_sentences(floods):
@@ -107,8 +107,8 @@ def test_a_system_is_not_deleted_while_it_is_being_made(floods):
 @pytest.mark.parametrize(
     ("environment", "expected"),
     [
-        ({}, ("local", config.DEFAULT_MODEL)),
-        ({"OPENAI_API_KEY": "k"}, ("local", config.DEFAULT_MODEL)),
+        ({}, ("local", llm_settings.DEFAULT_MODEL)),
+        ({"OPENAI_API_KEY": "k"}, ("local", llm_settings.DEFAULT_MODEL)),
         ({"OPENAI_API_KEY": "k", "WHEREFROM_LLM_MODEL": "owner/model"}, ("local", "owner/model")),
         ({"OPENAI_API_KEY": "k", "WHEREFROM_LLM_MODEL": "writer"}, ("endpoint", "writer")),
         ({"OPENAI_BASE_URL": "http://127.0.0.1/v1", "WHEREFROM_LLM_MODEL": "a/b"}, ("endpoint", "a/b")),
@@ -117,4 +117,4 @@ def test_a_system_is_not_deleted_while_it_is_being_made(floods):
 def test_text_leaves_the_machine_only_when_an_endpoint_is_meant(monkeypatch, environment, expected):
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
-    assert config.configured() == expected
+    assert llm_settings.configured() == expected

@@ -2,16 +2,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from attribution import recipes
 from attribution.actions import start_attribution
 from attribution.importing import import_citations
 from attribution.runs import describe_size
 from common import commands
-from common.errors import Refusal
-from common.hub import name_or_folder
 from common.names import find
 from corpus.models import Dataset
 from jobs.following import run_to_end
+from wherefrom.errors import Refusal
+from wherefrom.evidence import recipes
+from wherefrom.models.hub import name_or_folder
 
 OPTIONS = ("method", "model", "systems", "candidates", "exhaustive", "window", "summac")
 

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from attribution import recipes
-from common import commands, hub
-from summaries.llm import config
+from common import commands
+from wherefrom.evidence import recipes
+from wherefrom.models import hub, llm_settings
 
 PURPOSES = (*recipes.METHODS, "summaries")
 
@@ -29,6 +29,6 @@ def _models(purpose: str) -> list[str]:
     if purpose in recipes.METHODS:
         return list(recipes.model_names(recipes.make_settings(purpose)).values())
     if purpose == "summaries":
-        backend, model = config.configured()
-        return [model] if backend == config.LOCAL else []
+        backend, model = llm_settings.configured()
+        return [model] if backend == llm_settings.LOCAL else []
     return [hub.check_hub_name(purpose)]

@@ -13,9 +13,9 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from common import commands
-from common.errors import Refusal
 from jobs.models import QUEUES, Worker
-from jobs.worker import Presence
+from jobs.worker import WorkerProcess
+from wherefrom.errors import Refusal
 
 
 class Command(commands.Command):
@@ -56,14 +56,14 @@ def _check() -> None:
 
 def _poll(queues: Sequence[str]) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    presence = Presence()
-    presence.arrive(queues)
+    worker_process = WorkerProcess()
+    worker_process.arrive(queues)
     try:
         while True:
-            presence.drain()
+            worker_process.drain()
             time.sleep(0.2)
     finally:
-        presence.leave()
+        worker_process.leave()
 
 
 def _die_with(parent: int) -> None:

@@ -3,9 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from common import commands
-from corpus.readers.options import HELP, LENGTH_LIMITS, options_from
 from jobs.following import run_to_end
 from summaries.importing.task import start_import
+from wherefrom.reading.options import HELP, LENGTH_LIMITS, options_from
 
 
 class Command(commands.Command):

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from common import commands
-from common.errors import Refusal
 from common.exports import encode
 from common.names import find
 from corpus.models import Dataset
@@ -13,6 +12,7 @@ from jobs.following import run_to_end
 from summaries.references import reference_system
 from summaries.scoring.table import METRICS, content_table, in_points, score_rows
 from summaries.scoring.task import update_scores
+from wherefrom.errors import Refusal
 
 
 class Command(commands.Command):

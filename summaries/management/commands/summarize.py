@@ -3,15 +3,15 @@ from pathlib import Path
 from typing import Any
 
 from common import commands
-from common.errors import Refusal
 from common.names import find
-from common.text import decode
 from corpus.models import Dataset
 from jobs.following import run_to_end
 from summaries.actions import start_summaries
 from summaries.budgets import DEFAULT_BUDGETS, RULES, UNITS
-from summaries.llm.prompts import MAX_PROMPT, check_prompt
 from summaries.models import MADE_HERE
+from wherefrom.errors import Refusal
+from wherefrom.reading.decoding import decode
+from wherefrom.summarizing.prompts import MAX_PROMPT, check_prompt
 
 
 class Command(commands.Command):

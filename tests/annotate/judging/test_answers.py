@@ -9,9 +9,9 @@ from annotate.judging.answers import Answer, late_notice, record_answer, skip
 from annotate.judging.highlights import highlight
 from annotate.models import Judgment
 from annotate.studies import change_state
-from common.errors import Refusal
 from tests.annotate.factories import make_people
 from tests.annotate.judging.support import stored
+from wherefrom.errors import Refusal
 
 
 @pytest.fixture

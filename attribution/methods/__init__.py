@@ -1,1 +1,0 @@
-"""Attribution algorithms over plain strings. Nothing here knows of Django."""

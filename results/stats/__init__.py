@@ -1,1 +1,0 @@
-"""Statistics over plain arrays. Nothing here knows of Django."""

@@ -1,0 +1,24 @@
+"""The commands that use the database."""
+
+import os
+
+import django
+from django.conf import settings
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+
+def run(arguments: list[str]) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "server.settings"
+    if arguments in ([], ["help"], ["-h"], ["--help"]):
+        print(_overview())
+    else:
+        execute_from_command_line(["wherefrom", *arguments])
+
+
+def _overview() -> str:
+    """Django's own list would bury our commands among its own."""
+    django.setup()
+    order = settings.PROJECT_APPS
+    ours = sorted((order.index(app), name, app) for name, app in get_commands().items() if app in order)
+    lines = [f"  {name:<17}{load_command_class(app, name).help}" for _, name, app in ours]
+    return "\n".join(["usage: wherefrom COMMAND [--help]", "", *lines])

@@ -1,1 +1,0 @@
-"""OCCAMS-style extracts. Nothing here knows of Django."""

@@ -1,1 +1,0 @@
-"""Chat models and what is put to them. Nothing here knows of Django."""

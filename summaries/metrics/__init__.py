@@ -1,1 +1,0 @@
-"""Content scores of a summary against references. Nothing here knows of Django."""

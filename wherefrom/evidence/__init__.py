@@ -1,0 +1,1 @@
+"""Linking statements to the source sentences that they came from."""

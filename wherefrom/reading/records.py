@@ -1,0 +1,205 @@
+"""What every reader returns: plain records, checked and ready to store."""
+
+import re
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from wherefrom.errors import Refusal
+from wherefrom.reading.dates import normal_date
+from wherefrom.reading.options import Options
+from wherefrom.text.blocks import LINE_ENDS
+from wherefrom.text.characters import check_text
+from wherefrom.text.names import check_name
+from wherefrom.text.sentences import MAX_SENTENCE, Span, as_given, spans_of
+
+MAX_NAME = 200
+MAX_LINE = 10_000
+MAX_DOCUMENT_CHARACTERS = 20_000_000
+MAX_DOCUMENT_LINES = 1_000_000
+MAX_DOCUMENTS = 2_000_000
+REFERENCE_SYSTEM = "human"
+CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """A text to cut, or ready-cut sentences. Held as UTF-8, since one emoji quadruples a `str`."""
+
+    # No text holds a NUL, so one follows each ready-cut sentence.
+    packed: bytes
+    length: int
+
+    @property
+    def text(self) -> str:
+        """Ready-cut sentences stand one to a line."""
+        return self.packed.removesuffix(b"\0").replace(b"\0", b"\n").decode()
+
+    @property
+    def sentences(self) -> list[str] | None:
+        return self.packed.decode().split("\0")[:-1] or None
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentRecord:
+    name: str
+    content: Content
+    place: str
+    title: str = ""
+    date: str = ""
+    stream: str = ""
+    url: str = ""
+
+    def is_snippet(self, options: Options) -> bool:
+        return options.snippets or (bool(self.stream) and self.content.length <= MAX_SENTENCE)
+
+    def spans(self, options: Options) -> Iterator[Span]:
+        if sentences := self.content.sentences:
+            return as_given(sentences)
+        whole = self.is_snippet(options) and self.content.length <= MAX_SENTENCE
+        return as_given([self.content.text]) if whole else spans_of(self.content.text)
+
+
+@dataclass(frozen=True, slots=True)
+class SummaryRecord:
+    system: str
+    content: Content
+    place: str = field(compare=False)
+
+
+@dataclass(slots=True)
+class TopicRecord:
+    name: str
+    place: str
+    title: str = ""
+    documents: dict[str, DocumentRecord] = field(default_factory=dict)
+    # Keyed by the summary and which copy of it this is.
+    _summaries: dict[tuple[SummaryRecord, int], SummaryRecord] = field(default_factory=dict)
+    # Summaries alone must find their topic in the dataset; otherwise an empty topic is skipped.
+    must_exist: bool = False
+
+    @property
+    def summaries(self) -> Iterable[SummaryRecord]:
+        return self._summaries.values()
+
+    def add_summaries(self, summaries: list[SummaryRecord]) -> None:
+        """Equal summaries given together are all kept; giving them again adds nothing."""
+        copies: Counter[SummaryRecord] = Counter()
+        for summary in summaries:
+            copies[summary] += 1
+            self._summaries.setdefault((summary, copies[summary]), summary)
+
+
+@dataclass
+class Corpus:
+    """Everything read so far, and what was passed over."""
+
+    options: Options = field(default_factory=Options)
+    topics: dict[str, TopicRecord] = field(default_factory=dict)
+    skipped: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    _read: int = 0
+
+    def topic(self, name: str, place: str, title: str = "") -> TopicRecord:
+        name = clean_name(name, "topic", place)
+        topic = self.topics.get(name)
+        if topic is None:
+            _check_count(len(self.topics) + 1, "topics", place)
+            topic = self.topics[name] = TopicRecord(name, place)
+        topic.title = topic.title or _one_line(title, f"{place}, title")
+        return topic
+
+    def add_document(self, topic: TopicRecord, document: DocumentRecord) -> None:
+        self._read += 1
+        _check_count(self._read, "documents", document.place)
+        first = topic.documents.setdefault(document.name, document)
+        if first is not document and first.content != document.content:
+            raise Refusal(
+                f"{document.place}: topic “{topic.name}” has two different documents called "
+                f"“{document.name}” (the other: {first.place}). Rename one."
+            )
+
+    def documents(self) -> Iterator[tuple[str, DocumentRecord]]:
+        """Each document with the name of its topic."""
+        return ((name, d) for name, topic in self.topics.items() for d in topic.documents.values())
+
+    def skip(self, what: str, place: str) -> None:
+        self.skipped[what] += 1
+        if self.skipped[what] <= 3:
+            self.examples.setdefault(what, []).append(place)
+
+    def notes(self) -> list[str]:
+        return [
+            f"Skipped {what}: {count:,} ({'; '.join(self.examples[what])}{'; …' if count > 3 else ''})."
+            for what, count in self.skipped.items()
+        ]
+
+
+def document_record(
+    name: str,
+    body: str | list[str],
+    place: str,
+    *,
+    title: str = "",
+    date: str = "",
+    stream: str = "",
+    url: str = "",
+) -> DocumentRecord:
+    return DocumentRecord(
+        clean_name(name, "document id", place),
+        _content(body, place),
+        place,
+        title=_one_line(title, f"{place}, title"),
+        date=normal_date(clean_name(date, "date", place)) if date.strip() else "",
+        stream=sys.intern(clean_name(stream, "stream", place)) if stream.strip() else "",
+        url=_one_line(url, f"{place}, url"),
+    )
+
+
+def summary_record(system: str, body: str | list[str], place: str) -> SummaryRecord:
+    # Scores look for the reference under this very name.
+    name = REFERENCE_SYSTEM if system.strip().lower() in ("", REFERENCE_SYSTEM) else system
+    try:
+        name = check_name(unicodedata.normalize("NFC", name), "system")
+    except Refusal as refusal:
+        raise Refusal(f"{place}: {refusal}") from None
+    return SummaryRecord(name, _content(body, place), place)
+
+
+def clean_name(name: str, what: str, place: str) -> str:
+    # macOS writes an accent in a file name as a separate character.
+    name = unicodedata.normalize("NFC", check_text(name, f"{place}, {what}")).strip()
+    if not name:
+        raise Refusal(f"{place}: the {what} is empty.")
+    if len(name) > MAX_NAME:
+        raise Refusal(f"{place}: the {what} is longer than {MAX_NAME} characters.")
+    if CONTROL.search(name):
+        raise Refusal(f"{place}: the {what} {name!r} holds a line break or control character.")
+    return name
+
+
+def _check_count(count: int, what: str, place: str) -> None:
+    if count > MAX_DOCUMENTS:
+        raise Refusal(f"{place}: one import takes up to {MAX_DOCUMENTS:,} {what}. Import it in parts.")
+
+
+def _one_line(text: str, place: str) -> str:
+    if len(text) > MAX_LINE:
+        raise Refusal(f"{place}: longer than {MAX_LINE:,} characters.")
+    return " ".join(check_text(text, place).split()) if text else ""
+
+
+def _content(body: str | list[str], place: str) -> Content:
+    text = re.sub("\r\n?", "\n", body).strip() if isinstance(body, str) else "\n".join(body)
+    if not text or text.isspace():
+        raise Refusal(f"{place}: there is no text.")
+    if len(text) > MAX_DOCUMENT_CHARACTERS:
+        raise Refusal(f"{place}: over {MAX_DOCUMENT_CHARACTERS:,} characters in one text. Split it.")
+    if len(text) > MAX_DOCUMENT_LINES and sum(map(text.count, LINE_ENDS)) >= MAX_DOCUMENT_LINES:
+        raise Refusal(f"{place}: over {MAX_DOCUMENT_LINES:,} lines in one text. Split it.")
+    check_text(text, f"{place}, text")
+    packed = (text if isinstance(body, str) else "\0".join([*body, ""])).encode()
+    # `encode` reserves four bytes a character and then shrinks. A million such holes would never be reused.
+    return Content(bytes(memoryview(packed)), len(text))

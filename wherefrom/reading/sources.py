@@ -1,0 +1,65 @@
+"""`wherefrom.read`, and what the other calls accept as sources."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable
+from os import PathLike, fspath
+from pathlib import Path
+
+from wherefrom.errors import Refusal
+from wherefrom.reading import read_corpus
+from wherefrom.reading.options import Options
+from wherefrom.reading.records import DocumentRecord, document_record
+from wherefrom.text.sentences import spans_of
+from wherefrom.text.sources import SourceDocument
+
+logger = logging.getLogger("wherefrom")
+
+Sources = str | PathLike[str] | SourceDocument | Iterable[str | PathLike[str] | SourceDocument]
+
+
+def read(path: str | PathLike[str]) -> list[SourceDocument]:
+    """The documents of a file, folder or zip file. What is passed over is logged as a warning."""
+    if not isinstance(path, str | PathLike) or not fspath(path):
+        raise Refusal(f"Give the path of a file or folder, not {path!r:.60}.")
+    if "\0" in (name := fspath(path)) or "\n" in name:
+        raise Refusal("A single string is taken for a path. Put a text in a list: [text].")
+    corpus = read_corpus(Path(path).expanduser(), Options(), name)
+    for note in corpus.notes():
+        logger.warning(note)
+    uses = Counter(record.name for _, record in corpus.documents())
+    return [
+        _document(record, f"{topic}/{record.name}" if uses[record.name] > 1 else record.name, topic)
+        for topic, record in corpus.documents()
+    ]
+
+
+def documents_of(sources: Sources) -> list[SourceDocument]:
+    """A string alone is a path. In a list it is a text, named by its place there."""
+    if isinstance(sources, str | PathLike):
+        sources = read(sources)
+    documents: list[SourceDocument] = []
+    for place, source in enumerate(sources if isinstance(sources, Iterable) else [sources]):
+        if isinstance(source, SourceDocument):
+            documents.append(source)
+        elif isinstance(source, PathLike):
+            documents += read(source)
+        elif not isinstance(source, str):
+            raise Refusal(f"A source is a document, a path or a string, not {type(source).__name__}.")
+        elif source.strip():
+            documents.append(_given(source, str(place)))
+    if not documents:
+        raise Refusal("The sources hold no text.")
+    return documents
+
+
+def _document(record: DocumentRecord, name: str, topic: str) -> SourceDocument:
+    spans, is_snippet = tuple(record.spans(Options())), record.is_snippet(Options())
+    about = record.title, record.date, record.url
+    return SourceDocument(name, record.content.text, spans, *about, topic, is_snippet)
+
+
+def _given(text: str, name: str) -> SourceDocument:
+    """Checked like a file's text, but kept to the character, so that a citation's offsets fit it."""
+    record = document_record(name, text, f"Source {name}")
+    return SourceDocument(name, text, tuple(spans_of(text)), date=record.date)

@@ -1,0 +1,89 @@
+"""The cells of an Excel workbook, as text."""
+
+import datetime
+import io
+import re
+from collections.abc import Iterator
+
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+
+from wherefrom.errors import Refusal
+from wherefrom.reading.archives import MAX_UNPACKED_BYTES, open_zip, read_member
+
+MAX_SHEET_AREA = 30_000_000
+FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]{0,500}+(?<!/)>""")
+CELL = re.compile(rb"<(?:\w{1,20}:)?c[\s/>]")
+UNPLACED_CELL = re.compile(rb"<(?:\w{1,20}:)?c(?=[\s/>])(?![^<>]{0,500}?\sr\s*=)")
+ROW = re.compile(rb"""<(?:\w{1,20}:)?row\b(?:[^<>]{0,500}?\sr\s*=\s*["'](\d{1,10}))?""")
+SHARED_TEXT = re.compile(rb"<(?:\w{1,20}:)?si\b")
+SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s*<(?:\w{1,20}:)?v>(\d{1,10})""")
+
+
+def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[list[str]]]]:
+    """The title and the rows, from row 1, of each visible sheet."""
+    archive = open_zip(data, name)
+    parts = {member.filename: read_member(archive, member, name) for member in archive.infolist()}
+    _check_area(parts, name)
+    _check_repeated_text(parts, name)
+    del parts
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for about in workbook.sheets_metadata:
+            if about.visible == SheetVisibleEnum.Visible:
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+                rows = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
+                yield about.name, ([_as_text(cell) for cell in row] for row in rows)
+    except CalamineError as error:
+        raise Refusal(f"{name} cannot be read as an Excel workbook ({error}).") from None
+
+
+def _check_area(parts: dict[str, bytes], name: str) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell far away could exhaust memory."""
+    for part in parts.values():
+        if _area(part) > MAX_SHEET_AREA:
+            raise Refusal(
+                f"{name}: a sheet spans more than {MAX_SHEET_AREA:,} cells. "
+                "Delete stray cells far from the table, or save it as CSV."
+            )
+
+
+def _area(part: bytes) -> int:
+    columns, height = {b"A"}, 0
+    for cell in FILLED_CELL.finditer(part):
+        columns.add(cell[1])
+        height = max(height, int(cell[2]))
+    width = max(map(_column_number, columns))
+    if not UNPLACED_CELL.search(part):
+        return height * width
+    # A cell or row without an address follows the one before it.
+    row = longest = start = 0
+    for found in ROW.finditer(part + b"<row>"):
+        longest = max(longest, sum(1 for _ in CELL.finditer(part, start, found.start())))
+        row, start = int(found[1] or row + 1), found.end()
+        height = max(height, row)
+    return height * (width + longest)
+
+
+def _check_repeated_text(parts: dict[str, bytes], name: str) -> None:
+    """A workbook stores each text once, but every cell that shows it is loaded with a copy."""
+    texts = b"".join(part for path, part in parts.items() if path.lower().endswith("sharedstrings.xml"))
+    sizes = dict(enumerate(map(len, SHARED_TEXT.split(texts)[1:])))
+    uses = (int(use[1]) for part in parts.values() for use in SHARED_CELL.finditer(part))
+    if sum(sizes.get(use, 0) for use in uses) > MAX_UNPACKED_BYTES:
+        raise Refusal(
+            f"{name}: its cells hold more than {MAX_UNPACKED_BYTES // 10**6:,} MB of text. Split it."
+        )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((code - 64) * 26**place for place, code in enumerate(letters.upper()[::-1]))
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime.date | datetime.time):
+        return cell.isoformat()
+    return cell.value if isinstance(cell, CellError) else str(cell)

@@ -1,0 +1,1 @@
+"""OCCAMS-style extracts."""

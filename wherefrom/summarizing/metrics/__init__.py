@@ -1,0 +1,1 @@
+"""Content scores of a summary against references."""

@@ -1,0 +1,1 @@
+"""Sentences, words, figures, names and dates, each defined once."""

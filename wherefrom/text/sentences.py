@@ -1,0 +1,167 @@
+"""Cut a text into sentences: blocks first, then each block of prose by `sentencex`.
+
+The spans are in order, never overlap, start and end on a visible character, and cover every
+visible character of the text.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import sentencex
+
+from wherefrom.text.blocks import CLOSERS, LIST_MARKER, Block, Kind, find_blocks, is_terminated
+from wherefrom.text.kinds import LINK_TARGET, is_boilerplate, is_code, is_heading
+from wherefrom.text.languages import language_of
+
+MAX_SENTENCE = 1000
+# The library takes quadratic time on some scripts, so it sees a long block a window at a time.
+WINDOW = 6000
+LOOKAHEAD = 1000
+EXTRACTABLE = ("prose", "list")
+
+# The library keeps a quotation of any length in one piece, and ends a sentence at some line
+# breaks, so it is shown a copy of equal length without either.
+HIDDEN = re.compile(r"[\"“”„«»*\n\r\t\xa0]|(?<!\w)['‘’]|['’](?!\w)")
+# It also takes these words for abbreviations: Maine, number, article, Illinois.
+PLAIN_WORD = re.compile(r" (?:me|no|may|art|arc|ill|miss|fed|con|reps?|min|mm|etc)(?=\. +[A-Z])")
+TAIL = re.compile(rf"(?:{LINK_TARGET.pattern}|[{re.escape(CLOSERS)}]|\[\d{{1,3}}\]|[ \xa0\u202f]»(?!\w))*")
+SPACE = re.compile(r"\s*")
+SPEAKER = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|wrote|told \w+|[a-z]+ed)[.,]")
+LAST_WORD = re.compile(r"(?<!\S)[^\W\d_]+\.$")
+# What the library lacks: plural titles, titles in Arabic and Hindi, and German ordinals.
+ABBREVIATION = re.compile(
+    r"(?<!\S)(?:Govs|Reps|Sens|Gens|Drs|Profs|Messrs|Mme|[دأ]|डॉ|डा|प्रो|श्री|पं"
+    r"|(?:[AaIi]m|[Zz]u[mr]|[Vv]om|[Bb]eim|[Dd]e[mnrs]|[Dd]as)\s\d{1,3})\.$"
+)
+TIME_AND_DAY = re.compile(r"[ap]\.m\.\s+(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,3}T|UTC)\b")
+NUMBERING = re.compile(r"[*_]*\d{1,3}(?:\.\d{1,3})*\.[*_]*\s+")
+UNSPACED_TERMINALS = "。！？"
+PAUSES = [re.compile(pattern) for pattern in (r"\n", r"[;|]\s|；", r"[,:]\s|[，、]", r"\s")]
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+
+
+def cut(text: str) -> list[Span]:
+    return list(spans_of(text))
+
+
+def spans_of(text: str) -> Iterator[Span]:
+    blocks = find_blocks(text)
+    _refine_kinds(text, blocks)
+    language = language_of(text)
+    for block in blocks:
+        prose = block.kind in EXTRACTABLE
+        pieces = _sentences(text, block, language) if prose else [(block.start, block.end)]
+        for piece in pieces:
+            for start, end in _within_limit(text, *piece):
+                furniture = prose and is_boilerplate(text[start:end])
+                yield Span(start, end, "boilerplate" if furniture else block.kind)
+
+
+def as_given(sentences: Sequence[str]) -> Iterator[Span]:
+    """The spans of ready-cut sentences in their text, which holds one to a line."""
+    start = 0
+    for sentence in sentences:
+        visible = sentence.strip()[:MAX_SENTENCE]
+        kind: Kind = "blank" if not visible else "boilerplate" if is_boilerplate(visible) else "prose"
+        yield Span(start, start + len(sentence), kind)
+        start += len(sentence) + 1
+
+
+def split(text: str) -> list[str]:
+    return [text[start:end] for start, end, _ in spans_of(text)]
+
+
+def _refine_kinds(text: str, blocks: list[Block]) -> None:
+    punctuated = any(b.kind in EXTRACTABLE and is_terminated(b.last_line) for b in blocks)
+    before_sentences = False
+    for block in reversed(blocks):
+        terminated = is_terminated(block.last_line)
+        if block.kind in EXTRACTABLE and not terminated:
+            content = text[block.start : block.end]
+            if is_boilerplate(content[:MAX_SENTENCE]):
+                continue
+            if is_code(content):
+                block.kind = "code"
+            elif block.kind == "prose" and punctuated and is_heading(content, before_sentences):
+                block.kind = "heading"
+        before_sentences = terminated or block.kind != "prose"
+
+
+def _sentences(text: str, block: Block, language: str) -> Iterator[tuple[int, int]]:
+    content = text[block.start : block.end]
+    marker = LIST_MARKER.match(content) if block.kind == "list" else NUMBERING.match(content)
+    start = 0
+    for stop in _full_stops(content, marker.end() if marker else 0, language):
+        end = _skip(TAIL, content, stop)
+        following = _skip(SPACE, content, end)
+        inside = start < stop and following < len(content) and not content[end - 1].isspace()
+        if inside and _is_end(content, stop, end, following):
+            yield block.start + start, block.start + end
+            start = following
+    yield block.start + start, block.end
+
+
+def _full_stops(content: str, position: int, language: str) -> Iterator[int]:
+    """Where the library ends each sentence but the last."""
+    while position < len(content):
+        shown = _disguised(content[position : position + WINDOW + LOOKAHEAD])
+        found = sentencex.get_sentence_boundaries(language, shown)[:-1]
+        stops = [position + one["start_index"] + len(one["text"].rstrip()) for one in found]
+        if position + len(shown) == len(content):
+            yield from stops
+            return
+        stops = [stop for stop in stops if stop <= position + WINDOW]
+        yield from stops
+        position = max([position + WINDOW // 2, *stops])
+
+
+def _disguised(text: str) -> str:
+    text = LINK_TARGET.sub(lambda target: " " * len(target[0]), text)
+    return PLAIN_WORD.sub(lambda word: " " + "o" * (len(word[0]) - 1), HIDDEN.sub(" ", text))
+
+
+def _is_end(content: str, stop: int, end: int, following: int) -> bool:
+    """Overrule the library inside names such as `System.Net`, and before a continuation."""
+    if following == end:
+        return content[stop - 1] in UNSPACED_TERMINALS or _is_glued(content, end)
+    if content[following] in ",;:.":
+        return content[following + 1 : following + 2].isalpha()
+    if content[stop - 1] in "?!" and end > stop and SPEAKER.match(content, following):
+        return False
+    if ABBREVIATION.search(content, max(0, stop - 9), stop) or TIME_AND_DAY.match(content, stop - 4):
+        return False
+    word = LAST_WORD.search(content, max(0, stop - 30), stop)
+    if content[following].islower():
+        return word is not None and len(word[0]) > 4 and end == stop
+    is_initial = word is not None and len(word[0]) == 2 and word[0].isupper()
+    return not is_initial or content[stop - 2].isascii()
+
+
+def _is_glued(content: str, at: int) -> bool:
+    """Scraped paragraphs often lose the space between them: `it ended.The next`."""
+    before, after = content[max(0, at - 25) : at], content[at : at + 25]
+    return bool(re.search(r" [a-z]{2,}[.!?]”?$", before) and re.match(r"[A-Z][a-z]*,? ", after))
+
+
+def _within_limit(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Break an over-long sentence at the strongest pause in the second half of each piece."""
+    while end - start > MAX_SENTENCE:
+        stop = limit = start + MAX_SENTENCE
+        for pause in PAUSES:
+            if found := list(pause.finditer(text, start + MAX_SENTENCE // 2, limit)):
+                stop = found[-1].end()
+                break
+        yield start, start + len(text[start:stop].rstrip())
+        start = _skip(SPACE, text, stop)
+    yield start, end
+
+
+def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position

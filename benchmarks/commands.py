@@ -26,7 +26,7 @@ def main() -> None:
     times = 1 if parser.parse_args().quick else 5
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder) / "home")
-        files = {"SAMPLE": ROOT / "wherefrom/demo/sample/sample.jsonl", "FILE": Path(folder) / "backup.zip"}
+        files = {"SAMPLE": ROOT / "server/demo/sample/sample.jsonl", "FILE": Path(folder) / "backup.zip"}
         site.python(FILL)
         bare = "import django.contrib.admin, django.core.management"
         floor = seconds(partial(subprocess.run, [sys.executable, "-c", bare], check=True), times)

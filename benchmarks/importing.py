@@ -16,7 +16,7 @@ from pathlib import Path
 from tests.support.site import ROOT, Site
 from wherefrom.text.sentences import split
 
-SAMPLE = ROOT / "wherefrom/demo/sample/sample.jsonl"
+SAMPLE = ROOT / "server/demo/sample/sample.jsonl"
 DELETE = """
 from corpus.datasets import delete_datasets
 from corpus.models import Dataset

@@ -27,7 +27,7 @@ class Option:
     # These three come from the field. `kind` is one of KINDS.
     name: str = ""
     kind: type = str
-    default: Any = MISSING
+    default: Any = field(default_factory=lambda: MISSING)
 
     @property
     def required(self) -> bool:

@@ -23,6 +23,14 @@ class FileText:
     boilerplate: tuple[tuple[int, int], ...] = ()
     # Where each page or slide starts. One without text starts where the next does.
     pages: tuple[int, ...] = ()
+    # Lines that are no part of the text but may state its date, such as the first page's header.
+    masthead: str = ""
+
+    @property
+    def without_boilerplate(self) -> str:
+        edges = [0, *(edge for stretch in self.boilerplate for edge in stretch), len(self.text)]
+        kept = (self.text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True))
+        return "\n\n".join(filter(None, kept))
 
 
 class Paragraph(NamedTuple):

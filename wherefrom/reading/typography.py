@@ -1,4 +1,4 @@
-"""What position and font say, kept in plain text: 10⁶, H₂O, a note mark [1], and the Symbol font's −, μ and ≥."""
+"""What position and font say, kept in plain text: 10⁶, H₂O, a note mark [1], a Symbol font’s − and ≥."""
 
 import re
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ ENDING = re.compile(r"(?i:st|nd|rd|th)|e|er|re|ère|ème|nde?|me|lle|[oa]s?")
 SIGNS = re.compile(r"[^\w+\-−–=()\[\]]+|[ºª⁰¹²³⁴-⁹]+|\[.*\]")
 NOTE_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–-] ?\d{1,3})+")
 NOTE_LABEL = re.compile(r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})\)?")
-PAUSE = tuple(".,;:!?\"”’»%")
+PAUSE = tuple('.,;:!?"”’»%')
 
 # The characters at codes 0x20 to 0x7E and 0xA0 to 0xFE of Adobe's Symbol encoding.
 SYMBOL_LOW = " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
@@ -81,7 +81,7 @@ def note_mark(label: str) -> str:
 
 
 def in_font(text: str, font: str) -> str:
-    """The characters that `font` shows for `text`. A private character of no known font is taken for Symbol's."""
+    """What `font` shows for `text`. A private character in any other font is taken for one of Symbol."""
     name = font.lower().strip("\"' ")
     if re.fullmatch(r"(?:\w+\+)?symbol(?: ?mt)?", name):
         return "".join(SYMBOL.get(_code(character), character) for character in text)

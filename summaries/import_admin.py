@@ -1,6 +1,5 @@
 """The upload page. It shows the import's progress too, so that a refusal stands above the form."""
 
-from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,42 +10,25 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from common.admin import form_page
+from common.options import form_of
 from corpus.models import Dataset
 from jobs.models import Job
 from summaries.importing import task
 from summaries.importing.uploads import Upload
 from wherefrom.errors import Refusal
-from wherefrom.reading.options import HELP, options_from
+from wherefrom.reading.options import Options
 from wherefrom.text.names import NAME_LENGTH
 
-Length = partial(forms.IntegerField, required=False, min_value=0)
 
-
-class UploadForm(forms.Form):
+class UploadForm(form_of(Options)):  # type: ignore[misc]
     """The template has the file inputs, since a Django field takes one file and no folder."""
 
     name = forms.CharField(
         label="Dataset",
         max_length=NAME_LENGTH,
-        help_text=HELP["dataset"],
         widget=forms.TextInput({"list": "dataset-names", "autocomplete": "off", "dir": "auto"}),
     )
-    topic = forms.CharField(
-        label="One topic for loose files (optional)", required=False, help_text=HELP["topic"]
-    )
-    columns = forms.CharField(
-        label="Column names, one a line",
-        required=False,
-        help_text=HELP["columns"],
-        widget=forms.Textarea({"rows": 2}),
-    )
-    snippets = forms.BooleanField(label="Snippets", required=False, help_text=HELP["snippets"])
-    min_summary_length = Length(label="Shortest summary", help_text=HELP["min_summary_length"])
-    max_summary_length = Length(label="Longest summary", help_text=HELP["max_summary_length"])
-    min_source_length = Length(label="Least source text", help_text=HELP["min_source_length"])
-
-    def clean_columns(self) -> list[str]:
-        return list(self.cleaned_data["columns"].splitlines())
+    field_order = ["name"]
 
 
 def upload(request: HttpRequest) -> HttpResponse:
@@ -54,7 +36,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         if not (files := request.FILES.getlist("files")):
             raise Refusal("Choose at least one file.")
         job = task.start_upload(
-            Upload(files, request.POST.getlist("paths")), chosen["name"], options_from(chosen)
+            Upload(files, request.POST.getlist("paths")), chosen["name"], Options.of(chosen)
         )
         # The choices stay in the address, so that a second try starts from them.
         typed = {name: value for name in UploadForm.base_fields if (value := request.POST.get(name))}

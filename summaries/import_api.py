@@ -1,36 +1,27 @@
-from functools import partial
-
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import parsers, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.options import serializer_of
 from jobs.api import JobSerializer, accepted
 from summaries.importing.task import start_upload
 from summaries.importing.uploads import Upload
-from wherefrom.reading.options import HELP, options_from
+from wherefrom.reading.options import Options
 from wherefrom.text.names import NAME_LENGTH
-
-Length = partial(serializers.IntegerField, required=False, min_value=0, max_value=10**9)
 
 
 class Texts(serializers.ListField):
     child = serializers.CharField(max_length=1000)
 
 
-class ImportSerializer(serializers.Serializer):
-    dataset = serializers.CharField(max_length=NAME_LENGTH, help_text=HELP["dataset"])
+class ImportSerializer(serializer_of(Options)):  # type: ignore[misc]
+    dataset = serializers.CharField(max_length=NAME_LENGTH)
     files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), allow_empty=False)
     paths = Texts(
         required=False, help_text="Each file's path within a folder, in order. A subfolder is a topic."
     )
-    topic = serializers.CharField(required=False, allow_blank=True, help_text=HELP["topic"])
-    columns = Texts(required=False, help_text=HELP["columns"])
-    snippets = serializers.BooleanField(default=False, help_text=HELP["snippets"])
-    min_summary_length = Length(help_text=HELP["min_summary_length"])
-    max_summary_length = Length(help_text=HELP["max_summary_length"])
-    min_source_length = Length(help_text=HELP["min_source_length"])
 
 
 class ImportView(views.APIView):
@@ -43,7 +34,7 @@ class ImportView(views.APIView):
         form.is_valid(raise_exception=True)
         chosen = form.validated_data
         upload = Upload(chosen["files"], chosen.get("paths", ()))
-        return accepted(start_upload(upload, chosen["dataset"], options_from(chosen)))
+        return accepted(start_upload(upload, chosen["dataset"], Options.of(chosen)))
 
 
 urlpatterns = [path("imports/", ImportView.as_view(), name="imports")]

@@ -2,7 +2,7 @@ import pytest
 
 from tests.corpus.factories import write_files
 from wherefrom.reading import read_corpus
-from wherefrom.reading.options import options_from
+from wherefrom.reading.options import Options
 
 
 @pytest.fixture
@@ -10,6 +10,6 @@ def read(tmp_path_factory):
     """Reads a folder with the given files."""
 
     def read(files, **options):
-        return read_corpus(write_files(tmp_path_factory.mktemp("in"), files), options_from(options), "")
+        return read_corpus(write_files(tmp_path_factory.mktemp("in"), files), Options.of(options), "")
 
     return read

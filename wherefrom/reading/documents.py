@@ -5,7 +5,7 @@ import re
 from wherefrom.errors import Refusal
 from wherefrom.reading.decoding import decode
 from wherefrom.reading.files import SUMMARY_FOLDER, File
-from wherefrom.reading.records import Corpus, document_record, summary_record
+from wherefrom.reading.records import Corpus, document_record
 
 TEXT = {".txt", ".text", ".md", ".markdown"}
 HTML = {".html", ".htm", ".xhtml"}
@@ -26,14 +26,17 @@ def read_documents(files: list[File], corpus: Corpus) -> None:
         of = (found["of"] or "") if found else ""
         # executive_summary.pdf is a document unless executive.pdf lies beside it.
         named = found and (not of or found["joint"] == "." or file.path.parent / of in stems)
-        if named or SUMMARY_FOLDER in map(str.lower, file.path.parts[:-1]):
+        likely = named or SUMMARY_FOLDER in map(str.lower, file.path.parts[:-1])
+        if corpus.options.read_as == "summaries":
+            summaries.append((file, of or ("" if found else file.stem)))
+        elif likely and corpus.guess_summary("file", str(file.path), file.path.name, file.place):
             summaries.append((file, of if named else file.stem))
         else:
             _add_document(file, corpus)
     for file, of in summaries:
         topic = corpus.topic(_topic_of_summary(file, of, corpus), file.place)
         topic.must_exist = True
-        topic.add_summaries([summary_record("", _text(file, corpus)[0], file.place)])
+        topic.add_summaries([corpus.summary("", _text(file, corpus)[0], file.place)])
 
 
 def _add_document(file: File, corpus: Corpus) -> None:
@@ -53,7 +56,8 @@ def _topic_of_summary(file: File, of: str, corpus: Corpus) -> str:
     if not of:
         raise Refusal(
             f"{file.place}: which topic is this a summary of? Name it TOPIC.summary.txt, or give "
-            "a topic name to make all these files one topic."
+            "a topic name to make all these files one topic. If it is a document, read the files as "
+            "documents (--read-as documents)."
         )
     return of
 

@@ -4,25 +4,26 @@ from wherefrom.errors import Refusal
 from wherefrom.reading.files import File
 from wherefrom.reading.json_values import Fields
 from wherefrom.reading.options import COLUMNS
-from wherefrom.reading.records import Corpus, DocumentRecord, document_record, summary_record
-from wherefrom.reading.rows import add_row
+from wherefrom.reading.records import Corpus, DocumentRecord, document_record
+from wherefrom.reading.rows import RowReader
 
 SUFFIXES = {".jsonl", ".ndjson", ".json"}
 
 
 def add_line(line: Fields, file: File, number: int, corpus: Corpus) -> None:
+    keys = {column: corpus.options.headers.get(column, column) for column in COLUMNS}
     if "documents" in line or "summaries" in line:
         _add_topic(line, corpus)
-    elif (text_key := corpus.options.columns.get("text", "text")) not in line:
+    elif keys["text"] in line or (keys["summary"] in line and corpus.options.read_as == "summaries"):
+        rows = RowReader(
+            file, file.place, {column: key for column, key in keys.items() if key in line}, corpus
+        )
+        rows.add({column: line.text(key, "") for column, key in keys.items()}, number, line.place)
+    else:
         raise Refusal(
             f"{line.place}: “documents” is missing. A line looks like "
             '{"topic": "t1", "documents": [{"id": "d0", "text": "…"}]}.'
         )
-    elif line.text(text_key).strip():
-        row = {key: line.text(corpus.options.columns.get(key, key), "") for key in COLUMNS}
-        add_row(row, file, number, line.place, corpus)
-    else:
-        corpus.skip("rows without text", line.place)
 
 
 def _add_topic(line: Fields, corpus: Corpus) -> None:
@@ -34,7 +35,7 @@ def _add_topic(line: Fields, corpus: Corpus) -> None:
         Fields(value, f"{line.place}, summary {number}")
         for number, value in enumerate(line.items("summaries"), 1)
     ]
-    topic.add_summaries([summary_record(s.text("system", ""), _body(s), s.place) for s in summaries])
+    topic.add_summaries([corpus.summary(s.text("system", ""), _body(s), s.place) for s in summaries])
 
 
 def _document(fields: Fields) -> DocumentRecord:

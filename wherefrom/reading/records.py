@@ -1,5 +1,6 @@
 """What every reader returns: plain records, checked and ready to store."""
 
+import hashlib
 import re
 import sys
 import unicodedata
@@ -36,6 +37,10 @@ class Content:
     def text(self) -> str:
         """Ready-cut sentences stand one to a line."""
         return self.packed.removesuffix(b"\0").replace(b"\0", b"\n").decode()
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.packed).hexdigest()
 
     @property
     def sentences(self) -> list[str] | None:
@@ -100,6 +105,12 @@ class Corpus:
     topics: dict[str, TopicRecord] = field(default_factory=dict)
     skipped: Counter[str] = field(default_factory=Counter)
     examples: dict[str, list[str]] = field(default_factory=dict)
+    # The files and columns that became summaries only by their names, as `not_summaries` spells them.
+    guesses: dict[str, str] = field(default_factory=dict)
+    # The header that each column was read from, by table.
+    headers: dict[str, dict[str, str]] = field(default_factory=dict)
+    # The topic and id of each row that was named after its file and number, by table.
+    numbered: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     _read: int = 0
 
     def topic(self, name: str, place: str, title: str = "") -> TopicRecord:
@@ -112,6 +123,9 @@ class Corpus:
         return topic
 
     def add_document(self, topic: TopicRecord, document: DocumentRecord) -> None:
+        if self.options.read_as == "summaries":
+            self.skip("documents, since only summaries were asked for", document.place)
+            return
         self._read += 1
         _check_count(self._read, "documents", document.place)
         first = topic.documents.setdefault(document.name, document)
@@ -120,6 +134,20 @@ class Corpus:
                 f"{document.place}: topic “{topic.name}” has two different documents called "
                 f"“{document.name}” (the other: {first.place}). Rename one."
             )
+
+    def summary(self, system: str, body: str | list[str], place: str) -> SummaryRecord:
+        system = system.strip() or self.options.system
+        if not system and self.options.read_as == "summaries":
+            raise Refusal(f"{place}: whose summary is this? Give the system's name (--system).")
+        return summary_record(system, body, place)
+
+    def guess_summary(self, kind: str, name: str, *other_names: str) -> bool:
+        """Whether a file or column that is named like a summary is one. The user has the last word."""
+        denied = {each.casefold() for each in self.options.not_summaries}
+        if self.options.read_as == "documents" or denied & {each.casefold() for each in (name, *other_names)}:
+            return False
+        self.guesses[name] = kind
+        return True
 
     def documents(self) -> Iterator[tuple[str, DocumentRecord]]:
         """Each document with the name of its topic."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wherefrom.errors import Refusal
 from wherefrom.reading import read_corpus
+from wherefrom.reading.copies import recognise_copies
 from wherefrom.reading.options import Options
 from wherefrom.reading.records import DocumentRecord, document_record
 from wherefrom.text.sentences import spans_of
@@ -24,7 +25,8 @@ def read(path: str | PathLike[str]) -> list[SourceDocument]:
         raise Refusal(f"Give the path of a file or folder, not {path!r:.60}.")
     if "\0" in (name := fspath(path)) or "\n" in name:
         raise Refusal("A single string is taken for a path. Put a text in a list: [text].")
-    corpus = read_corpus(Path(path).expanduser(), Options(), name)
+    corpus = read_corpus(Path(path).expanduser(), Options(read_as="documents"), name)
+    recognise_copies(corpus)
     for note in corpus.notes():
         logger.warning(note)
     uses = Counter(record.name for _, record in corpus.documents())

@@ -1,16 +1,15 @@
 import hashlib
 import secrets
-from collections.abc import Collection, Iterable
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import ProtectedError
 from django.utils import timezone
 
 from accounts.models import ApiToken, Invitation, Role, User
-from common.db import dependents
+from common.deletion import delete_rows
 from wherefrom.errors import Refusal
 
 INVITATION_LIFE = timedelta(days=14)
@@ -55,20 +54,10 @@ def change_user(user: User, *, role: str, group: str, is_active: bool) -> None:
     user.save(update_fields=["role", "group", "is_active"])
 
 
-def workers_among(people: Iterable[User]) -> list[User]:
-    """Those with work in a study, who can be deactivated but never deleted."""
-    return [user for user in people if dependents(user)]
-
-
-@transaction.atomic
-def delete_people(people: Collection[User], *, by: User) -> None:
+def delete_people(people: Sequence[User], *, by: User) -> None:
     if by in people:
         raise Refusal("You cannot delete yourself. Another coordinator can.")
-    for user in people:
-        try:
-            user.delete()
-        except ProtectedError as error:
-            raise Refusal(f"{user} has work in a study, so cannot be deleted. Deactivate them.") from error
+    delete_rows(people)
 
 
 def invite(user: User) -> str:

@@ -1,4 +1,5 @@
 import re
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,7 @@ from accounts import actions
 from accounts.access import person
 from accounts.models import Role, User
 from accounts.views import invitation_url
-from common.admin import DeskAdmin, admin_page, deletion_title, form_page
+from common.admin import DeletingAdmin, admin_page, form_page
 
 admin.site.unregister(Group)
 
@@ -34,19 +35,24 @@ class PersonForm(forms.Form):
 
 
 @admin.register(User)
-class UserAdmin(DeskAdmin):
+class UserAdmin(DeletingAdmin):
     list_display = ["username", "role", "group", "status", "last_login"]
     list_filter = ["role", "group", "is_active"]
     search_fields = ["username"]
     actions = ["make_links", "deactivate", "delete_selected"]
+    deletion_note = "This removes the login."
+    instead_of_deleting = ("deactivate", "Deactivate instead")
     list_buttons = (("Invite people", "admin:accounts_user_invite"),)
+
+    def delete_rows(self, request: HttpRequest, rows: Sequence[Any]) -> None:
+        actions.delete_people(rows, by=person(request))
 
     def get_urls(self) -> list[URLPattern]:
         return [
             self.page("", self.changelist_view, "accounts_user_changelist"),
             self.page("invite/", self.invite_view, "accounts_user_invite"),
             self.page("<int:pk>/change/", change, "accounts_user_change"),
-            self.page("<int:pk>/delete/", delete, "accounts_user_delete"),
+            self.page("<str:object_id>/delete/", self.delete_view, "accounts_user_delete"),
         ]
 
     @admin.display(description="Status")
@@ -76,10 +82,6 @@ class UserAdmin(DeskAdmin):
                 actions.change_user(user, role=user.role, group=user.group, is_active=False)
         self.message_user(request, "They can no longer log in. Their judgments stay.")
 
-    @admin.action(description="Delete")
-    def delete_selected(self, request: HttpRequest, people: QuerySet[User]) -> HttpResponse:
-        return _confirm_deletion(request, list(people))
-
 
 def change(request: HttpRequest, pk: int) -> HttpResponse:
     member = get_object_or_404(User, pk=pk)
@@ -92,20 +94,6 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     form = partial(PersonForm, initial=model_to_dict(member, list(PersonForm.base_fields)))
     template = "admin/accounts/person.html"
     return form_page(request, form, act, title=str(member), button="Save", template=template, member=member)
-
-
-def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    return _confirm_deletion(request, [get_object_or_404(User, pk=pk)])
-
-
-def _confirm_deletion(request: HttpRequest, people: list[User]) -> HttpResponse:
-    blocked = actions.workers_among(people)
-    if request.POST.get("post") and not blocked:
-        actions.delete_people(people, by=person(request))
-        messages.success(request, f"Deleted {', '.join(map(str, people))}.")
-        return redirect("admin:accounts_user_changelist")
-    title = deletion_title(people, blocked, "people")
-    return admin_page(request, "admin/accounts/delete.html", title, people=people, blocked=blocked)
 
 
 def links_page(request: HttpRequest, people: list[User]) -> HttpResponse:

@@ -64,7 +64,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
 
     def destroy(self, request: Request, name: str) -> Response:
         """Delete a study that has no judgments."""
-        studies.delete_study(self.get_object())
+        studies.delete_studies([self.get_object()])
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @_takes(shapes.AssignSerializer)

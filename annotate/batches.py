@@ -15,7 +15,7 @@ from annotate.items import Texts
 from annotate.models import Assignment, Batch, Placement, Study
 from annotate.models.work import new_token
 from annotate.spreading import FAR_ENOUGH, keep_apart, level_order
-from annotate.staging import insert
+from common.db import insert_rows
 
 
 class Stock:
@@ -62,7 +62,7 @@ def write_batch(stock: Stock, person: User, items: list[int], due: date | None) 
         [stock.keys[item] for item in recent.values_list("item", flat=True)],
     )
     batch = Batch.objects.create(study=study, annotator=person, group=person.group, due=due, published=False)
-    insert(
+    insert_rows(
         Assignment,
         ("study", "batch", "annotator", "item", "position", "token"),
         ((study.pk, batch.pk, person.pk, item, at, new_token()) for at, item in enumerate(order, start)),

@@ -12,9 +12,9 @@ from annotate.items import store_items
 from annotate.judgment_files import Answer, read_judgments
 from annotate.models import Assignment, Batch, Coding, Judgment, Study
 from annotate.models.work import new_token
-from annotate.staging import building, insert
+from annotate.staging import building
 from annotate.studies import add_items, new_study
-from common.db import turn
+from common.db import insert_rows, turn
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 
@@ -58,7 +58,7 @@ def _store_answers(
         for position, (place, answer) in enumerate(by_item.items())
     )
     done = Assignment.State.DONE.value
-    insert(
+    insert_rows(
         Assignment,
         ("study", "item", "batch", "annotator", "position", "token", "state"),
         ((study.pk, item, *batch, position, new_token(), done) for item, batch, position, _ in rows),
@@ -66,13 +66,13 @@ def _store_answers(
     ids = study.assignments.order_by("pk").values_list("pk", flat=True)
     judged = [(pk, row[-1]) for pk, row in zip(ids, rows, strict=True)]
     adapt = connection.ops.adapt_datetimefield_value
-    insert(
+    insert_rows(
         Judgment,
         ("assignment", "support", "refute", "refuting", "comment", "seconds", "judged_at"),
         ((pk, a.support, a.refute, a.refuting, a.comment, a.seconds, adapt(a.judged_at)) for pk, a in judged),
     )
     codings = ((pk, *answer.coding) for pk, answer in judged if answer.coding)
-    insert(Coding, ("assignment", "codes", "tags", "evals", "note"), codings)
+    insert_rows(Coding, ("assignment", "codes", "tags", "evals", "note"), codings)
 
 
 def _batches(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from annotate.models import Arm, Item, Placement, Study
-from annotate.staging import insert
+from common.db import insert_rows
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 
@@ -66,7 +66,7 @@ def store_items(study: Study, items: Sequence[NewItem]) -> list[int]:
         for item, identity in zip(items, identities, strict=True)
         if identity not in known
     )
-    insert(Item, ("study", "key", "digest", "topic", *Texts._fields), new)
+    insert_rows(Item, ("study", "key", "digest", "topic", *Texts._fields), new)
     stored = study.items.filter(pk__gt=last).values_list("key", "digest", "pk")
     known.update(((key, digest), pk) for key, digest, pk in stored)
     ids = [known[identity] for identity in identities]
@@ -76,7 +76,7 @@ def store_items(study: Study, items: Sequence[NewItem]) -> list[int]:
         for arm, sentence in item.arms.items()
         if (arms[arm], pk) not in placed
     )
-    insert(Placement, ("arm", "item", "sentence"), placements)
+    insert_rows(Placement, ("arm", "item", "sentence"), placements)
     return ids
 
 

@@ -1,6 +1,7 @@
 """A study's life: created, given more items, paused, closed, archived or deleted."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,13 +10,15 @@ from django.db import transaction
 from annotate.guidelines.versions import current_guideline
 from annotate.items import MAX_ARMS, NewItem, store_items
 from annotate.labels import Task
-from annotate.models import Arm, Guideline, Judgment, Study
+from annotate.models import Arm, Assignment, Guideline, Judgment, Study
 from annotate.models.guidelines import Flavour
 from annotate.sampling import DEFAULT_SAMPLE, Sample, draw_sample
-from annotate.staging import CHARACTERS_A_TURN, building, changing, refuse_taken_name, remove_hidden_studies
-from common.db import exclusively
+from annotate.staging import building, changing, refuse_taken_name
+from common.db import lock_table
 from common.names import find
 from corpus.models import Dataset, Document
+from jobs.models import Job
+from jobs.tasks import delete_in_background
 from summaries.models import listed_systems
 from wherefrom.errors import Refusal
 from wherefrom.text.names import check_name
@@ -26,6 +29,7 @@ MAX_CHECK_ITEMS = 8
 MAX_SEED = 2**53
 # Items are added to a running study in one transaction, which must stay short.
 MAX_ADDED_ITEMS = 10_000
+MAX_ADDED_CHARACTERS = 20_000_000
 OPTIONS = ("highlight", "practice", "pass_mark", "check_items")
 # For each verb: the states that it applies to, the state that it leads to, and what that means.
 TRANSITIONS = {
@@ -98,8 +102,7 @@ def plan_study(
 
 
 def save_plan(plan: Plan) -> Study:
-    with building(plan.study):
-        Arm.objects.bulk_create(plan.arms)
+    with building(plan.study, plan.arms):
         store_items(plan.study, plan.sample.items)
     return plan.study
 
@@ -130,9 +133,9 @@ def add_items(study: Study, choose: Callable[[], Sequence[NewItem]]) -> str:
         refuse_finished(study)
         items, before = choose(), study.items.count()
         characters = sum(len(text) for item in items for text in item.texts)
-        if len(items) > MAX_ADDED_ITEMS or characters > CHARACTERS_A_TURN:
+        if len(items) > MAX_ADDED_ITEMS or characters > MAX_ADDED_CHARACTERS:
             raise Refusal(
-                f"Add at most {MAX_ADDED_ITEMS:,} items, or {CHARACTERS_A_TURN:,} characters, at a time."
+                f"Add at most {MAX_ADDED_ITEMS:,} items, or {MAX_ADDED_CHARACTERS:,} characters, at a time."
             )
         with transaction.atomic():
             store_items(study, items)
@@ -166,21 +169,19 @@ def refuse_finished(study: Study) -> None:
         raise Refusal(f"{study} is {study.state}. Reopen it first.")
 
 
-def has_judgments(study: Study) -> bool:
-    return Judgment.objects.filter(assignment__study=study).exists()
+def why_kept(study: Study) -> str:
+    judged = Judgment.objects.filter(assignment__study=study).exists()
+    return "it has judgments, which are never destroyed. Archive it instead" if judged else ""
 
 
-def _refuse_judged(study: Study) -> None:
-    if has_judgments(study):
-        raise Refusal(f"{study} has judgments, which are never destroyed. Archive it instead.")
-
-
-def delete_study(study: Study) -> None:
-    with changing(study), exclusively("studies"):
-        _refuse_judged(study)
-        Study.objects.filter(pk=study.pk).update(published=False)
-        remove_hidden_studies()
-        _refuse_judged(study)
+def delete_studies(studies: Sequence[Study]) -> Job:
+    with ExitStack() as turns:
+        for study in sorted(studies, key=lambda study: study.pk):
+            turns.enter_context(changing(study))
+        with transaction.atomic():
+            # An answer that is on its way lands first, and one that comes later finds no study.
+            lock_table(Assignment)
+            return delete_in_background(studies, why_kept)
 
 
 def _apply(study: Study, *, flavour: str = "", guideline_version: int | None = None, **options: Any) -> None:

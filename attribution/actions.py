@@ -1,6 +1,6 @@
 """Starting attribution, and deleting what it made."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -8,11 +8,12 @@ from django.db.models import Max
 from django.urls import reverse
 
 from attribution.models import PASTED, Run
-from attribution.runs import check_name_is_free, discard, hidden_name, open_sentences
+from attribution.runs import check_name_is_free, open_sentences
 from common.names import find
 from corpus.models import Dataset, Topic
 from jobs.actions import start_job
 from jobs.models import ACTIVE, Job
+from jobs.tasks import delete_in_background
 from summaries.models import Method, Summary, System, listed_systems
 from summaries.storing import store_summary
 from wherefrom.errors import Refusal
@@ -100,19 +101,9 @@ def attribute_pasted(topic: Topic, text: str) -> tuple[Summary, Job]:
     return summary, start_job(TASK, f"Attribute a pasted summary of {topic}", params, [topic.pk], queue="gpu")
 
 
-def check_deletable(runs: Iterable[Run]) -> None:
-    for run in runs:
-        if studies := ", ".join(run.arms.values_list("study__name", flat=True).distinct()):
-            raise Refusal(f"The run {run} cannot be deleted, because a study depends on it: {studies}.")
-        if active_job(run):
-            raise Refusal(f"The run {run} is still being made. Cancel its job first.")
+def delete_runs(runs: Sequence[Run]) -> Job:
+    return delete_in_background(runs, why_kept)
 
 
-def delete_runs(runs: Sequence[Run]) -> None:
-    """Delete all of these runs or none. They vanish at once, and their rows go in short turns."""
-    with transaction.atomic():
-        check_deletable(Run.objects.select_for_update().filter(pk__in=[run.pk for run in runs]))
-        for run in runs:
-            Run.objects.filter(pk=run.pk).update(name=hidden_name())
-    for run in runs:
-        discard(run)
+def why_kept(run: Run) -> str:
+    return "it is still being made. Cancel its job first" if active_job(run) else ""

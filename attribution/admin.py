@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import admin, messages
@@ -14,21 +15,21 @@ from attribution.forms import AttributeForm, UploadForm
 from attribution.importing import import_citations
 from attribution.models import Assessment, Citation, Run
 from attribution.runs import describe_size, figures_by_system, summac_by_summary
-from common.admin import DeskAdmin, admin_page, deletion_title, form_page
+from common.admin import DeletingAdmin, admin_page, form_page
 from common.exports import download
 from corpus.models import Dataset, Document
-from wherefrom.errors import Refusal
 from wherefrom.evidence import recipes
 
 STATEMENTS_A_PAGE = 10
 
 
 @admin.register(Run)
-class RunAdmin(DeskAdmin):
+class RunAdmin(DeletingAdmin):
     list_display = ["name", "dataset", "method", "made_with", "summary_sentences", "created_at"]
     list_filter = [("dataset", admin.RelatedOnlyFieldListFilter), "method"]
     list_select_related = ["dataset"]
-    actions = ["delete_runs"]
+    actions = ["delete_selected"]
+    deletion_note = "This removes the citations. Documents and summaries stay."
     empty_hint = (
         "A run links each summary sentence to the source sentences that it came from. "
         "Once a dataset has summaries, attribute them, or upload citations made elsewhere."
@@ -42,6 +43,12 @@ class RunAdmin(DeskAdmin):
         own = Assessment.objects.filter(run=OuterRef("pk")).values("run")
         return listed_runs().annotate(size=Subquery(own.annotate(count=Count("pk")).values("count")))
 
+    def delete_rows(self, request: HttpRequest, rows: Sequence[Any]) -> None:
+        actions.delete_runs(rows)
+
+    def objection(self, row: Any) -> str:
+        return actions.why_kept(row)
+
     def get_urls(self) -> list[URLPattern]:
         return [
             self.page("attribute/", attribute, "attribution_attribute"),
@@ -52,10 +59,6 @@ class RunAdmin(DeskAdmin):
             self.page("<int:pk>/resume/", require_POST(resume), "attribution_run_resume"),
             *super().get_urls(),
         ]
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """The stock pages would list every citation. `delete_runs` stands in for them."""
-        return False
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         run = _listed_run(object_id)
@@ -72,22 +75,6 @@ class RunAdmin(DeskAdmin):
             resumable=run.method in recipes.METHODS,
             statements=_statements(run, request),
         )
-
-    def delete_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.delete_runs(request, listed_runs().filter(pk=_listed_run(object_id).pk))
-
-    @admin.action(description="Delete selected runs")
-    def delete_runs(self, request: HttpRequest, runs: QuerySet[Run]) -> HttpResponse:
-        try:
-            if "confirmed" not in request.POST:
-                actions.check_deletable(runs)
-                title = deletion_title(list(runs), [], "runs")
-                return admin_page(request, "admin/attribution/delete.html", title, runs=runs)
-            actions.delete_runs(list(runs))
-            messages.success(request, "Deleted.")
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
-        return redirect("admin:attribution_run_changelist")
 
     def made_with(self, run: Run) -> str:
         return str(run.settings.get("model") or run.settings.get("file", ""))

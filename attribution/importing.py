@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import BinaryIO, NamedTuple, TypeVar
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from attribution.models import Run
-from attribution.runs import Finding, Ranked, check_name_is_free, discard, hidden_name, write_findings
+from attribution.runs import Finding, Ranked, check_name_is_free, write_findings
+from common.staging import hold, staging
 from corpus.models import Dataset, Document
 from corpus.sources import topic_sources
 from summaries.models import Method, Summary, SummarySentence
@@ -71,21 +72,17 @@ def import_citations(dataset: Dataset, file: BinaryIO, file_name: str, name: str
         by_topic[row.pick("topic", topics, f"the dataset {dataset}")].append(row)
     findings = sorted(found for topic, rows in by_topic.items() for found in _findings(topic, rows))
     settings = {"digest": hashlib.sha256(repr(findings).encode()).hexdigest()[:16]}
-    if run := check_name_is_free(dataset.pk, name, METHOD, settings):
-        return run
-    # It is written in many short transactions, and listed only once it has its name.
-    settings["file"] = file_name
-    run = Run.objects.create(dataset=dataset, name=hidden_name(), method=METHOD, settings=settings)
-    try:
+    run = Run(
+        dataset=dataset, name=name, method=METHOD, settings=settings | {"file": file_name}, published=False
+    )
+    with staging(run.lock):
+        if same := check_name_is_free(dataset.pk, name, METHOD, settings):
+            return same
+        run.save()
         write_findings(run, findings)
         with transaction.atomic():
-            run.name = name
-            run.save(update_fields=["name"])
-    except BaseException as error:
-        discard(run)
-        if isinstance(error, IntegrityError):
-            raise Refusal(f"The dataset changed, or the name {name} was taken, during the import.") from error
-        raise
+            hold(dataset)
+            run.publish()
     return run
 
 

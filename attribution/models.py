@@ -1,6 +1,9 @@
+from typing import ClassVar
+
 from django.db import models
 from django.urls import reverse
 
+from common.staging import Publishable, Published
 from corpus.models import Dataset, Sentence
 from summaries.models import SummarySentence
 from wherefrom.text.names import NAME_LENGTH
@@ -9,13 +12,13 @@ from wherefrom.text.names import NAME_LENGTH
 PASTED = "pasted:"
 
 
-class RunQuerySet(models.QuerySet["Run"]):
-    def listed(self) -> "RunQuerySet":
-        """The runs that lists, exports and studies may use: not pasted, half imported or half deleted."""
-        return self.exclude(name__contains=":")
+class Runs(Published["Run"]):
+    def listed(self) -> models.QuerySet["Run"]:
+        """The runs that lists, exports and studies may use."""
+        return self.exclude(name__startswith=PASTED)
 
 
-class Run(models.Model):
+class Run(Publishable):
     """A set of citations made one way."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="runs")
@@ -25,7 +28,7 @@ class Run(models.Model):
     settings = models.JSONField(default=dict)
     created_at = models.DateTimeField("created", auto_now_add=True)
 
-    objects = RunQuerySet.as_manager()
+    objects: ClassVar[Runs] = Runs()
 
     class Meta:
         constraints = [models.UniqueConstraint("dataset", "name", name="one_run_a_name")]

@@ -2,27 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
-from uuid import uuid4
 
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
-from django.utils import timezone
 
 from attribution.models import Assessment, Citation, Run
 from common.db import insert_rows
-from corpus.purging import purge
 from summaries.models import Method, Summary, SummarySentence
 from wherefrom.errors import Refusal
 from wherefrom.evidence import recipes
 from wherefrom.evidence.base import Ranked
 from wherefrom.evidence.support import is_weak
-
-# Starts the name of a run that is being imported or deleted.
-HIDDEN = "hidden:"
 
 
 class Finding(NamedTuple):
@@ -75,16 +68,6 @@ def write_findings(run: Run, findings: Sequence[Finding]) -> None:
             for rank, (source, score, cited) in enumerate(finding.ranked, 1)
         ),
     )
-
-
-def hidden_name() -> str:
-    return f"{HIDDEN} {timezone.now():%Y-%m-%d} {uuid4().hex}"
-
-
-def discard(run: Run) -> None:
-    """Delete a hidden run, and any that a crash left behind on an earlier day."""
-    stale = f"{HIDDEN} {timezone.now() - timedelta(days=1):%Y-%m-%d}"
-    purge(Run.objects.filter(Q(pk=run.pk) | Q(name__startswith=HIDDEN, name__lt=stale)))
 
 
 def describe_size(run: Run) -> str:

@@ -18,11 +18,10 @@ from wherefrom.text.sentences import split
 
 SAMPLE = ROOT / "server/demo/sample/sample.jsonl"
 DELETE = """
-from corpus.datasets import delete_datasets
+from corpus.actions import delete_datasets
 from corpus.models import Dataset
 from jobs.following import run_to_end
-from jobs.models import Job
-run_to_end(lambda: delete_datasets(Dataset.objects.all()) or Job.objects.first(), here=True)
+run_to_end(lambda: delete_datasets(Dataset.objects.all()), here=True)
 """
 
 

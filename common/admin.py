@@ -1,14 +1,16 @@
 """What every app's admin pages share."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.urls import URLPattern, path
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path, reverse
 
+from common.deletion import Objection, objections
 from wherefrom.errors import Refusal
 
 
@@ -48,14 +50,68 @@ class DeskAdmin(admin.ModelAdmin):
         return path(route, self.admin_site.admin_view(view), name=name)
 
 
+class DeletingAdmin(DeskAdmin):
+    """For rows that a coordinator can delete, singly or from the list."""
+
+    # What goes with a row, and what stays.
+    deletion_note = ""
+    # The name and label of an action to offer where deleting is refused.
+    instead_of_deleting: tuple[str, str] | None = None
+
+    def delete_rows(self, request: HttpRequest, rows: Sequence[Any]) -> object:
+        raise NotImplementedError
+
+    def objection(self, row: Any) -> str:
+        return ""
+
+    def row(self, request: HttpRequest, object_id: str) -> Any:
+        return get_object_or_404(self.get_queryset(request), pk=object_id if object_id.isdecimal() else None)
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        return self.delete_selected(request, [self.row(request, object_id)])
+
+    @admin.action(description="Delete")
+    def delete_selected(self, request: HttpRequest, chosen: Any) -> HttpResponse:
+        if not (rows := list(chosen)):
+            raise Refusal("These have been deleted already.")
+        return deletion_page(
+            request,
+            rows,
+            partial(self.delete_rows, request),
+            note=self.deletion_note,
+            back=reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist"),
+            objection=self.objection,
+            instead=self.instead_of_deleting,
+        )
+
+
 def admin_page(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
     return render(request, template, {**admin.site.each_context(request), "title": title, **context})
 
 
-def deletion_title(chosen: Sequence[object], blocked: Sequence[object], plural: str) -> str:
-    rows = blocked or chosen
-    what = f"“{rows[0]}”" if len(rows) == 1 else f"{len(rows)} {plural}"
-    return f"{what} cannot be deleted" if blocked else f"Delete {what}?"
+def deletion_page(
+    request: HttpRequest,
+    rows: Sequence[Any],
+    delete: Callable[[Sequence[Any]], object],
+    *,
+    note: str,
+    back: str,
+    objection: Objection | None = None,
+    instead: tuple[str, str] | None = None,
+) -> HttpResponse:
+    """Ask before deleting, or say why it cannot be done. The stock page would load every dependent row."""
+    what = f"“{rows[0]}”" if len(rows) == 1 else f"{len(rows)} {rows[0]._meta.verbose_name_plural}"
+    reasons = objections(rows, objection)
+    if request.POST.get("post") and not reasons:
+        try:
+            delete(rows)
+            messages.success(request, f"Deleted {what}.")
+            return redirect(back)
+        except Refusal as refusal:
+            reasons = [str(refusal)]
+    title = f"{what} cannot be deleted" if reasons else f"Delete {what}?"
+    page = {"rows": rows, "reasons": reasons, "note": note, "back": back, "instead": instead}
+    return admin_page(request, "admin/delete.html", title, **page)
 
 
 def form_page(

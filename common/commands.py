@@ -10,6 +10,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import InterfaceError, OperationalError
 
 from common.schema import prepare_database
+from common.staging import hidden_locks, sweep
 from wherefrom.errors import Refusal
 from wherefrom.files import replacing
 
@@ -30,7 +31,10 @@ class Command(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             prepare_database()
-            return super().execute(*args, **options)
+            output = super().execute(*args, **options)
+            # Where no worker ever runs, nothing else would clear up after a command that was killed.
+            sweep(*hidden_locks(deleted=False))
+            return output
         except (OperationalError, InterfaceError) as error:
             raise Refusal(f"The database cannot be used: {' '.join(str(error).split())}") from error
         except BrokenPipeError:

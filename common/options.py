@@ -84,8 +84,8 @@ def _api_field(option: Option) -> serializers.Field:
     if option.kind is bool:
         return Switch(**about)
     if option.kind is int:
-        bounds = {"min_value": option.least, "max_value": option.most}
-        return serializers.IntegerField(**about | bounds, allow_null=option.default is None)
+        about |= {"min_value": option.least, "max_value": option.most}
+        return serializers.IntegerField(**about, allow_null=option.default is None)
     if option.kind is tuple:
         return serializers.ListField(child=serializers.CharField(), max_length=option.most, **about)
     return serializers.CharField(max_length=option.most, allow_blank=not option.required, **about)

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 
 from common.api import ExportSerializer
 from common.exports import download
-from corpus.datasets import delete_datasets, sized_datasets
+from corpus.actions import delete_datasets, sized_datasets
 from corpus.exports import sentence_table
 from corpus.models import Dataset, Document, Sentence, Topic
 

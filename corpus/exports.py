@@ -3,9 +3,9 @@ from collections.abc import Iterator
 
 from django.db.models.functions import Length
 
+from common.db import batches
 from common.exports import Table
 from corpus.models import Dataset, Document, Sentence
-from corpus.turns import batches
 from wherefrom.chunks import chunks
 
 

@@ -3,24 +3,21 @@ from typing import ClassVar, Self, TypeVar
 from django.db import models
 from django.urls import reverse
 
+from common.staging import DELETED, Publishable
 from wherefrom.text.names import NAME_LENGTH
 
 M = TypeVar("M", bound=models.Model)
 
-
-class PublishedDatasets(models.Manager["Dataset"]):
-    def get_queryset(self) -> models.QuerySet["Dataset"]:
-        return super().get_queryset().filter(published=True)
+IMPORTING = "importing"
 
 
-class Dataset(models.Model):
+class Dataset(Publishable):
+    """Hidden until its first import ends."""
+
+    lock = IMPORTING
+
     name = models.CharField(max_length=NAME_LENGTH, unique=True)
     created_at = models.DateTimeField("created", auto_now_add=True)
-    # False until its first import ends, and while it is being deleted.
-    published = models.BooleanField(default=True)
-
-    objects = PublishedDatasets()
-    with_hidden = models.Manager["Dataset"]()
 
     class Meta:
         ordering = ["name"]
@@ -32,8 +29,10 @@ class Dataset(models.Model):
         return reverse("admin:corpus_dataset_change", args=[self.pk])
 
 
-class Import(models.Model):
+class Import(Publishable):
     """One delivery of rows. They are written in many transactions, and one change here shows them all."""
+
+    lock = IMPORTING
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="imports")
     published = models.BooleanField(default=False, db_index=True)
@@ -46,27 +45,32 @@ class Import(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
 
-class Published(models.Manager[M]):
-    """Leaves out the rows of unfinished imports. Related managers inherit this."""
-
-    path = "imported"
+class Imported(models.Manager[M]):
+    """Leaves out the rows of hidden imports, to which the model's `HIDDEN_BY` leads."""
 
     def get_queryset(self) -> models.QuerySet[M]:
-        return super().get_queryset().exclude(**{f"{self.path}__in": Import.objects.filter(published=False)})
-
-
-class PublishedSentences(Published["Sentence"]):
-    path = "document__imported"
+        rows = super().get_queryset()
+        for path in self.model.HIDDEN_BY:  # type: ignore[attr-defined]
+            rows = rows.exclude(**{f"{path}__in": Import.with_hidden.filter(published=False)})
+        return rows
 
 
 class Importable(models.Model):
+    HIDDEN_BY: ClassVar[tuple[str, ...]] = ("imported",)
+
     imported = models.ForeignKey(Import, models.CASCADE, null=True, editable=False, related_name="+")
 
-    objects: ClassVar[Published[Self]] = Published()
+    objects: ClassVar[Imported[Self]] = Imported()
     with_hidden: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         abstract = True
+
+    def hide(self) -> None:
+        """The first half of deleting: the row moves to an import that is never published."""
+        unseen = Import.with_hidden.create(dataset=self.dataset)  # type: ignore[attr-defined]
+        freed = {"name": f"{DELETED}{self.pk}"} if hasattr(self, "name") else {}
+        type(self).with_hidden.filter(pk=self.pk).update(imported=unseen, **freed)
 
 
 class Topic(Importable):
@@ -110,13 +114,15 @@ class Document(Importable):
 class Sentence(models.Model):
     """A stretch of its document's text."""
 
+    HIDDEN_BY = ("document__imported",)
+
     document = models.ForeignKey(Document, models.CASCADE, related_name="sentences", db_index=False)
     number = models.PositiveIntegerField()
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     kind = models.CharField(max_length=20)
 
-    objects = PublishedSentences()
+    objects = Imported["Sentence"]()
     with_hidden = models.Manager["Sentence"]()
 
     class Meta:

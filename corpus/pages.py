@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from common.admin import admin_page
 from common.exports import download
-from corpus.datasets import active_jobs
+from corpus.actions import active_jobs
 from corpus.exports import sentence_table
 from corpus.models import Dataset, Document, Sentence, Topic
 from wherefrom.text.sentences import EXTRACTABLE

@@ -1,17 +1,41 @@
 """Adding what was read to a dataset: only what is new, and never a changed document."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from common.db import insert_rows
-from corpus.models import Dataset, Document, Import, Sentence, Topic
-from corpus.turns import add_rows, batches
+from django.db import transaction
+
+from common.db import batches, insert_rows
+from common.staging import hold, staging
+from corpus.models import IMPORTING, Dataset, Document, Import, Importable, Sentence, Topic
 from wherefrom.errors import Refusal
 from wherefrom.reading.options import Options
 from wherefrom.reading.records import Content, Corpus, DocumentRecord
 
 DOCUMENT_FIELDS = ("topic", "name", "title", "date", "stream", "url", "text", "is_snippet", "digest")
+
+
+@contextmanager
+def importing(dataset_name: str, source: str) -> Iterator[Import]:
+    """Rows that point at the import appear together when the block ends, or are purged if it fails."""
+    with staging(IMPORTING):
+        dataset, is_new = Dataset.with_hidden.get_or_create(name=dataset_name, defaults={"published": False})
+        draft = Import.with_hidden.create(dataset=dataset, source=source)
+        yield draft
+        with transaction.atomic():
+            dataset.publish() if is_new else hold(dataset)
+            draft.publish()
+
+
+def add_rows(
+    draft: Import, model: type[Importable], fields: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> list[int]:
+    """Insert hidden rows and return their ids. A draft has one writer, so its newest rows are these."""
+    insert_rows(model, ("imported", *fields), ((draft.pk, *row) for row in rows))
+    newest = model.with_hidden.filter(imported=draft).order_by("-pk").values_list("pk", flat=True)
+    return list(newest[: len(rows)])[::-1]
 
 
 def drop_known_documents(corpus: Corpus, dataset: Dataset) -> int:

@@ -14,10 +14,12 @@ from django.db.models.functions import Now
 from jobs.broker import wake_workers
 from jobs.models import State, Step, Worker
 from jobs.steps import claim_step, ready_steps, recover_lost_steps, release_step, run_step
+from jobs.tasks import tidy_up
 
 logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 2
+BEATS_A_TIDY = 5
 
 
 class WorkerProcess:
@@ -84,6 +86,8 @@ class WorkerProcess:
                 steady_beats += 1
                 if steady_beats > 2:
                     recover_lost_steps()
+                if self.queues and steady_beats % BEATS_A_TIDY == 1:
+                    tidy_up()
                 if self.through_broker and not self._busy:
                     self._make_up_for_lost_messages()
             except Exception as error:

@@ -10,7 +10,7 @@ from annotate.models import Judgment, Study
 from annotate.progress import study_tallies
 from attribution.models import Run
 from common.admin import admin_page
-from corpus.datasets import sized_datasets
+from corpus.actions import sized_datasets
 from jobs.models import ACTIVE, Job
 from summaries.models import Method, System
 

@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from common.db import turn
 from corpus.models import Dataset
 from jobs.actions import start_job
 from jobs.models import ACTIVE, Job
+from jobs.tasks import delete_in_background
 from summaries import budgets
 from summaries.models import MADE_HERE, Method, System
 from wherefrom.chunks import chunks
@@ -122,26 +122,12 @@ def note_revision(system: System, revision: str) -> None:
     system.save(update_fields=["settings"])
 
 
-def delete_systems(systems: Sequence[System]) -> None:
-    """Delete them all, with their citations, or refuse. Whole summaries go in turns, so judging goes on."""
-    for system in systems:
-        if reason := why_kept(system):
-            raise Refusal(reason)
-    for system in systems:
-        for ids in chunks(list(system.summaries.values_list("pk", flat=True)), 100):
-            with turn():
-                system.summaries.filter(pk__in=ids).delete()
-        system.delete()
+def delete_systems(systems: Sequence[System]) -> Job:
+    return delete_in_background(systems, why_kept)
 
 
 def why_kept(system: System) -> str:
-    """Why the system cannot be deleted, if it cannot."""
-    if studies := sorted(set(system.arms.values_list("study__name", flat=True))):
-        listing = ", ".join(f"“{name}”" for name in studies)
-        return f"“{system}” cannot be deleted, because a study depends on it: {listing}."
-    if active_job(system):
-        return f"“{system}” cannot be deleted while its summaries are being made. Cancel that job first."
-    return ""
+    return "its summaries are being made. Cancel that job first" if active_job(system) else ""
 
 
 def _budget_settings(method: str, budget: int | str | None, unit: str) -> dict[str, Any]:

@@ -1,24 +1,26 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
-from common.admin import DeskAdmin
+from common.admin import DeletingAdmin
 from summaries import import_admin, pages
+from summaries.actions import delete_systems, why_kept
 from summaries.models import System, counted_systems
 
 
 @admin.register(System)
-class SystemAdmin(DeskAdmin):
+class SystemAdmin(DeletingAdmin):
     list_display = ["name", "dataset", "method", "made_with", "summary_count", "created_at", "scores"]
     list_filter = ["dataset"]
     actions = ["delete_selected"]
+    deletion_note = "This removes the summaries, with their citations and scores."
     empty_hint = "A system is a set of summaries made one way. Summarize a dataset, or upload your own."
     list_buttons = (
         ("Summarize", "admin:summaries_summarize"),
@@ -27,6 +29,12 @@ class SystemAdmin(DeskAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[System]:
         return counted_systems()
+
+    def delete_rows(self, request: HttpRequest, rows: Sequence[Any]) -> None:
+        delete_systems(rows)
+
+    def objection(self, row: Any) -> str:
+        return why_kept(row)
 
     def get_urls(self) -> list[URLPattern]:
         return [
@@ -44,14 +52,7 @@ class SystemAdmin(DeskAdmin):
         return super().changelist_view(request, {"title": "Summaries"})
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        return pages.system(request, _system(object_id))
-
-    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
-        return pages.delete(request, [_system(object_id)])
-
-    @admin.action(description="Delete selected systems")
-    def delete_selected(self, request: HttpRequest, queryset: QuerySet[System]) -> HttpResponse:
-        return pages.delete(request, list(queryset))
+        return pages.system(request, self.row(request, object_id))
 
     @admin.display(description="Made with")
     def made_with(self, system: System) -> str:
@@ -68,7 +69,3 @@ class SystemAdmin(DeskAdmin):
         return format_html(
             '<a href="{}">Scores</a>', reverse("admin:summaries_scores", args=[system.dataset_id])
         )
-
-
-def _system(object_id: str) -> System:
-    return get_object_or_404(counted_systems(), pk=object_id if object_id.isdecimal() else None)

@@ -58,6 +58,8 @@ class System(Importable):
 
 
 class Summary(Importable):
+    HIDDEN_BY = ("imported", "system__imported")
+
     system = models.ForeignKey(System, models.CASCADE, related_name="summaries")
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="summaries")
     number = models.PositiveIntegerField(default=0)

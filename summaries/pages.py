@@ -121,15 +121,3 @@ def scores(request: HttpRequest, pk: int) -> HttpResponseBase:
 def export(request: HttpRequest, pk: int) -> HttpResponseBase:
     dataset = get_object_or_404(Dataset, pk=pk)
     return download(summary_table(dataset), f"{dataset}-summaries")
-
-
-def delete(request: HttpRequest, systems: list[System]) -> HttpResponse:
-    """The stock page would load and list every sentence and citation."""
-    reasons = [reason for system in systems if (reason := actions.why_kept(system))]
-    what = f"“{systems[0]}”" if len(systems) == 1 else f"{len(systems)} systems"
-    if request.POST.get("post") and not reasons:
-        actions.delete_systems(systems)
-        messages.success(request, f"Deleted {what}.")
-        return redirect("admin:summaries_system_changelist")
-    title = "Nothing was deleted" if reasons else f"Delete {what}?"
-    return admin_page(request, "admin/summaries/delete.html", title, systems=systems, reasons=reasons)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import MISSING, dataclass, field, fields, replace
-from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Self, get_args, get_origin, get_type_hints
 
@@ -26,7 +25,7 @@ class Option:
     lines: int = 0
     # These three come from the field. `kind` is one of KINDS.
     name: str = ""
-    kind: type = str
+    kind: Any = str
     default: Any = field(default_factory=lambda: MISSING)
 
     @property
@@ -45,7 +44,7 @@ class Option:
             raise Refusal(
                 f"The {name} cannot be {value!r:.60}. Choose from: {', '.join(map(str, self.choices))}."
             )
-        size = len(value) if isinstance(value, str | tuple) else value
+        size: Any = len(value) if isinstance(value, str | tuple) else value
         unit = {str: " characters", tuple: " entries"}.get(self.kind, "")
         if self.least is not None and size < self.least:
             raise Refusal(f"The {name} must be at least {self.least:,}{unit}.")
@@ -81,7 +80,6 @@ class OptionSet:
         return cls(**cls.given(data))
 
 
-@cache
 def options_of(record: type[OptionSet]) -> list[Option]:
     hints = get_type_hints(record)
     return [

@@ -16,7 +16,7 @@ from annotate.admin.forms import AssignForm, DueForm, MoreForm, MoreFromFileForm
 from annotate.importing import import_items
 from annotate.models import Study
 from annotate.progress import count_items, progress_of
-from common.admin import admin_page, deletion_title, form_page
+from common.admin import form_page
 from wherefrom.errors import Refusal
 
 
@@ -84,18 +84,6 @@ def top_up(request: HttpRequest, study: Study) -> HttpResponse:
 @require_POST
 def state(request: HttpRequest, study: Study) -> HttpResponse:
     return _do(request, study, lambda: studies.change_state(study, request.POST.get("verb", "")))
-
-
-def delete(request: HttpRequest, chosen: list[Study]) -> HttpResponse:
-    """Asks first. The stock page would list every row, and delete them in one long transaction."""
-    judged = [study for study in chosen if studies.has_judgments(study)]
-    if judged or not request.POST.get("post"):
-        title = deletion_title(chosen, judged, "studies")
-        return admin_page(request, "admin/annotate/delete.html", title, studies=chosen, blocked=judged)
-    for study in chosen:
-        studies.delete_study(study)
-        messages.success(request, f"Deleted {study}.")
-    return redirect("admin:annotate_study_changelist")
 
 
 def _busy_people(study: Study) -> list[int]:

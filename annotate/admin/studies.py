@@ -1,6 +1,6 @@
 """The list of studies, and the addresses of each study's pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.contrib import admin
@@ -15,8 +15,8 @@ from django.utils.html import format_html
 from annotate.admin import creating, home, managing
 from annotate.models import Study
 from annotate.progress import study_tallies
-from annotate.studies import change_state
-from common.admin import DeskAdmin
+from annotate.studies import change_state, delete_studies, why_kept
+from common.admin import DeletingAdmin
 
 STUDY_PAGES: dict[str, Callable[[HttpRequest, Study], Any]] = {
     "change": home.overview,
@@ -29,7 +29,6 @@ STUDY_PAGES: dict[str, Callable[[HttpRequest, Study], Any]] = {
     "due": managing.due,
     "options": managing.options,
     "state": managing.state,
-    "delete": lambda request, study: managing.delete(request, [study]),
 }
 
 
@@ -60,12 +59,14 @@ class StudyList(ChangeList):
 
 
 @admin.register(Study)
-class StudyAdmin(DeskAdmin):
+class StudyAdmin(DeletingAdmin):
     list_display = ["name", "status", "task_number", "source", "progress", "created_at"]
     list_filter = [StateFilter]
     list_select_related = ["dataset"]
     search_fields = ["name"]
     actions = ["archive", "delete_selected"]
+    deletion_note = "This removes the items and assignments. Datasets, summaries, citations and people stay."
+    instead_of_deleting = ("archive", "Archive instead")
     change_list_template = "admin/annotate/list.html"
     list_buttons = (
         ("New study", "admin:annotate_study_create"),
@@ -76,6 +77,12 @@ class StudyAdmin(DeskAdmin):
         "Draw one from an attributed dataset, or import ready-made items."
     )
 
+    def delete_rows(self, request: HttpRequest, rows: Sequence[Any]) -> None:
+        delete_studies(rows)
+
+    def objection(self, row: Any) -> str:
+        return why_kept(row)
+
     def get_urls(self) -> list[URLPattern]:
         pages = [
             self.page(f"<int:pk>/{name.replace('_', '-')}/", _with_study(view), f"annotate_study_{name}")
@@ -85,6 +92,7 @@ class StudyAdmin(DeskAdmin):
             self.page("", self.changelist_view, "annotate_study_changelist"),
             self.page("create/", creating.create, "annotate_study_create"),
             self.page("import/", creating.upload, "annotate_study_import"),
+            self.page("<str:object_id>/delete/", self.delete_view, "annotate_study_delete"),
             *pages,
         ]
 
@@ -117,10 +125,6 @@ class StudyAdmin(DeskAdmin):
     def archive(self, request: HttpRequest, studies: QuerySet[Study]) -> None:
         for study in studies:
             self.message_user(request, change_state(study, "archive"))
-
-    @admin.action(description="Delete")
-    def delete_selected(self, request: HttpRequest, studies: QuerySet[Study]) -> HttpResponse:
-        return managing.delete(request, list(studies))
 
 
 def _with_study(view: Callable[[HttpRequest, Study], Any]) -> Callable[..., Any]:

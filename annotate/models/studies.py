@@ -1,31 +1,17 @@
 import secrets
-from typing import Any
 
 from django.db import models
 from django.urls import reverse
 
+from accounts.models import User
 from annotate.labels import Task
 from annotate.models.guidelines import Guideline
 from attribution.models import Run
+from common.db import keys_to, purge
+from common.staging import Publishable
 from corpus.models import Dataset
 from summaries.models import SummarySentence, System
 from wherefrom.text.names import NAME_LENGTH
-
-
-class Publishable(models.Model):
-    """Written over many short transactions, and hidden until one more publishes it."""
-
-    class Published(models.Manager[Any]):
-        def get_queryset(self) -> models.QuerySet[Any]:
-            return super().get_queryset().filter(published=True)
-
-    published = models.BooleanField(default=True)
-
-    objects = Published()
-    with_hidden = models.Manager[Any]()
-
-    class Meta:
-        abstract = True
 
 
 class Study(Publishable):
@@ -70,6 +56,16 @@ class Study(Publishable):
     def is_finished(self) -> bool:
         return self.state in self.FINISHED
 
+    def purge(self) -> None:
+        # Only an import that never ended has judgments in hidden batches. It may have added accounts too.
+        batches = self.batches(manager="with_hidden").filter(published=False)
+        outsiders = User.objects.filter(is_active=False, created_at__gte=self.created_at)
+        newcomers = list(outsiders.filter(pk__in=batches.values("annotator")).values_list("pk", flat=True))
+        for key in keys_to(self.assignments.model, models.PROTECT):
+            purge(models.QuerySet(key.model).filter(**{f"{key.name}__batch__in": batches}))
+        super().purge()
+        User.objects.filter(pk__in=newcomers, batches=None).delete()
+
 
 class Arm(models.Model):
     """A system and a run. An imported arm is only a name."""
@@ -84,6 +80,10 @@ class Arm(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def whole(self) -> Study:
+        return self.study
 
 
 class Item(models.Model):

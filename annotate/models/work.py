@@ -3,7 +3,8 @@ import secrets
 from django.db import models
 
 from accounts.models import User
-from annotate.models.studies import Item, Publishable, Study
+from annotate.models.studies import Item, Study
+from common.staging import Publishable
 
 
 def new_token() -> str:
@@ -39,6 +40,19 @@ class Batch(Publishable):
 
     def __str__(self) -> str:
         return f"The work of {self.annotator} in the study {self.study}"
+
+    @property
+    def whole(self) -> Study:
+        return self.study
+
+    @property
+    def lock(self) -> str:
+        return f"study-{self.study_id}" if self.study.published else self.study.lock
+
+    def purge(self) -> None:
+        # A hidden study takes its batches with it.
+        if self.study.published:
+            super().purge()
 
 
 class Assignment(models.Model):

@@ -4,6 +4,7 @@ from django.db import migrations
 # A job stores the import path of its task.
 MOVED = {
     "attribution.task": "attribution.tasks",
+    "corpus.drafts": "jobs.tasks",
 }
 
 

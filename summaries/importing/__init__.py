@@ -4,9 +4,8 @@ from pathlib import Path
 
 from django.template.defaultfilters import pluralize
 
-from corpus.drafts import drafting
 from corpus.models import Import
-from corpus.storing import drop_known_documents, store_documents, store_topics
+from corpus.storing import drop_known_documents, importing, store_documents, store_topics
 from jobs.steps import Report
 from summaries.importing.references import store_summaries
 from wherefrom.errors import Refusal
@@ -34,7 +33,7 @@ def import_path(
     dataset_name, path = check_name(dataset_name, "dataset"), Path(path)
     shown, source = str(path) if shown is None else shown, source or path.resolve().name
     corpus = read_corpus(path, options or Options(), shown, lambda done: report(READING * done, "Reading."))
-    with drafting(dataset_name, source) as draft:
+    with importing(dataset_name, source) as draft:
         known = drop_known_documents(corpus, draft.dataset)
         topic_ids = store_topics(corpus, draft)
         if not corpus.topics:

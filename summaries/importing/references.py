@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from common.db import insert_rows
+from common.db import batches, insert_rows
 from corpus.models import Import
-from corpus.turns import add_rows, batches
+from corpus.storing import add_rows
 from summaries.models import Method, Summary, SummarySentence, System
 from wherefrom.errors import Refusal
 from wherefrom.reading.records import Content, Corpus, SummaryRecord

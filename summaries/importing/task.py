@@ -7,8 +7,6 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from corpus import drafts
-from corpus.models import Import
 from jobs.actions import start_job
 from jobs.models import Job
 from jobs.steps import Report
@@ -51,9 +49,3 @@ def step(params: dict[str, Any], part: None, report: Report) -> str:
 def finish(params: dict[str, Any]) -> None:
     if "upload" in params:
         remove_upload(params["upload"])
-
-
-def abandon(params: dict[str, Any]) -> None:
-    """An import that fails removes its own rows, unless its worker was killed."""
-    if Import.objects.filter(dataset__name=params["into"], published=False).exists():
-        start_job(drafts.__name__, f"Tidy up after an import into {params['into']}", {"after": params})

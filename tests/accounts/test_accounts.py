@@ -76,8 +76,8 @@ def test_only_a_person_with_no_work_can_be_deleted(desk, analyst):
     make_study(people=["ana"], judged=True)
     ana = User.objects.get(username="ana")
     bulk = {"action": "delete_selected", "_selected_action": [analyst.pk, ana.pk], "post": "yes"}
-    assert "Deactivate them instead" in desk.post("/admin/accounts/user/", bulk).text
-    assert desk.post(f"/admin/accounts/user/{ana.pk}/delete/", {"post": "yes"}).context["blocked"] == [ana]
+    assert "Deactivate instead" in desk.post("/admin/accounts/user/", bulk).text
+    assert "study “pilot”" in desk.post(f"/admin/accounts/user/{ana.pk}/delete/", {"post": "yes"}).text
     desk.post(f"/admin/accounts/user/{analyst.pk}/delete/", {"post": "yes"})
     assert [user.username for user in User.objects.all()] == ["ana", "coordinator"]
 

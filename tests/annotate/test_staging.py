@@ -6,15 +6,17 @@ from threading import Barrier
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
-from annotate import staging
+from annotate import batches, importing, items
 from annotate.assigning import assign
 from annotate.importing import import_study
 from annotate.models import Assignment, Batch, Item, Judgment, Study
 from annotate.progress import progress_of
-from annotate.studies import delete_study
-from tests.annotate.factories import csv_of, item_rows, judge, make_people, make_study
+from common import db, staging
+from tests.annotate.factories import csv_of, item_rows, make_people, make_study
+from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -42,9 +44,13 @@ def after_each_turn(monkeypatch):
     """Writes five rows a turn, and calls the function that it is given after each."""
 
     def watch(look):
-        write = staging.insert_rows
-        monkeypatch.setattr(staging, "ROWS_A_TURN", 5)
-        monkeypatch.setattr(staging, "insert_rows", lambda model, *rest: (write(model, *rest), look(model)))
+        def write(model, fields, rows):
+            for turn in chunks(rows, 5):
+                db.insert_rows(model, fields, turn)
+                look(model)
+
+        for module in (items, importing, batches):
+            monkeypatch.setattr(module, "insert_rows", write)
 
     return watch
 
@@ -82,7 +88,7 @@ def test_an_interrupted_write_leaves_nothing(after_each_turn, monkeypatch, kille
     def fail(model):
         if model is Judgment or (model is Assignment and study.assignments.count() > 12):
             if killed:  # A killed process cannot tidy up.
-                monkeypatch.setattr(staging, "purge", lambda rows: 1 / 0)
+                monkeypatch.setattr(staging, "sweep", lambda lock: None)
             raise ZeroDivisionError
 
     for write in (lambda: import_study(JUDGED, "in.csv", name="s", task=2), lambda: assign(study, people, 2)):
@@ -97,23 +103,8 @@ def test_an_interrupted_write_leaves_nothing(after_each_turn, monkeypatch, kille
     assert [model.objects.count() for model in (Item, Assignment, Judgment, User)] == [13, 24, 0, 2]
 
 
-def test_long_texts_take_more_turns(after_each_turn, monkeypatch):
-    turns = []
-    after_each_turn(turns.append)
-    monkeypatch.setattr(staging, "CHARACTERS_A_TURN", 100)
-    make_study(items=4)
-    assert turns.count(Item) == 4
-
-
-def test_an_answer_that_arrives_during_a_deletion_saves_its_study(monkeypatch):
-    study, purge = make_study(people="a"), staging.purge
-
-    def answer_first(rows):
-        if rows.model is Assignment:
-            judge(rows.first())
-        purge(rows)
-
-    monkeypatch.setattr(staging, "purge", answer_first)
-    with pytest.raises(Refusal, match="has judgments"):
-        delete_study(study)
-    assert (Study.objects.count(), Judgment.objects.count()) == (1, 1)
+def test_long_texts_take_more_turns(monkeypatch):
+    monkeypatch.setattr(db, "CHARACTERS_A_TURN", 100)
+    with CaptureQueriesContext(connection) as queries:
+        make_study(items=4)
+    assert sum('"annotate_item" ("study_id"' in query["sql"] for query in queries) == 4

@@ -105,4 +105,4 @@ def test_a_run_is_hidden_while_it_is_written_and_gone_if_that_fails(dataset, mon
     monkeypatch.setattr(importing, "write_findings", interrupted)
     with pytest.raises(KeyboardInterrupt):
         load(dataset, HEADER + GOOD)
-    assert not (Run.objects.exists() or Citation.objects.exists())
+    assert not (Run.with_hidden.exists() or Citation.objects.exists())

@@ -83,14 +83,14 @@ def test_analysts_get_nothing(client_of, analyst, dataset):
 def test_a_run_that_a_study_depends_on_cannot_be_deleted(desk, dataset):
     run, spare = make_run(dataset), make_run(dataset, "spare")
     create_study("pilot", dataset, 1, ["human:fused"])
-    bulk = {"action": "delete_runs", "_selected_action": [run.pk, spare.pk], "confirmed": ""}
+    bulk = {"action": "delete_selected", "_selected_action": [run.pk, spare.pk], "post": "yes"}
     for answer in (
         desk.post(reverse(LIST), bulk, follow=True),
-        desk.post(reverse("admin:attribution_run_delete", args=[run.pk]), {"confirmed": ""}, follow=True),
+        desk.post(reverse("admin:attribution_run_delete", args=[run.pk]), {"post": "yes"}, follow=True),
         desk.delete(f"{RUNS}fused/"),
     ):
-        assert "a study depends on it: pilot" in answer.text
-    assert "for good" in desk.get(reverse("admin:attribution_run_delete", args=[spare.pk])).text
+        assert "used by study “pilot”" in answer.text
+    assert "cannot be undone" in desk.get(reverse("admin:attribution_run_delete", args=[spare.pk])).text
     assert Run.objects.count() == 2
     desk.post(reverse(LIST), bulk | {"_selected_action": [spare.pk]})
     assert list(Run.objects.all()) == [run]

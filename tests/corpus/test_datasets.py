@@ -101,7 +101,7 @@ def test_deleting_frees_the_name_at_once_and_a_job_removes_the_rows(desk, datase
         return [model._base_manager.count() for model in models]
 
     one_dataset, old_topic = counts(), dataset.topics.first()
-    pending = start_job("corpus.drafts", "Work on it", {"dataset": dataset.pk})
+    pending = start_job("jobs.tasks", "Work on it", {"dataset": dataset.pk})
     assert desk.delete(ADDRESS).status_code == 204
     assert desk.get(ADDRESS).status_code == 404
     assert desk.get(reverse("admin:corpus_topic", args=[old_topic.pk])).status_code == 404

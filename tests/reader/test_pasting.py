@@ -1,7 +1,7 @@
 import pytest
 
 from attribution.actions import MAX_PASTED_CHARACTERS, MAX_PASTED_SENTENCES
-from corpus.datasets import delete_datasets
+from corpus.actions import delete_datasets
 from corpus.models import Dataset
 from jobs.actions import stop_job
 from jobs.models import Job, State

@@ -4,12 +4,13 @@ from contextlib import closing
 
 import pytest
 
-from corpus.datasets import delete_datasets, sized_datasets
+from corpus.actions import delete_datasets, sized_datasets
 from corpus.exports import sentence_table
 from corpus.models import Dataset, Document, Import, Sentence, Topic
 from corpus.sources import topic_sources
 from jobs.actions import cancel_job
 from jobs.steps import Interrupted
+from jobs.tasks import tidy_up
 from summaries.importing import import_path
 from summaries.importing.task import start_import
 from summaries.models import Summary, SummarySentence, System
@@ -66,7 +67,7 @@ def test_summaries_alone_join_their_topic_and_equal_ones_are_all_kept(dataset):
 
 
 def test_rows_keep_their_parents_across_many_turns(db, monkeypatch):
-    monkeypatch.setattr("corpus.turns.ROWS_A_TURN", 2)
+    monkeypatch.setattr("common.db.ROWS_A_TURN", 2)
     topics = [topic(f"t{n}", f"Rain {n}. " * (n + 1), summary=f"Sum {n}.") for n in range(5)]
     dataset = make_dataset("news", topics)
     expected = [(f"t{n}", "d0", number, f"Rain {n}.") for n in range(5) for number in range(n + 1)]
@@ -143,7 +144,7 @@ def test_an_import_is_invisible_until_published_and_a_cancel_removes_it(dataset,
 
 
 def test_a_dataset_deleted_during_an_import_stays_deleted(dataset, tmp_path):
-    with pytest.raises(Refusal, match="news was deleted during the import"):
+    with pytest.raises(Refusal, match="“news” has just been deleted"):
         importing(tmp_path, "news", lambda: delete_datasets([dataset]))
     run_jobs()
     assert not any(stored_counts())
@@ -154,8 +155,9 @@ def test_giving_up_an_import_whose_worker_died_tidies_up(db, tmp_path):
     dataset = Dataset.with_hidden.create(name="news", published=False)
     Topic.objects.create(dataset=dataset, name="left", imported=dataset.imports.create())
     cancel_job(job)
+    tidy_up()
     run_jobs()
-    assert not any(stored_counts()) and not Import.objects.exists()
+    assert not any(stored_counts()) and not Import.with_hidden.exists()
 
 
 def test_storing_a_summary_twice_keeps_the_first(dataset):

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from annotate.studies import create_study
 from attribution.models import Citation, Run
-from corpus.datasets import delete_datasets
+from corpus.actions import delete_datasets
 from summaries.models import Failure, Score, System
 from tests.corpus.factories import make_dataset
 from tests.summaries.chat_server import KEY, completion
@@ -94,7 +94,7 @@ def test_a_system_that_a_study_uses_cannot_be_deleted(desk, floods):
         desk.post(url("system_changelist"), everything | {"post": "yes"}),
         desk.delete(f"{API}/systems/extractive/"),
     ):
-        assert "a study depends on it: “pilot”" in response.text
+        assert "used by study “pilot”" in response.text
     assert floods.systems.count() == 2
     desk.post(url("system_delete", floods.systems.get(name="human").pk), {"post": "yes"})
     assert floods.systems.get() == system

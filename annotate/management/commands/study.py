@@ -15,6 +15,7 @@ from common import commands
 from common.exports import CONTENT_TYPES, encode
 from common.names import find
 from corpus.models import Dataset
+from jobs.following import run_to_end
 
 VERBS = {
     "create": "draw a study's items from a dataset",
@@ -128,9 +129,8 @@ class Command(commands.Command):
         table = judgment_table(study, given["pseudonyms"], history=True)
         commands.write_output(encode(table, form, raw=raw), output)
 
-    def do_delete(self, study: Study, **given: Any) -> str:
-        studies.delete_study(study)
-        return f"Deleted {study}."
+    def do_delete(self, study: Study, **given: Any) -> None:
+        run_to_end(lambda: studies.delete_studies([study]), here=True)
 
 
 def _chosen(given: dict[str, Any], *more: str) -> dict[str, Any]:

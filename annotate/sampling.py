@@ -10,9 +10,10 @@ from django.db.models import QuerySet
 
 from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import Task
-from annotate.models import Arm, Placement, Study
+from annotate.models import Arm, Placement, Pool, Study
 from annotate.spreading import lot
-from attribution.models import Citation
+from attribution.importing import METHOD as UPLOADED
+from attribution.models import Assessment, Citation
 from corpus.models import Dataset, Document, Sentence
 from summaries.models import SummarySentence, System, listed_systems
 from wherefrom.chunks import chunks
@@ -25,11 +26,16 @@ class Statement(NamedTuple):
     pk: int
     topic: str
     text: str
+    # The names of the arms that cite a source for it.
+    cited_in: frozenset[str]
 
 
 @dataclass
 class Sample:
     items: list[NewItem] = field(default_factory=list)
+    pools: list[Pool] = field(default_factory=list)
+    # The most statements that any system gave, with or without a citation.
+    drawn: int = 0
     # What the coordinator should know before relying on it.
     notes: list[str] = field(default_factory=list)
 
@@ -44,7 +50,11 @@ def possible_arms(dataset: Dataset) -> list[str]:
 
 
 def draw_sample(study: Study, arms: Sequence[Arm], count: int) -> Sample:
-    """Up to `count` sentences an arm that the study does not have yet. Nothing is stored."""
+    """Up to `count` statements an arm that the study does not have yet. Nothing is stored.
+
+    Statements are drawn whether or not they are cited, or a system would gain by citing only its safest.
+    One without a citation needs no judge, so it makes no item.
+    """
     if count < 1:
         raise Refusal("The sample must be at least 1 sentence an arm.")
     sample = Sample()
@@ -52,21 +62,38 @@ def draw_sample(study: Study, arms: Sequence[Arm], count: int) -> Sample:
     for arm in arms:
         assert arm.system
         by_system[arm.system].append(arm)
-    pools = {system: _statements(study, system, its, sample.notes) for system, its in by_system.items()}
-    topics = _shared_topics(pools.values(), sample.notes)
+    written = {system: _statements(system, its, sample.notes) for system, its in by_system.items()}
+    topics = _shared_topics(written.values(), sample.notes)
     items: dict[Texts, NewItem] = {}
-    for system, pool in pools.items():
-        placed = Placement.objects.filter(arm__in=[arm.pk for arm in by_system[system] if arm.pk])
-        used = set(placed.values_list("item__summary", flat=True))
-        chosen = [s for s in _in_turn(pool, topics, study.seed) if s.text not in used][:count]
+    for system, its in by_system.items():
+        chosen = _undrawn(study, its, _in_turn(written[system], topics, study.seed))[:count]
+        sample.drawn = max(sample.drawn, len(chosen))
         if len(chosen) < count:
             sample.notes.append(f"{system} has only {len(chosen):,} sentences to draw, not {count:,}.")
-        for arm in by_system[system]:
-            for statement, texts in _freeze(study, arm, chosen):
+        for arm in its:
+            sample.pools += _pools(arm, [s for s in written[system] if s.topic in topics])
+            cited = [statement for statement in chosen if arm.name in statement.cited_in]
+            if uncited := len(chosen) - len(cited):
+                sample.notes.append(
+                    f"{arm} has no citation for {uncited:,} of the {len(chosen):,} sentences drawn. "
+                    "Those need no judge, and count as unsupported."
+                )
+            for statement, texts in _freeze(study, arm, cited):
                 item = items.setdefault(texts, NewItem(statement_key(texts.summary), texts, statement.topic))
                 item.arms[arm.name] = statement.pk
     sample.items = sorted(items.values(), key=lambda item: lot(study.seed, item.texts.digest))
     return sample
+
+
+def store_pools(sample: Sample) -> None:
+    """Call it once the arms are stored. A further draw counts the dataset as it then stands."""
+    Pool.objects.bulk_create(
+        sample.pools,
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["arm", "topic"],
+        update_fields=["statements", "cited"],
+    )
 
 
 def _citations(study: Study, arm: Arm) -> QuerySet[Citation]:
@@ -74,31 +101,53 @@ def _citations(study: Study, arm: Arm) -> QuerySet[Citation]:
     return citations.filter(cited=True) if study.cited_only else citations
 
 
-def _statements(study: Study, system: System, arms: list[Arm], notes: list[str]) -> list[Statement]:
-    """The system's sentences that every one of its arms can show a source for, each wording once."""
+def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[Statement]:
+    """The system's sentences in reading order, but for those that one of its runs has still to reach."""
     sentences = SummarySentence.objects.filter(summary__system=system, summary__in=system.summaries.all())
-    rows = sentences.order_by("summary__topic__name", "summary__number", "number")
-    everything = [Statement(*row) for row in rows.values_list("pk", "summary__topic__name", "text")]
-    usable = everything = [statement for statement in everything if statement.text.strip()]
+    ordered = sentences.order_by("summary__topic__name", "summary__number", "number")
+    rows = [row for row in ordered.values_list("pk", "summary__topic__name", "text") if row[2].strip()]
+    cited, reached = {}, {pk for pk, _, _ in rows}
     for arm in arms:
-        citations = _citations(study, arm).filter(summary_sentence__summary__system=system)
-        attributed = set(citations.values_list("summary_sentence", flat=True))
-        if not attributed:
+        assert arm.run
+        its = {"run": arm.run, "summary_sentence__summary__system": system}
+        citations = Citation.objects.filter(cited=True, **its)
+        cited[arm.name] = set(citations.values_list("summary_sentence", flat=True))
+        if not cited[arm.name]:
             raise Refusal(
                 f"The run {arm.run} has no citations for {system}. Attribute that system first, "
                 "or wait for its job to end."
             )
-        usable = [statement for statement in usable if statement.pk in attributed]
-    if missing := len(everything) - len(usable):
+        # An upload is complete as it stands: what it leaves out is uncited.
+        if arm.run.method != UPLOADED:
+            reached &= set(Assessment.objects.filter(**its).values_list("summary_sentence", flat=True))
+    if missing := len(rows) - len(reached):
         notes.append(
-            f"{missing:,} of the {len(everything):,} sentences of {system} have no citation in one of "
+            f"{missing:,} of the {len(rows):,} sentences of {system} are not attributed yet in one of "
             "its arms, and were not drawn from."
         )
-    return list({statement.text: statement for statement in reversed(usable)}.values())
+    return [
+        Statement(pk, topic, text, frozenset(name for name, pks in cited.items() if pk in pks))
+        for pk, topic, text in rows
+        if pk in reached
+    ]
 
 
-def _shared_topics(pools: Iterable[list[Statement]], notes: list[str]) -> set[str]:
-    topics = [{statement.topic for statement in pool} for pool in pools]
+def _pools(arm: Arm, statements: list[Statement]) -> list[Pool]:
+    sizes = Counter(statement.topic for statement in statements)
+    cited = Counter(statement.topic for statement in statements if arm.name in statement.cited_in)
+    return [Pool(arm=arm, topic=topic, statements=size, cited=cited[topic]) for topic, size in sizes.items()]
+
+
+def _undrawn(study: Study, arms: list[Arm], order: list[Statement]) -> list[Statement]:
+    """An earlier draw is known by its items or, where no arm cites a statement, by how far it went."""
+    stored = [arm.pk for arm in arms if arm.pk]
+    used = set(Placement.objects.filter(arm__in=stored).values_list("item__summary", flat=True))
+    passed = (study.sample or 0) if stored else 0
+    return [s for place, s in enumerate(order) if s.text not in used and (s.cited_in or place >= passed)]
+
+
+def _shared_topics(systems: Iterable[list[Statement]], notes: list[str]) -> set[str]:
+    topics = [{statement.topic for statement in statements} for statements in systems]
     if not (shared := set.intersection(*topics)):
         raise Refusal(
             "These arms have no topic in common with attributed sentences, so none can be compared."
@@ -108,11 +157,12 @@ def _shared_topics(pools: Iterable[list[Statement]], notes: list[str]) -> set[st
     return shared
 
 
-def _in_turn(pool: list[Statement], topics: set[str], seed: int) -> list[Statement]:
-    """One sentence of each topic, then another of each, with topics in the same order for every system."""
+def _in_turn(statements: list[Statement], topics: set[str], seed: int) -> list[Statement]:
+    """One wording of each topic, then another of each, with topics in the same order for every system."""
+    wordings = {statement.text: statement for statement in reversed(statements)}
     turns: Counter[str] = Counter()
     ranks = {}
-    for statement in sorted(pool, key=lambda statement: lot(seed, statement.text)):
+    for statement in sorted(wordings.values(), key=lambda statement: lot(seed, statement.text)):
         if statement.topic in topics:
             turns[statement.topic] += 1
             ranks[statement] = turns[statement.topic], lot(seed, statement.topic)

@@ -1,6 +1,7 @@
 from annotate.models.coding import Coding
 from annotate.models.guidelines import Guideline
 from annotate.models.judgments import Judgment
+from annotate.models.pools import Pool
 from annotate.models.practice import PracticeRound
 from annotate.models.studies import Arm, Item, Placement, Study
 from annotate.models.work import Assignment, Batch, Team
@@ -14,6 +15,7 @@ __all__ = [
     "Item",
     "Judgment",
     "Placement",
+    "Pool",
     "PracticeRound",
     "Study",
     "Team",

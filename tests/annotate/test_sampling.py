@@ -6,7 +6,7 @@ from annotate.exports import item_table
 from annotate.models import Study
 from annotate.sampling import possible_arms
 from annotate.studies import create_study, draw_more, plan_study
-from attribution.models import Citation
+from attribution.models import Assessment, Citation, Run
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset
 from wherefrom.errors import Refusal
@@ -80,8 +80,27 @@ def test_task_2_shows_three_sources_unless_only_cited_ones_are_wanted(dataset, c
     assert [len(item.evals) for item in study.items.all()] == [shown] * 3
 
 
+@pytest.mark.parametrize("uploaded", [False, True])
+def test_uncited_statements_are_drawn_and_counted_but_make_no_item(dataset, uploaded):
+    everything = plan_study("s", dataset, 2, ["human:best"], sample=10).sample.items
+    risky = {"run__name": "worst", "summary_sentence__number__gt": 0}
+    if uploaded:
+        Run.objects.filter(name="worst").update(method="imported")
+        Assessment.objects.filter(**risky).delete()
+        Citation.objects.filter(**risky).delete()
+    else:
+        Citation.objects.filter(**risky).update(cited=False)
+    plan = plan_study("s", dataset, 2, ARMS[:2], sample=10)
+    drawn = {item.texts.summary for item in everything}
+    shown = [{item.texts.summary for item in plan.sample.items if arm in item.arms} for arm in ARMS[:2]]
+    assert shown == [drawn, {text for text in drawn if "bridge" in text}]
+    assert f"human:worst has no citation for {10 - len(shown[1])} of the 10" in plan.message
+    pools = Counter((pool.arm.name, pool.statements, pool.cited) for pool in plan.sample.pools)
+    assert pools == {("human:best", 4, 4): 5, ("human:worst", 4, 1): 5}
+
+
 def test_what_could_not_be_drawn_is_said(dataset):
-    Citation.objects.filter(run__name="worst", summary_sentence__summary__topic__name="t0").delete()
+    Assessment.objects.filter(run__name="worst", summary_sentence__summary__topic__name="t0").delete()
     plan = plan_study("s", dataset, 2, ARMS, sample=13)
     assert plan.arm_sizes == dict(zip(ARMS, [13, 13, 12], strict=True))
     assert "t0" not in {item.topic for item in plan.sample.items}

@@ -12,7 +12,7 @@ from annotate.items import MAX_ARMS, NewItem, store_items
 from annotate.labels import Task
 from annotate.models import Arm, Assignment, Guideline, Judgment, Study
 from annotate.models.guidelines import Flavour
-from annotate.sampling import DEFAULT_SAMPLE, Sample, draw_sample
+from annotate.sampling import DEFAULT_SAMPLE, Sample, draw_sample, store_pools
 from annotate.staging import building, changing, refuse_taken_name
 from common.db import lock_table
 from common.names import find
@@ -104,6 +104,7 @@ def plan_study(
 def save_plan(plan: Plan) -> Study:
     with building(plan.study, plan.arms):
         store_items(plan.study, plan.sample.items)
+        store_pools(plan.sample)
     return plan.study
 
 
@@ -116,15 +117,17 @@ def draw_more(study: Study, count: int) -> str:
     arms = list(study.arms.exclude(system=None).select_related("system", "run").order_by("pk"))
     if not arms:
         raise Refusal(f"The items of {study} were imported, so more must come from a file too.")
-    notes = []
+    sample = Sample()
 
     def draw() -> list[NewItem]:
+        nonlocal sample
         sample = draw_sample(study, arms, count)
-        notes.extend(sample.notes)
-        study.sample = (study.sample or 0) + max(Plan(study, arms, sample).arm_sizes.values())
+        study.sample = (study.sample or 0) + sample.drawn
         return sample.items
 
-    return " ".join([add_items(study, draw), *notes])
+    added = add_items(study, draw)
+    store_pools(sample)
+    return " ".join([added, *sample.notes])
 
 
 def add_items(study: Study, choose: Callable[[], Sequence[NewItem]]) -> str:

@@ -46,6 +46,14 @@ def test_adding_items_gives_what_a_larger_sample_would_have(dataset):
     assert Study.objects.get(name="grown").sample == 7
 
 
+def test_adding_items_goes_on_past_the_uncited_statements_already_drawn(dataset):
+    Citation.objects.filter(summary_sentence__number__gt=1).update(cited=False)
+    grown = create_study("grown", dataset, 2, ARMS, sample=6)
+    draw_more(grown, 4)
+    draw_more(grown, 3)
+    assert rows(grown) == rows(create_study("large", dataset, 2, ARMS, sample=13))
+
+
 def test_an_item_that_two_arms_yield_is_stored_once(dataset):
     study = create_study("s", dataset, 2, ["human:best", "human:twin"], sample=5)
     assert study.items.count() == 5

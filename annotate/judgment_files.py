@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from annotate.coding import TAGS, clean_codes
 from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import SUPPORT_LABELS, Task
-from common.exports import defuse
 from wherefrom.errors import Refusal
 from wherefrom.reading.decoding import decode
+from wherefrom.reading.formulas import ESCAPED
 from wherefrom.reading.tables import MISSING, TRUTHS, header_key, read_table
 from wherefrom.text.characters import check_text
 
@@ -66,11 +66,8 @@ class Contents:
     def _escapes(self) -> Iterator[str]:
         texts = [text for item in self.items for text in item.texts]
         texts += [answer.comment for answers in self.answers.values() for answer in answers.values()]
-        if count := sum(text.startswith("'") and defuse(text[1:]) == text for text in texts):
-            yield (
-                f"Texts that start with a spreadsheet's escaping apostrophe, which was kept: {count:,}."
-                " A raw export has none."
-            )
+        if count := sum(bool(ESCAPED.match(text)) for text in texts):
+            yield f"Texts whose leading apostrophe was kept as part of the text: {count:,}."
 
 
 def read_judgments(data: bytes, name: str, task: int) -> Contents:

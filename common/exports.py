@@ -10,21 +10,14 @@ from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from wherefrom.chunks import chunks
+from wherefrom.reading.formulas import escape
 
-FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 CONTENT_TYPES = {"csv": "text/csv; charset=utf-8", "jsonl": "application/jsonl; charset=utf-8"}
 
 
 class Table(NamedTuple):
     columns: Sequence[str]
     rows: Iterable[Sequence[Any]]
-
-
-def defuse(cell: Any) -> Any:
-    """Keep a spreadsheet from running text as a formula."""
-    if isinstance(cell, str) and (cell.lstrip().startswith(FORMULA_STARTS) or cell.startswith(("\t", "\r"))):
-        return f"'{cell}"
-    return cell
 
 
 def encode(table: Table, form: str = "csv", *, raw: bool = False) -> Iterator[bytes]:
@@ -47,7 +40,7 @@ def _csv(table: Table, raw: bool) -> Iterator[str]:
 
 def _csv_text(rows: Iterable[Sequence[Any]], raw: bool) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(rows if raw else (map(defuse, row) for row in rows))
+    csv.writer(text).writerows(rows if raw else (map(escape, row) for row in rows))
     return text.getvalue()
 
 

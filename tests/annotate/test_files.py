@@ -181,7 +181,7 @@ def test_a_raw_export_imports_again_with_every_judgment_intact(task, form, data)
                 Coding.objects.create(
                     assignment=assignment, codes="PredE OutE", tags="time_shift", note="Why"
                 )
-        file = b"".join(encode(judgment_table(study), form, raw=True))
+        file = b"".join(encode(judgment_table(study), form))
         again = import_study(file, f"export.{form}", name="again", task=task).study
         before, after = (
             sorted(tuple((row | {"guideline": ""}).items()) for row in exported(s)) for s in (study, again)
@@ -190,7 +190,7 @@ def test_a_raw_export_imports_again_with_every_judgment_intact(task, form, data)
         transaction.set_rollback(True)
 
 
-def test_an_import_says_when_its_texts_were_escaped_for_a_spreadsheet():
-    imported = load(ROW | {"summary": "'@ana wrote.", "eval_1": "'Tis so.", "comment": "'-5 degrees"})
-    assert "escaping apostrophe, which was kept: 2." in imported.message
+def test_an_import_says_when_it_keeps_what_looks_like_an_escape():
+    imported = load(ROW | {"summary": "'@ana wrote.", "eval_1": "'Tis so.", "comment": "-5 degrees"})
+    assert "apostrophe was kept as part of the text: 1." in imported.message
     assert imported.study.items.get().summary == "'@ana wrote."

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from common import exports
 from tests.corpus.factories import workbook
 from wherefrom.errors import Refusal
 from wherefrom.reading.tables import read_table
@@ -41,8 +42,22 @@ def test_tables_as_people_save_them(data):
 def test_what_a_spreadsheet_writes_is_read_back(texts, separator):
     written = [(f"d{n}", text) for n, text in enumerate(texts)]
     file = io.StringIO()
+    written.append(("formula", "=1"))
     csv.writer(file, delimiter=separator).writerows([("id", "text"), *written])
     assert rows(file.getvalue()) == written
+
+
+@given(st.lists(st.text("'=-@＋ \t\r\n1a", max_size=5), min_size=1, max_size=5))
+def test_an_export_is_safe_in_a_spreadsheet_and_reads_back_exactly(texts):
+    written = [(f"d{n}", text) for n, text in enumerate(texts)]
+    data = b"".join(exports.encode(exports.Table(["id", "text", "score"], [(*w, -1e-9) for w in written])))
+    for _, cell, _ in csv.reader(io.StringIO(data.decode(), newline="")):
+        assert not cell.lstrip().startswith(tuple("=-@＋")) and not cell.startswith(tuple("\t\r"))
+    assert rows(data) == written
+
+
+def test_an_export_that_was_saved_as_a_workbook_loses_its_escapes_too():
+    assert rows(workbook(Data=[["id", "text"], ["a", "'=1"]])) == [("a", "=1")]
 
 
 def test_a_script_may_leave_quotes_in_a_tsv_file():

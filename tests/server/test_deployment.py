@@ -23,15 +23,58 @@ http {{
   server {{
     listen 127.0.0.1:{port} ssl;
     ssl_certificate cert.pem; ssl_certificate_key key.pem;
-    location /team/wherefrom/ {{ proxy_pass {upstream}; client_max_body_size 1g; }}
+    # A long download then waits for its reader, and is still under way when a test kills the server.
+    proxy_max_temp_file_size 0;
+    {location}
   }}
 }}
 """
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
 
+@pytest.fixture
+def start_nginx(tmp_path, request):
+    """With the block that the manual gives."""
+
+    def start(port, prefix, upstream):
+        block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/operator.md").read_text(), re.DOTALL)[1]
+        block = block.replace("/wherefrom/", prefix).replace("http://127.0.0.1:8000", upstream)
+        (tmp_path / "nginx.conf").write_text(NGINX.format(port=port, location=block))
+        certificate = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost"
+        openssl = [program("openssl", "openssl"), *certificate.split()]
+        subprocess.run(
+            [*openssl, "-addext", "subjectAltName=DNS:localhost"], cwd=tmp_path, capture_output=True
+        )
+        nginx = subprocess.Popen(
+            [program("nginx", "nginx-light"), "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]
+        )
+        request.addfinalizer(nginx.kill)
+        wait_for(lambda: is_listening(port), what="nginx")
+
+    return start
+
+
+def test_an_export_that_is_cut_short_behind_nginx_is_an_error(new_site, start_nginx, tmp_path):
+    port = free_port()
+    url = f"https://localhost:{port}/wherefrom"
+    site = new_site(WHEREFROM_URL=url)
+    site.python(
+        "from tests.annotate.factories import make_study\n"
+        "make_study(items=300).items.update(summary='x' * 200_000)"
+    )
+    options = {"headers": Api(site).headers, "verify": str(tmp_path / "cert.pem"), "timeout": 60}
+    server = site.serve()
+    start_nginx(port, "/wherefrom/", site.url)
+    with requests.get(f"{url}/api/studies/pilot/export/?rows=items", stream=True, **options) as download:
+        pieces = download.iter_content(65_536)
+        assert download.status_code == 200 and next(pieces)
+        site.kill(server)
+        with pytest.raises(requests.exceptions.ChunkedEncodingError):
+            sum(map(len, pieces))
+
+
 @pytest.mark.parametrize("ending", ["", "/"], ids=["prefix passed on", "prefix stripped"])
-def test_one_url_makes_everything_work_behind_a_tls_proxy(new_site, new_page, tmp_path, request, ending):
+def test_one_url_makes_everything_work_behind_a_tls_proxy(new_site, new_page, start_nginx, ending):
     port = free_port()
     url = f"https://localhost:{port}/team/wherefrom"
     site = new_site(WHEREFROM_URL=url)
@@ -39,14 +82,7 @@ def test_one_url_makes_everything_work_behind_a_tls_proxy(new_site, new_page, tm
     site.add_user("boss", "coordinator")
     site.python("from tests.annotate.factories import make_study; make_study(people=['ana'])")
     site.serve()
-    certificate = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost"
-    subprocess.run([program("openssl", "openssl"), *certificate.split()], cwd=tmp_path, capture_output=True)
-    (tmp_path / "nginx.conf").write_text(NGINX.format(port=port, upstream=site.url + ending))
-    nginx = subprocess.Popen(
-        [program("nginx", "nginx-light"), "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]
-    )
-    request.addfinalizer(nginx.kill)
-    wait_for(lambda: is_listening(port), what="nginx")
+    start_nginx(port, "/team/wherefrom/", site.url + ending)
 
     page, seen = new_page(ignore_https_errors=True), []
     page.on("request", lambda sent: sent.url.startswith((url, "data:")) or seen.append(sent.url))

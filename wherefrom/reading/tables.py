@@ -1,4 +1,4 @@
-"""CSV, TSV and .xlsx files as people save them. Cells come back as text, exactly as written."""
+"""CSV, TSV and .xlsx files as people save them. Cells come back as text, without a formula's escape."""
 
 import csv
 import io
@@ -11,6 +11,7 @@ from itertools import chain, islice
 from wherefrom.errors import Refusal
 from wherefrom.reading.archives import SIGNATURES
 from wherefrom.reading.decoding import as_utf8
+from wherefrom.reading.formulas import Lines, unescaped
 from wherefrom.text.characters import check_text
 
 MAX_ROWS = 5_000_000
@@ -23,7 +24,6 @@ TRUTHS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "
 MISSING = ("", "na", "n/a", "nan")
 
 Columns = Mapping[str, Sequence[str]]
-Lines = Iterator[tuple[int, list[str]]]
 
 csv.field_size_limit(2**31 - 1)
 
@@ -96,6 +96,7 @@ def read_table(data: bytes, name: str, columns: Columns, required: Collection[st
         if keys.count(keys[position]) > 1:
             twice = header.cells[position].strip()
             raise Refusal(f"{name}, line {header.line}: two columns are called “{twice}”.")
+    lines = unescaped(lines, lambda: islice(read(data, name, columns, required)[1], MAX_ROWS))
     return Table(name, tuple(columns), header, lines)
 
 

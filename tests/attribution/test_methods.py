@@ -6,7 +6,7 @@ import torch
 
 from benchmarks.attribution_data import fresh_vectors, measure, plant, reranker
 from benchmarks.attribution_reworded import FITTED, NOT_FITTED
-from wherefrom.evidence import embedding, fused, nli, recipes, shortlist
+from wherefrom.evidence import embedding, fused, nli, shortlist
 from wherefrom.evidence.base import Pool
 from wherefrom.models import neural
 from wherefrom.models.hub import locate
@@ -138,18 +138,3 @@ def test_batches_shrink_after_running_out_of_memory():
     assert neural.in_batches(run, range(9), range(1, 10), 1000).ravel().tolist() == list(range(9))
     with pytest.raises(torch.OutOfMemoryError):
         neural.in_batches(run, [99], [5], 1000)
-
-
-def test_a_gpu_gets_bfloat16(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda: True)
-    assert neural.choose_device() == ("cuda", torch.bfloat16)
-
-
-def test_fused_also_works_in_bfloat16(monkeypatch):
-    monkeypatch.setattr(neural, "choose_device", lambda: ("cpu", torch.bfloat16))
-    vectors = embedding.Vectors(
-        neural.Embedder(locate(recipes.RETRIEVER).folder, False), fresh_vectors().store
-    )
-    model = neural.Reranker(locate(recipes.RERANKER).folder, False)
-    assert fused.attribute(["A game was put off."], pool_of(FILLER), vectors, model)[0][0].index == 0

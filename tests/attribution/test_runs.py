@@ -59,7 +59,9 @@ def test_a_rerun_adds_only_what_is_new_and_embeds_nothing_twice(dataset, monkeyp
     before = list(run.citations.values())
     assert not start_attribution(dataset).steps.exists()
     embedded, embed = [], neural.Embedder.embed
-    monkeypatch.setattr(neural.Embedder, "embed", lambda self, new: embedded.extend(new) or embed(self, new))
+    monkeypatch.setattr(
+        neural.Embedder, "embed", lambda self, new, prompt: embedded.extend(new) or embed(self, new, prompt)
+    )
     loads = neural.load.cache_info().misses
     make_dataset(
         "news", [{"topic": "flood", "summaries": [{"system": "late", "text": "Marden was drowned."}]}]
@@ -150,7 +152,7 @@ def test_a_model_cannot_run_its_own_code(dataset, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("kind", "name"), [(neural.Embedder, recipes.RETRIEVER), (neural.Reranker, recipes.RERANKER)]
+    ("kind", "name"), [(neural.Embedder, recipes.RETRIEVER), (neural.Entailer, recipes.RERANKER)]
 )
 def test_a_model_cannot_name_a_kernel_to_download(kind, name, tmp_path, monkeypatch):
     folder = shutil.copytree(hub.locate(name).folder, tmp_path / "model")

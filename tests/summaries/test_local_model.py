@@ -59,7 +59,7 @@ def test_a_folder_that_asks_for_its_own_code_is_refused(flood, offline, tmp_path
     (tmp_path / "model.safetensors").touch()
     (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     monkeypatch.setenv("WHEREFROM_LLM_MODEL", str(tmp_path))
-    assert "cannot be loaded" in summarize(flood, "abstractive")[0].error
+    assert "needs code of its own" in summarize(flood, "abstractive")[0].error
     assert not (tmp_path / "ran").exists()
 
 

@@ -31,31 +31,41 @@ class Vectors:
     store: Store
 
     def of(self, texts: Sequence[str], progress: Progress = unobserved) -> Floats:
-        """Unit vectors. An over-long text counts as the mean of its windows."""
-        pieces = [unit(np.add.reduceat(vectors, starts)) for vectors, starts in self._pieces(texts, progress)]
-        return np.vstack(pieces)
+        """Unit vectors of sources. An over-long text counts as the mean of its windows."""
+        return self._means(texts, self.embedder.prompts.document, progress)
+
+    def of_statements(self, texts: Sequence[str]) -> Floats:
+        return self._means(texts, self.embedder.prompts.query, unobserved)
 
     def cosines(
         self, statements: Sequence[str], sources: Sequence[str], progress: Progress = unobserved
     ) -> Floats:
         """A row for each statement. An over-long source counts as its best window."""
-        queries = self.of(statements)
-        pieces = self._pieces(sources, progress)
+        queries = self.of_statements(statements)
+        pieces = self._pieces(sources, self.embedder.prompts.document, progress)
         return np.hstack([np.maximum.reduceat(queries @ found.T, starts, axis=1) for found, starts in pieces])
 
-    def _pieces(self, texts: Sequence[str], progress: Progress) -> Iterator[tuple[Floats, list[int]]]:
+    def _means(self, texts: Sequence[str], prompt: str, progress: Progress) -> Floats:
+        pieces = self._pieces(texts, prompt, progress)
+        return np.vstack([unit(np.add.reduceat(vectors, starts)) for vectors, starts in pieces])
+
+    def _pieces(
+        self, texts: Sequence[str], prompt: str, progress: Progress
+    ) -> Iterator[tuple[Floats, list[int]]]:
+        size = self.embedder.limit - self.embedder.count_tokens([prompt])[0]
         for first in range(0, len(texts), PIECE):
             progress(first / len(texts))
-            windows, starts = self.embedder.windows(texts[first : first + PIECE], self.embedder.limit)
-            yield self._embed(windows), starts
+            windows, starts = self.embedder.windows(texts[first : first + PIECE], size)
+            yield self._embed(windows, prompt), starts
 
-    def _embed(self, texts: Sequence[str]) -> Floats:
-        vectors = dict(self.store.get(texts))
-        if missing := [text for text in dict.fromkeys(texts) if text not in vectors]:
-            fresh = dict(zip(missing, self.embedder.embed(missing), strict=True))
+    def _embed(self, texts: Sequence[str], prompt: str) -> Floats:
+        keys = [prompt + text for text in texts]
+        vectors = dict(self.store.get(keys))
+        if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}:
+            fresh = dict(zip(missing, self.embedder.embed(list(missing.values()), prompt), strict=True))
             self.store.put(fresh)
             vectors |= fresh
-        return np.stack([vectors[text] for text in texts])
+        return np.stack([vectors[key] for key in keys])
 
 
 def attribute(

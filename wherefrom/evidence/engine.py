@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from safetensors import SafetensorError
-
 from wherefrom.errors import Refusal
 from wherefrom.evidence import embedding, fused, nli
 from wherefrom.evidence.base import Link, Pool, Ranked
@@ -24,6 +22,7 @@ class Engine:
         """`self.settings` gains each model's revision. Sentence vectors are kept in `cache`, if given."""
         self.method, self.settings, self.cache = method, dict(settings), cache
         self.folders: dict[str, Path] = {}
+        self.begun = REVISION_KEYS["model"] in settings
         for key, name in model_names(settings).items():
             revision = REVISION_KEYS[key]
             self.folders[key], self.settings[revision] = hub.locate(name, settings.get(revision, ""))
@@ -73,8 +72,20 @@ class Engine:
 
     def _vectors(self, key: str, *, int8: bool) -> embedding.Vectors:
         embedder = self._load(neural.Embedder, key, int8=int8)
+        if embedder.prompts != embedder.usual_prompts:
+            self._record_prompts(embedder.prompts)
         identity = f"{self.settings[key]} {self.settings[REVISION_KEYS[key]]} {embedder.precision}"
+        identity += " onnx" * embedder.int8
         return embedding.Vectors(embedder, DiskStore(self.cache, identity) if self.cache else NoStore())
+
+    def _record_prompts(self, prompts: neural.Prompts) -> None:
+        used = {"query_prompt": prompts.query, "document_prompt": prompts.document}
+        if self.begun and not used.items() <= self.settings.items():
+            raise Refusal(
+                f"This run was begun without the prompts that {self.settings['model']} needs, and cannot "
+                "be continued with them. Its citations stay. Start a run under a new name, with --name."
+            )
+        self.settings |= used
 
     def _entailer(self, key: str, *labels: str) -> neural.Entailer:
         scorer = self._load(neural.Entailer, key, int8=False)
@@ -83,10 +94,5 @@ class Engine:
         return scorer
 
     def _load(self, kind: type[M], key: str, *, int8: bool) -> M:
-        try:
+        with hub.refusing_unusable(self.settings[key]):
             return neural.load(kind, self.folders[key], self.settings[REVISION_KEYS[key]], int8)  # type: ignore[arg-type]
-        except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
-            # The libraries' advice, to trust the model's code, is not on offer here.
-            cause = "it needs code of its own" if "trust_remote_code" in str(error) else str(error)
-            cause = cause.partition("\n")[0][:300].rstrip(".")
-            raise Refusal(f"The model {self.settings[key]} cannot be used: {cause}.") from error

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from wherefrom.models.arrays import Floats
-from wherefrom.text.terms import term, terms, tokens
+from wherefrom.text.terms import term, terms
+from wherefrom.text.words import tokens
 
 # How fast repeats stop counting, and how much length counts against a sentence. The usual 0.75 is meant
 # for documents; among sentences it favours headings and fragments.

@@ -21,7 +21,7 @@ DEFAULT_MODELS = {
     "nli": "FacebookAI/roberta-large-mnli",
 }
 # Raised whenever `fused` would cite differently, so that one run never mixes two versions.
-FUSED_VERSION = 1
+FUSED_VERSION = 2
 SHORTLIST = 6
 # The settings that name a model, each with the setting under which a worker records its revision.
 REVISION_KEYS = {
@@ -87,7 +87,7 @@ def model_names(settings: Settings) -> dict[str, str]:
 
 def differences(stored: Settings, wanted: Settings) -> list[str]:
     """How a run's settings differ from those asked for, leaving aside what workers recorded."""
-    recorded = {*REVISION_KEYS.values(), "device", "file"}
+    recorded = {*REVISION_KEYS.values(), "device", "file", "query_prompt", "document_prompt"}
     return [
         f"{key.replace('_', ' ')}: {stored.get(key, 'none')}, not {wanted.get(key, 'none')}"
         for key in {**stored, **wanted}

@@ -82,7 +82,7 @@ def _rough_cosines(
     # Single words all lean one way, which says nothing about them.
     centre = words.mean(axis=0)
     words = unit(words - centre) * index.idf[columns, None]
-    queries = vectors.of(statements)
+    queries = vectors.of_statements(statements)
     counts = index.counts[:, columns].tocsr().sign()
     blocks = (unit(counts[first : first + 8192] @ words) for first in range(0, counts.shape[0], 8192))
     return np.hstack([queries @ block.T for block in blocks])

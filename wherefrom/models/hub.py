@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -49,6 +50,20 @@ def locate(name: str, revision: str = "") -> Located:
     return Located(Path(name), found)
 
 
+@contextmanager
+def refusing_unusable(name: str = "") -> Iterator[None]:
+    """Around the loading of a model, turns what its files cause into a message."""
+    from safetensors import SafetensorError
+
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+        # The libraries' advice, to trust the model's code, is not on offer here.
+        cause = "it needs code of its own" if "trust_remote_code" in str(error) else str(error)
+        cause = cause.partition("\n")[0][:300].rstrip(".")
+        raise Refusal(f"The model {name}".strip() + f" cannot be used: {cause}.") from error
+
+
 def _snapshot(name: str, revision: str | None) -> Path:
     import httpx2
     from huggingface_hub import snapshot_download
@@ -75,7 +90,8 @@ def _snapshot(name: str, revision: str | None) -> Path:
 
 
 def _weights(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.safetensors"))
+    # A static embedding model keeps its weights in the folder of its first module.
+    return sorted(folder.glob("*.safetensors")) or sorted(folder.glob("0_*/*.safetensors"))
 
 
 @lru_cache

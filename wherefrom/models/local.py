@@ -4,13 +4,13 @@ from functools import lru_cache, partial
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer, NoRepeatNGramLogitsProcessor
-from transformers.utils import logging
+from transformers import NoRepeatNGramLogitsProcessor
 
 from wherefrom.errors import Refusal
 from wherefrom.models import llm_settings
 from wherefrom.models.chat import Call, NoSummary, Overflow, Reply, Stopped
-from wherefrom.models.hub import Located
+from wherefrom.models.hub import Located, refusing_unusable
+from wherefrom.models.loading import pretrained
 
 # Some models claim contexts that would take hours on a CPU, or more memory than a GPU has.
 LONGEST_CONTEXT = 32_768
@@ -81,31 +81,8 @@ class LocalModel:
 
 @lru_cache(maxsize=1)
 def _load(located: Located) -> tuple[Any, Any]:
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    device, dtype = _hardware()
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(located.folder, trust_remote_code=False)
-        if not tokenizer.chat_template:
-            raise Refusal(
-                "This is not a chat model: it has no chat template. Choose an instruction-tuned one."
-            )
-        model = AutoModelForCausalLM.from_pretrained(
-            located.folder,
-            dtype=dtype,
-            use_safetensors=True,
-            trust_remote_code=False,
-            # Otherwise the model's settings could name an attention kernel to download and run.
-            attn_implementation=None,
-        )
-        return tokenizer, model.to(device)
-    except (OSError, ValueError, torch.OutOfMemoryError) as error:
-        raise Refusal(f"The model cannot be loaded: {str(error).splitlines()[0]}") from error
-
-
-def _hardware() -> tuple[str, Any]:
-    if torch.cuda.is_available():
-        return "cuda", "auto"
-    # bfloat16 halves memory and time, but is many times slower on a processor that lacks it.
-    native = torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
-    return "cpu", torch.bfloat16 if native else torch.float32
+    with refusing_unusable():
+        model, tokenizer = pretrained("AutoModelForCausalLM", located.folder, writing=True)
+    if not tokenizer.chat_template:
+        raise Refusal("This is not a chat model: it has no chat template. Choose an instruction-tuned one.")
+    return tokenizer, model

@@ -1,17 +1,20 @@
-"""The neural models: one kind embeds a text, and two score a pair of texts."""
+"""The neural models: one kind embeds a text, and two score a pair of texts.
 
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+torch is imported only for a model that needs it, since that takes seconds.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import torch
-import transformers
+from tokenizers import Tokenizer
 
 from wherefrom.models.arrays import Floats, unit
+from wherefrom.models.bert import Bert, is_small_bert, settings_in
+from wherefrom.models.runtime import on_all_cores
 
 T = TypeVar("T")
 M = TypeVar("M", bound="Model")
@@ -20,24 +23,16 @@ MAX_TOKENS = 512
 SPARE_TOKENS = 8  # for special tokens, and for words that split differently at a window's edge
 # On a CPU, padding costs as much as text, so small batches of like length are the fastest.
 BATCH_TOKENS = {"cpu": 384, "cuda": 16384}
-# Pickles run code, and a model's settings could name an attention kernel to download and run.
-SAFE_WEIGHTS = {"use_safetensors": True, "attn_implementation": None}
-
-transformers.logging.disable_progress_bar()
-transformers.logging.set_verbosity_error()
-
-
-def choose_device() -> tuple[str, torch.dtype]:
-    # Not float16: it is slow on a CPU, and T5 overflows in it.
-    if not torch.cuda.is_available():
-        return "cpu", torch.float32
-    return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported() else torch.float32
+# The E5 models ask for their prompts on their model cards, and not in their settings.
+E5 = re.compile(r"(?<![a-z\d])e5-(small|base|large)(?!-instruct)", re.IGNORECASE)
 
 
 def in_batches(
     run: Callable[[list[T]], Iterable[Floats]], inputs: Sequence[T], lengths: Sequence[int], budget: int
 ) -> Floats:
     """Apply `run` to inputs of like length, `budget` tokens at a time or fewer if memory runs out."""
+    import torch
+
     waiting = sorted(range(len(inputs)), key=lambda i: -lengths[i])
     outputs: dict[int, Floats] = {}
     while len(outputs) < len(waiting):
@@ -45,7 +40,8 @@ def in_batches(
         longest = max(1, lengths[waiting[start]])
         batch = waiting[start : start + max(1, budget // longest)]
         try:
-            outputs.update(zip(batch, run([inputs[i] for i in batch]), strict=True))
+            with torch.inference_mode():
+                outputs.update(zip(batch, run([inputs[i] for i in batch]), strict=True))
         except torch.OutOfMemoryError:
             if len(batch) == 1:
                 raise
@@ -55,24 +51,16 @@ def in_batches(
 
 
 class Model:
-    """A network and its tokenizer, on the best device at hand. `int8` applies on a CPU only."""
+    """A network and its tokenizer. With `int8`, a small BERT runs on the CPU and without torch."""
 
-    max_tokens = MAX_TOKENS
+    network: Any
+    device, precision, int8 = "cpu", "cpu int8", True
 
     def __init__(self, folder: Path, int8: bool) -> None:
-        self.device, dtype = choose_device()
-        self.network, self.tokenizer, longest = self._load(folder, dtype)
-        self.limit = min(longest, self.max_tokens) - SPARE_TOKENS
-        self.precision = f"{self.device} {str(dtype).removeprefix('torch.')}"
-        self.int8 = int8 and self.device == "cpu"
-        if self.int8:
-            with self._threads():
-                _quantize(self.network)
-            self.precision = "cpu int8"
+        raise NotImplementedError
 
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
-        encoded = self.tokenizer(list(texts), add_special_tokens=False, truncation=False, verbose=False)
-        return [len(ids) for ids in encoded["input_ids"]]
+        return [len(self._splitter.encode(text, add_special_tokens=False)) for text in texts]
 
     def windows(self, texts: Sequence[str], size: int) -> tuple[list[str], list[int]]:
         """Cover the texts with windows of at most `size` tokens. Also gives each text's first window."""
@@ -85,10 +73,7 @@ class Model:
 
     def spans(self, text: str) -> Floats:
         """Where each token starts and ends."""
-        encoded = self.tokenizer(
-            text, add_special_tokens=False, truncation=False, return_offsets_mapping=True, verbose=False
-        )
-        return np.array(encoded["offset_mapping"], int).reshape(-1, 2)
+        return np.array(self._splitter.encode(text, add_special_tokens=False).offsets, int).reshape(-1, 2)
 
     def cut(self, text: str, size: int) -> list[tuple[int, int]]:
         """Where a text's windows start and end. They overlap by a quarter."""
@@ -98,52 +83,85 @@ class Model:
         firsts = [*range(0, len(spans) - size, size * 3 // 4), len(spans) - size]
         return [(spans[first, 0], spans[first + size - 1, 1]) for first in firsts]
 
-    def _run(self, run: Callable[[list[str]], Floats], texts: Sequence[str], lengths: list[int]) -> Floats:
-        with self._threads(), torch.inference_mode():
-            return in_batches(run, texts, lengths, BATCH_TOKENS[self.device])
+    def _use(self, network: Any, tokenizer: Any, longest: float) -> None:
+        self.network, self.tokenizer = network, tokenizer
+        self.limit = int(min(longest, MAX_TOKENS)) - SPARE_TOKENS
+        self._splitter = tokenizer
+        if not isinstance(network, Bert):
+            weights = next(network.parameters())
+            self.device, self.int8 = weights.device.type, False
+            self.precision = f"{self.device} {str(weights.dtype).removeprefix('torch.')}"
+            # A copy, since transformers turns its own truncation and padding on and off.
+            self._splitter = Tokenizer.from_str(getattr(tokenizer, "backend_tokenizer", tokenizer).to_str())
+            self._splitter.no_truncation()
+            self._splitter.no_padding()
 
-    @contextmanager
-    def _threads(self) -> Iterator[None]:
-        """Steps in int8 are so short that, on a busy machine, threads mostly wait for each other."""
-        usual = torch.get_num_threads()
-        torch.set_num_threads(1 if self.int8 else usual)
-        try:
-            yield
-        finally:
-            torch.set_num_threads(usual)
+    def _run(self, run: Callable[[list[str]], Floats], texts: Sequence[str], beside: int) -> Floats:
+        """A row for each text. `beside` counts the tokens that are read with each."""
+        if self.int8:
+            return np.vstack(on_all_cores(run, [[text] for text in texts]))
+        lengths = [beside + count for count in self.count_tokens(texts)]
+        return in_batches(run, texts, lengths, BATCH_TOKENS[self.device])
 
-    def _load(self, folder: Path, dtype: torch.dtype) -> tuple[Any, Any, int]:
-        raise NotImplementedError
+
+class Prompts(NamedTuple):
+    """What an embedding model wants to read before a statement, and before a source."""
+
+    query: str
+    document: str
 
 
 class Embedder(Model):
     """A sentence-transformers model."""
 
-    def embed(self, texts: Sequence[str]) -> Floats:
-        """Unit vectors of texts that fit the model."""
-        lengths = [count + 2 for count in self.count_tokens(texts)]
-        return unit(self._run(self._encode, texts, lengths))
+    def __init__(self, folder: Path, int8: bool) -> None:
+        settings = settings_in(folder / "config_sentence_transformers.json")
+        named = {name: prompt for name, prompt in (settings.get("prompts") or {}).items() if prompt}
+        usual = named.get(settings.get("default_prompt_name"), "")
+        name = folder.parents[1].name if folder.parent.name == "snapshots" else folder.name
+        if not named and E5.search(name):
+            named = {"query": "query: ", "passage": "passage: "}
+        document = next((named[name] for name in ("document", "passage", "corpus") if name in named), usual)
+        self.prompts, self.usual_prompts = Prompts(named.get("query", usual), document), Prompts(usual, usual)
+        if int8 and is_small_bert(folder) and _takes_plain_mean(folder):
+            network = Bert(folder)
+            longest = settings_in(folder / "sentence_bert_config.json").get("max_seq_length") or MAX_TOKENS
+            self._use(network, network.tokenizer, min(longest, len(network.places)))
+        else:
+            from wherefrom.models.loading import sentence_transformer
 
-    def _encode(self, texts: list[str]) -> Floats:
+            modules = sentence_transformer(folder)
+            self._use(modules, modules.tokenizer, modules.max_seq_length or MAX_TOKENS)
+
+    def embed(self, texts: Sequence[str], prompt: str = "") -> Floats:
+        """Unit vectors of texts that fit the model."""
+        return unit(self._run(partial(self._encode, prompt), texts, self.count_tokens([prompt])[0] + 2))
+
+    def _encode(self, prompt: str, texts: list[str]) -> Floats:
+        if self.int8:
+            return np.array(
+                [self.network.read(self.tokenizer.encode(prompt + t))[0].mean(axis=0) for t in texts]
+            )
         # Not `encode`, whose setting up is a large part of the cost of a small batch.
-        prompt = self.network.prompts.get(self.network.default_prompt_name)
-        features = self.network.preprocess(texts, prompt=prompt)
+        features = self.network.preprocess(texts, prompt=prompt or None)
         features.update(
-            {key: value.to(self.device) for key, value in features.items() if torch.is_tensor(value)}
+            {key: value.to(self.device) for key, value in features.items() if hasattr(value, "to")}
         )
         return self.network(features)["sentence_embedding"].float().cpu().numpy()
 
-    def _load(self, folder: Path, dtype: torch.dtype) -> tuple[Any, Any, int]:
-        from sentence_transformers import SentenceTransformer
 
-        network = SentenceTransformer(
-            str(folder),
-            device=self.device,
-            trust_remote_code=False,
-            local_files_only=True,
-            model_kwargs={"dtype": dtype, **SAFE_WEIGHTS},
-        )
-        return network.eval(), network.tokenizer, network.max_seq_length or MAX_TOKENS
+def _takes_plain_mean(folder: Path) -> bool:
+    """Whether a text's vector is the mean of its tokens' states, with no further layer."""
+    modules = [module["type"] for module in settings_in(folder / "modules.json")]
+    pooling = settings_in(folder / "1_Pooling" / "config.json")
+    modes = [key for key, value in pooling.items() if key.startswith("pooling_mode") and value]
+    plain = [f"sentence_transformers.models.{name}" for name in ("Transformer", "Pooling", "Normalize")]
+    return (
+        modules in (plain, plain[:2])
+        and modes == ["pooling_mode_mean_tokens"]
+        and pooling.get("include_prompt", True)
+        and not settings_in(folder / "sentence_bert_config.json").get("do_lower_case")
+    )
 
 
 class PairModel(Model):
@@ -157,28 +175,21 @@ class PairModel(Model):
         used = self.count_tokens([part])[0]
         windows, starts = self.windows(sources, self.limit - used)
         distinct = {window: row for row, window in enumerate(dict.fromkeys(windows))}
-        lengths = [used + count + 4 for count in self.count_tokens(list(distinct))]
-        rows = self._run(partial(self._read, part), list(distinct), lengths)
+        rows = self._run(partial(self._read, part), list(distinct), used + 4)
         return np.split(rows[[distinct[window] for window in windows]], starts[1:])
-
-    def _tokenize(self, firsts: list[str], seconds: list[str]) -> Any:
-        batch = self.tokenizer(firsts, seconds, padding=True, truncation=True, return_tensors="pt")
-        return batch.to(self.device)
 
     def _read(self, part: str, windows: list[str]) -> Floats:
         raise NotImplementedError
 
-    def _load(self, folder: Path, dtype: torch.dtype) -> tuple[Any, Any, int]:
-        safely = {"trust_remote_code": False, "local_files_only": True}
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
-        network = transformers.AutoModelForSequenceClassification.from_pretrained(
-            folder, dtype=dtype, **SAFE_WEIGHTS, **safely
-        )
-        return network.to(self.device), tokenizer, tokenizer.model_max_length
-
 
 class Entailer(PairModel):
-    """An NLI model. The source is the premise."""
+    """An NLI model. The source is the premise. It never runs in int8, which ruins some of them."""
+
+    def __init__(self, folder: Path, int8: bool = False) -> None:
+        from wherefrom.models.loading import pretrained
+
+        network, tokenizer = pretrained("AutoModelForSequenceClassification", folder)
+        self._use(network, tokenizer, tokenizer.model_max_length)
 
     @property
     def labels(self) -> dict[str, int]:
@@ -194,17 +205,23 @@ class Entailer(PairModel):
         return np.mean(parts, axis=0)
 
     def _read(self, part: str, windows: list[str]) -> Floats:
-        logits = self.network(**self._tokenize(windows, [part] * len(windows))).logits
-        return logits.float().softmax(dim=1).cpu().numpy()
+        batch = self.tokenizer(
+            windows, [part] * len(windows), padding=True, truncation=True, return_tensors="pt"
+        )
+        return self.network(**batch.to(self.device)).logits.float().softmax(dim=1).cpu().numpy()
 
 
 class Reranker(PairModel):
-    """A BERT cross-encoder with one output. The statement is the query."""
+    """A small BERT cross-encoder with one output, always in int8. The statement is the query."""
 
     # At this layer a token is most like the tokens of the source that say the same thing.
     LAYER = 4
     # It was trained on short passages, and loses a fact in a long one.
-    max_tokens = 256
+    LONGEST = 256
+
+    def __init__(self, folder: Path, int8: bool = True) -> None:
+        network = Bert(folder, self.LAYER)
+        self._use(network, network.tokenizer, self.LONGEST)
 
     def read(self, statement: str, sources: Sequence[str]) -> tuple[Floats, Floats, Floats]:
         """Each source's relevance, the spans of the statement's tokens, and their best cosines in it."""
@@ -216,21 +233,12 @@ class Reranker(PairModel):
         return relevance, np.vstack(spans), np.hstack([part[:, 1:] for part in parts])
 
     def _read(self, part: str, windows: list[str]) -> Floats:
-        batch = self._tokenize([part] * len(windows), windows)
-        output = self.network(**batch, output_hidden_states=True)
-        states = torch.nn.functional.normalize(output.hidden_states[self.LAYER].float(), dim=-1)
-        cosines = states[:, 1 : 1 + self.count_tokens([part])[0]] @ states.mT
-        in_source = (batch.token_type_ids == 1) & (batch.input_ids != self.tokenizer.sep_token_id)
-        echoes = (cosines * in_source[:, None]).amax(dim=2)
-        return torch.hstack([output.logits.float(), echoes]).cpu().numpy()
-
-
-def _quantize(network: torch.nn.Module) -> None:
-    backend = torch.backends.quantized
-    backend.engine = "x86" if "x86" in backend.supported_engines else "qnnpack"
-    layers = {torch.nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
-    with warnings.catch_warnings(action="ignore"):  # deprecated, but nothing else in torch is as fast
-        torch.ao.quantization.quantize_dynamic(network, layers, inplace=True)
+        (window,) = windows
+        pair = self.tokenizer.encode(part, window)
+        inner, last = self.network.read(pair)
+        inner, first = unit(inner), pair.type_ids.index(1)
+        echoes = (inner[1 : first - 1] @ inner[first:-1].T).max(axis=1, initial=0)
+        return np.hstack([self.network.classify(last), echoes])[None]
 
 
 @lru_cache(maxsize=5)

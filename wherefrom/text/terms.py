@@ -7,14 +7,8 @@ from itertools import pairwise
 import regex
 import Stemmer
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
-_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
-_TOKEN = regex.compile(
-    rf"(?i:(?:{_TENS})[- ](?:one|two|three|four|five|six|seven|eight|nine)\b)"
-    r"|\d+(?:[.,]\d+)*(?:(?:st|nd|rd|th)\b)?"
-    rf"|(?:\p{{Lu}}\.){{2,}}|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|[{_UNSPACED}]\p{{M}}*",
-    regex.V1,
-)
+from wherefrom.text.words import placed_tokens, tokens
+
 _GROUPED = regex.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 # "One" is left out: it is far more often a pronoun than a figure.
 _SPELLED = {
@@ -36,15 +30,8 @@ _NAMES = {"May", "WHO"}
 _OPENING = regex.compile(r"""(?:^|[.!?:]\s)\W*$|["“‘]$""")
 
 
-def tokens(text: str) -> list[str]:
-    """Words and numbers as written. In scripts without spaces, each character is one."""
-    return _TOKEN.findall(text)
-
-
 def placed_terms(text: str) -> list[tuple[str, int, int]]:
-    return [
-        (found, token.start(), token.end()) for token in _TOKEN.finditer(text) if (found := term(token[0]))
-    ]
+    return [(found, token.start(), token.end()) for token in placed_tokens(text) if (found := term(token[0]))]
 
 
 def terms(text: str) -> list[str]:
@@ -94,7 +81,7 @@ def slots(text: str) -> set[tuple[str, str]]:
 def specifics(text: str) -> list[regex.Match[str]]:
     """Numbers, and words whose capitals are not just those that open a sentence or a quotation."""
     found = []
-    for token in _TOKEN.finditer(text):
+    for token in placed_tokens(text):
         opens = _OPENING.search(text[max(token.start() - 20, 0) : token.start()])
         capitals = any(map(str.isupper, token[0][1:] if opens else token[0]))
         if (standard := term(token[0])) and (capitals or is_number(standard)):

@@ -1,0 +1,65 @@
+"""Running a graph on the CPU with ONNX Runtime. Graphs are built here: none is read from a model's files."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from wherefrom.models.arrays import Floats
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+EXTENSIONS = "com.microsoft"
+# Python holds its lock for about a tenth of each call, so more threads than this would only wait.
+MOST_THREADS = 8
+
+
+def session(
+    nodes: Sequence[NodeProto],
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    weights: Mapping[str, NDArray[Any]],
+) -> onnxruntime.InferenceSession:
+    """Inputs and outputs are float32. A call takes one thread: `on_all_cores` makes several at once."""
+    ends = [
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+        for names in (inputs, outputs)
+    ]
+    constants = [numpy_helper.from_array(array, name) for name, array in weights.items()]
+    model = helper.make_model(
+        helper.make_graph(nodes, "network", ends[0], ends[1], constants),
+        ir_version=10,
+        opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid(EXTENSIONS, 1)],
+    )
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It would keep a plan for every length of text.
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+
+
+def quantize(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Whole numbers and a scale for each column. Seven bits, since AVX2 overflows with eight."""
+    scales = np.maximum(abs(matrix).max(axis=0), 1e-9) / 63
+    return np.rint(matrix / scales).astype(np.int8), scales
+
+
+def cores() -> int:
+    """Those that this process may use, or fewer if OMP_NUM_THREADS says so, as it does for torch."""
+    own = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    wanted = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(own, int(wanted) if wanted.isdecimal() else MOST_THREADS))
+
+
+def on_all_cores(run: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Each thread takes whole items, so that none waits for another on a busy machine."""
+    if (threads := min(cores(), len(items))) < 2:
+        return [run(item) for item in items]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(run, items))

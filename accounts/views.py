@@ -1,11 +1,21 @@
+from typing import Any
+
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.middleware.csrf import rotate_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.decorators import method_decorator
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+from django.views.generic import FormView
 
 from accounts import actions
 from accounts.access import person
@@ -13,14 +23,39 @@ from accounts.devices import remember_device
 from accounts.models import ApiToken, User
 
 
+def _is_from_here(request: HttpRequest) -> bool:
+    """Browsers name the site that a post comes from, which says as much as a CSRF token and never expires."""
+    own = [f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS]
+    return request.headers.get("Origin") in own
+
+
 class LoginView(auth_views.LoginView):
     template_name = "accounts/login.html"
     extra_context = {"has_people": lambda: User.objects.exists()}
+
+    @method_decorator([csrf_exempt, never_cache])
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        # Each login and logout ends the tokens of other tabs, and of a second click.
+        if _is_from_here(request):
+            return FormView.dispatch(self, request, *args, **kwargs)
+        return super().dispatch(request, *args, **kwargs)
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         response = super().form_valid(form)
         remember_device(response, form.get_user().get_username())
         return response
+
+
+@csrf_exempt
+@require_POST
+def log_out(request: HttpRequest) -> HttpResponse:
+    """Works from a tab of any age, since whoever presses the button walks away."""
+    if "Origin" in request.headers and not _is_from_here(request):
+        raise PermissionDenied("Another site cannot log you out. Behind a proxy, set WHEREFROM_URL.")
+    auth.logout(request)
+    # Without JavaScript, other tabs stay as they are. This ends their forms.
+    rotate_token(request)
+    return redirect("login")
 
 
 def invitation_url(request: HttpRequest, user: User) -> str:

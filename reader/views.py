@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import person
+from common.stale import refuse_if_stale
 from reader import access, actions, listings
 from reader.choosing import Choice, address, choose
 from reader.dates import topic_period
@@ -37,6 +38,7 @@ def topics(request: HttpRequest, dataset: str) -> HttpResponse:
 def share(request: HttpRequest, dataset: str) -> HttpResponse:
     opened = access.open_dataset(person(request), dataset, to_share=True)
     form = AccessForm(request.POST if request.method == "POST" else None)
+    refuse_if_stale(form, sorted(opened.grants.values_list("user", flat=True)))
     if form.is_valid():
         actions.share_dataset(opened, form.cleaned_data["people"])
         messages.success(request, "Access saved.")

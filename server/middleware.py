@@ -3,9 +3,9 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.template.loader import render_to_string
+from django.http import HttpRequest, HttpResponse
 
+from common.problems import problem
 from wherefrom.errors import Refusal
 
 logger = logging.getLogger(__name__)
@@ -45,10 +45,3 @@ class Guard:
             advice = "The database is down or its disk is full, so nothing was saved. Try again in a moment."
             return problem(request, 503, "Not saved", advice)
         return None
-
-
-def problem(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
-    if request.path_info.startswith("/api/"):
-        return JsonResponse({"detail": detail}, status=status)
-    # Rendered without the request, since looking up its user needs the database.
-    return HttpResponse(render_to_string("problem.html", {"title": title, "detail": detail}), status=status)

@@ -67,6 +67,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "server.middleware.Guard",
+    "common.repeats.Repeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -121,6 +122,7 @@ else:
 REDIS_URL = os.environ.get("REDIS_URL", "")
 CELERY_APP = "server.celery.app"
 
+FORM_REPLIES = HOME / "form-replies"
 UPLOADS = HOME / "uploads"
 MAX_UPLOAD_BYTES = 1024**3
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000

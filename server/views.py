@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 
-from server.middleware import problem
+from common.problems import problem
 
 
 @login_required
@@ -20,7 +20,10 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    advice = f"Go back, reload the page and try again. Behind a proxy, set WHEREFROM_URL. ({reason})"
+    advice = (
+        "Nothing was saved. A form expires when someone logs in or out in this browser, so open it anew. "
+        f"If this always happens behind a proxy, set WHEREFROM_URL. ({reason})"
+    )
     return problem(request, 403, "This form has expired", advice)
 
 

@@ -7,9 +7,10 @@ from django.urls import URLPattern
 
 from annotate.guidelines.forms import GuidelineForm, example_forms, examples_from
 from annotate.guidelines.reading import readable
-from annotate.guidelines.versions import current_guidelines, revise_guideline
+from annotate.guidelines.versions import current_guideline, current_guidelines, revise_guideline
 from annotate.models import Guideline
 from common.admin import DeskAdmin, admin_page
+from common.stale import refuse_if_stale
 from wherefrom.errors import Refusal
 
 
@@ -41,6 +42,7 @@ def version(request: HttpRequest, pk: int) -> HttpResponse:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     old = get_object_or_404(Guideline, pk=pk)
     form, examples = GuidelineForm(old, request.POST or None), example_forms(old, request.POST or None)
+    refuse_if_stale(form, current_guideline(old.task, old.flavour).version)
     if form.is_valid() and examples.is_valid():
         try:
             new = revise_guideline(old, examples=examples_from(examples), **form.content())

@@ -23,6 +23,7 @@ from annotate.judging.forms import UNANSWERED, as_typed, choices, read_answer
 from annotate.judging.showing import owner_of, shown
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Assignment, Judgment, Study
+from common.repeats import idempotent
 from wherefrom.errors import Refusal
 
 UNSENT = "unsent answer"
@@ -35,6 +36,7 @@ def my_work(request: HttpRequest) -> HttpResponse:
     return render(request, "judging/my_work.html", {"work": work.work_of(user), "owner": owner_of(user)})
 
 
+@idempotent
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def judge(request: HttpRequest, name: str) -> HttpResponse:

@@ -5,6 +5,13 @@
     if (localStorage.theme) root.dataset.theme = localStorage.theme;
   } catch {} // Storage is switched off.
 
+  // The second half of a double click would land on the next item, or the next page.
+  addEventListener("click", (event) => {
+    if (event.detail < 2 || !event.target.closest(".btn")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
+
   document.addEventListener("click", async ({ target }) => {
     if (target.closest("[data-theme-switch]")) {
       const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 
 from common.deletion import Objection, objections
+from common.stale import refuse_if_stale
 from wherefrom.errors import Refusal
 
 
@@ -129,15 +130,16 @@ def form_page(
 
     A refusal from `act` is shown above the form, with what was typed intact.
     """
+    form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
+    if form.initial:
+        refuse_if_stale(form)
     if request.method == "POST":
-        form = form_class(request.POST, request.FILES)
         try:
             if form.is_valid():
                 return act(form.cleaned_data)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
     else:
-        form = form_class()
         for name in request.GET.keys() & form.fields.keys():
             form.initial[name] = form[name].field.widget.value_from_datadict(request.GET, request.FILES, name)
     return admin_page(request, template, title, form=form, button=button, intro=intro, **context)

@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from lxml import html
 
-from accounts.actions import add_user, invite, open_invitation
+from accounts.actions import add_user, change_user, invite, open_invitation
 from annotate.guidelines.versions import current_guideline
 from common import repeats
 from tests.annotate.factories import csv_of, item_rows, make_study
@@ -142,3 +142,12 @@ def test_a_guideline_form_left_open_does_not_undo_a_newer_edit(desk):
     assert current_guideline(1, "news").body == "Newer rules."
     save(html.fromstring(warned.content).forms[-1].form_values())
     assert current_guideline(1, "news").contact == "Ask Ana."
+
+
+def test_any_form_page_left_open_does_not_undo_a_change(desk, analyst):
+    address = f"/admin/accounts/user/{analyst.pk}/change/"
+    form = fields_of(desk.get(address), "role")
+    change_user(analyst, role="analyst", group="", is_active=False)
+    assert "changed after you opened" in desk.post(address, form | {"group": "experts"}).text
+    analyst.refresh_from_db()
+    assert (analyst.is_active, analyst.group) == (False, "")

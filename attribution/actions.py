@@ -1,6 +1,7 @@
 """Starting attribution, and deleting what it made."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
@@ -28,22 +29,16 @@ MAX_PASTED_SENTENCES = 200
 
 
 def start_attribution(
-    dataset: Dataset,
-    method: str = "fused",
-    *,
-    name: str = "",
-    systems: Sequence[str] = (),
-    after: Job | None = None,
-    **options: Any,
+    dataset: Dataset, method: str = "fused", *, after: Job | None = None, **given: Any
 ) -> Job:
     """Attribute the summaries that this run lacks, of every system unless some are named.
 
-    `options` are those of `recipes.make_settings`. `after` is a job that is still making the summaries.
+    `given` are the fields of `RunOptions`. `after` is a job that is still making the summaries.
     """
-    settings = recipes.make_settings(method, **options)
-    name = check_name(name or method, "run")
+    options = recipes.RunOptions.of(given | {"method": method})
+    name, settings = check_name(options.name or method, "run"), options.settings()
     run = check_name_is_free(dataset.pk, name, method, settings)
-    chosen = sorted({find(listed_systems().filter(dataset=dataset), str(s)).pk for s in systems})
+    chosen = sorted({find(listed_systems().filter(dataset=dataset), str(s)).pk for s in options.systems})
     if after:
         parts = sorted(dataset.topics.values_list("pk", flat=True))
     else:
@@ -51,6 +46,8 @@ def start_attribution(
             raise Refusal(f"There are no summaries to attribute in {dataset}. Make or import some first.")
         topics = open_sentences(dataset.pk, run, chosen).values_list("summary__topic", flat=True)
         parts = sorted(topics.distinct())
+    if run and parts:
+        recipes.check_version(run.settings, name)
     params = {"dataset": dataset.pk, "name": name, "method": method, "settings": settings, "systems": chosen}
     return start_job(
         TASK,
@@ -67,7 +64,9 @@ def start_attribution(
 
 def resume_run(run: Run) -> Job:
     """Add to a run the summaries that it lacks."""
-    return start_attribution(run.dataset, run.method, name=run.name, **recipes.options_of(run.settings))
+    return start_attribution(
+        run.dataset, **asdict(recipes.RunOptions.stored(run.name, run.method, run.settings))
+    )
 
 
 def active_job(run: Run) -> Job | None:
@@ -94,7 +93,7 @@ def attribute_pasted(topic: Topic, text: str) -> tuple[Summary, Job]:
         "dataset": topic.dataset_id,
         "name": f"{PASTED} fused {recipes.FUSED_VERSION}",
         "method": "fused",
-        "settings": recipes.make_settings("fused"),
+        "settings": recipes.RunOptions().settings(),
         "systems": [system.pk],
         "newest": summary.pk,
     }

@@ -18,9 +18,10 @@ from attribution.runs import figures_by_system
 from common.api import ExportSerializer
 from common.exports import download
 from common.names import find
+from common.options import serializer_of
 from corpus.models import Dataset
 from jobs.api import JobSerializer, accepted
-from wherefrom.evidence import recipes
+from wherefrom.evidence.recipes import RunOptions
 from wherefrom.models.hub import check_hub_name
 from wherefrom.text.names import NAME_LENGTH
 
@@ -51,22 +52,9 @@ class RunDetailSerializer(RunSerializer):
         return RunFiguresSerializer(figures_by_system(run), many=True).data
 
 
-class AttributeSerializer(serializers.Serializer):
-    method = serializers.ChoiceField(list(recipes.METHODS), default="fused")
-    name = serializers.CharField(max_length=NAME_LENGTH, required=False, help_text="Default: the method.")
-    systems = serializers.ListField(
-        child=serializers.CharField(max_length=NAME_LENGTH), max_length=100, required=False
-    )
-    model = serializers.CharField(max_length=200, required=False, help_text="A name on Hugging Face.")
-    candidates = serializers.ChoiceField(
-        list(recipes.CANDIDATES), default="extract", help_text="What a hybrid summary may cite."
-    )
-    exhaustive = serializers.BooleanField(default=False, help_text="nli: score every pair.")
-    window = serializers.BooleanField(default=False, help_text="nli: read a source with its neighbours.")
-    summac = serializers.BooleanField(default=False)
-
+class AttributeSerializer(serializer_of(RunOptions)):  # type: ignore[misc]
     def validate_model(self, name: str) -> str:
-        return check_hub_name(name)
+        return name and check_hub_name(name)
 
 
 class CitationUploadSerializer(serializers.Serializer):

@@ -20,6 +20,7 @@ from jobs.steps import Report
 from summaries.models import Method, Summary, SummarySentence
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
+from wherefrom.evidence.recipes import check_version
 from wherefrom.progress import Progress, share
 from wherefrom.text.sources import Source
 
@@ -56,6 +57,8 @@ def _open_run(params: dict[str, Any], run: Run | None, report: Report) -> tuple[
     """Load the models first, so that one which cannot be had leaves no run behind."""
     if run is None:
         report(0, "Fetching and loading the models")
+    else:
+        check_version(run.settings, run.name)
     from wherefrom.evidence.engine import Engine
 
     engine = Engine(params["method"], run.settings if run else params["settings"], settings.HOME / "vectors")

@@ -87,6 +87,31 @@ def test_other_settings_under_a_taken_name_are_refused(dataset):
         start_attribution(dataset, "nli", name="fused")
 
 
+def test_a_run_begun_by_an_older_method_keeps_its_citations_and_takes_no_more(dataset):
+    run = make_run(dataset, settings=recipes.RunOptions().settings() | {"version": 1})
+    before = list(run.citations.values())
+    assert attribute(dataset) == run
+    make_dataset("news", [{"topic": "fire", "summaries": [{"system": "late", "text": "A barn burned."}]}])
+    with pytest.raises(Refusal, match=r"another version of fused.*--name fused-2"):
+        resume_run(run)
+    assert list(run.citations.values()) == before
+    assert attribute(dataset, name="fused-2").settings["version"] == recipes.FUSED_VERSION
+
+
+@pytest.mark.parametrize("begun", [False, True])
+def test_a_job_that_waited_through_an_upgrade_does_not_mix_methods(dataset, monkeypatch, begun):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(recipes, "FUSED_VERSION", 1)
+        job = start_attribution(dataset)
+    if begun:
+        dataset.runs.create(name="fused", method="fused", settings=job.params["settings"])
+    run_jobs()
+    job.refresh_from_db()
+    run = dataset.runs.get()
+    assert ("another version of fused" in job.error, run.citations.exists()) == (begun, not begun)
+    assert run.settings["version"] == (1 if begun else recipes.FUSED_VERSION)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -198,4 +223,6 @@ def test_deleting_removes_citations_but_waits_for_a_job(dataset):
     assert dataset.runs.listed().count() == 2
     run_jobs()
     delete_runs([other, run])
-    assert not (Run.objects.exists() or Citation.objects.exists() or Assessment.objects.exists())
+    assert not Run.objects.exists()
+    run_jobs()
+    assert not (Run.with_hidden.exists() or Citation.objects.exists() or Assessment.objects.exists())

@@ -7,7 +7,7 @@ from typing import TypeVar
 from wherefrom.errors import Refusal
 from wherefrom.evidence import embedding, fused, nli
 from wherefrom.evidence.base import Link, Pool, Ranked
-from wherefrom.evidence.recipes import REVISION_KEYS, Settings, model_names
+from wherefrom.evidence.recipes import FUSED_VERSION, REVISION_KEYS, Settings, model_names
 from wherefrom.evidence.shortlist import shortlists
 from wherefrom.models import hub, neural
 from wherefrom.models.vectors import DiskStore, NoStore
@@ -34,6 +34,7 @@ class Engine:
         else:
             self.vectors = self._vectors("model", int8=method == "fused")
         if method == "fused":
+            self.settings["version"] = FUSED_VERSION
             self.reranker = self._load(neural.Reranker, "reranker", int8=True)
         if "summac_model" in settings:
             self.summac_scorer = self._entailer("summac_model", "entailment", "contradiction")

@@ -1,9 +1,13 @@
 """The choices that define a run, as they are stored in its settings."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 from wherefrom.errors import Refusal
+from wherefrom.options import OptionSet, option
+from wherefrom.text.names import NAME_LENGTH
 
+# As a run stores them. Which keys there are depends on the method, and on the version that began the run.
 Settings = dict[str, Any]
 
 METHODS = {
@@ -32,42 +36,83 @@ REVISION_KEYS = {
 }
 
 
-def make_settings(
-    method: str,
-    *,
-    model: str = "",
-    candidates: str = "extract",
-    exhaustive: bool = False,
-    window: bool = False,
-    summac: bool = False,
-) -> Settings:
-    if method not in METHODS:
-        raise Refusal(f"There is no method named {method!r}. Choose from: {', '.join(METHODS)}.")
-    if candidates not in CANDIDATES:
-        raise Refusal(f"Candidates must be {' or '.join(CANDIDATES)}, not {candidates!r}.")
-    if method != "nli" and (exhaustive or window):
-        raise Refusal(f"Exhaustive scoring and the window belong to the nli method, not to {method}.")
-    settings: Settings = {"model": model or DEFAULT_MODELS[method], "hybrid_candidates": candidates}
-    if method == "fused":
-        settings |= {"reranker": RERANKER, "version": FUSED_VERSION}
-    if method == "nli":
-        settings |= {"window": window, "exhaustive": exhaustive}
-        if not exhaustive:
-            settings |= {"shortlist": SHORTLIST, "shortlist_model": RETRIEVER}
-    if summac:
-        settings["summac_model"] = settings["model"] if method == "nli" else DEFAULT_MODELS["nli"]
-    return settings
+@dataclass(frozen=True, kw_only=True)
+class RunOptions(OptionSet):
+    method: str = option(
+        "fused",
+        "How sources are chosen.",
+        choices={method: f"{method}: {about}" for method, about in METHODS.items()},
+    )
+    name: str = option(
+        "",
+        "By default, the method's name. Repeating a run adds the summaries that it lacks.",
+        label="Name of the run",
+        most=NAME_LENGTH,
+        metavar="RUN",
+    )
+    systems: tuple[str, ...] = option(
+        (),
+        "By default, every system's summaries are attributed.",
+        label="Only these systems, one a line",
+        most=100,
+        flag="--system",
+        metavar="SYSTEM",
+        lines=2,
+    )
+    model: str = option(
+        "",
+        "A name on Hugging Face, such as sentence-transformers/sentence-t5-xxl, in place of the method's "
+        "own. The command also takes a folder.",
+        metavar="NAME",
+    )
+    candidates: str = option(
+        "extract",
+        "A hybrid summary's extract is a much smaller pool than other summaries get, which favours it.",
+        label="A hybrid summary may cite",
+        choices=CANDIDATES,
+    )
+    exhaustive: bool = option(False, label="nli: score every sentence, not a shortlist")
+    window: bool = option(False, label="nli: read each sentence with its two neighbours")
+    summac: bool = option(
+        False,
+        "For SummaC, a large model reads every source sentence for every statement. Slow without a GPU.",
+        label="Also compute SummaC scores",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.method != "nli" and (self.exhaustive or self.window):
+            raise Refusal(
+                f"Exhaustive scoring and the window belong to the nli method, not to {self.method}."
+            )
+
+    @classmethod
+    def stored(cls, name: str, method: str, settings: Settings) -> Self:
+        """The options that a run was begun with."""
+        others = {"candidates": settings.get("hybrid_candidates"), "summac": "summac_model" in settings}
+        return cls.of(settings | others | {"name": name, "method": method})
+
+    def settings(self) -> Settings:
+        model = self.model or DEFAULT_MODELS[self.method]
+        settings: Settings = {"model": model, "hybrid_candidates": self.candidates}
+        if self.method == "fused":
+            settings |= {"reranker": RERANKER, "version": FUSED_VERSION}
+        if self.method == "nli":
+            settings |= {"window": self.window, "exhaustive": self.exhaustive}
+            if not self.exhaustive:
+                settings |= {"shortlist": SHORTLIST, "shortlist_model": RETRIEVER}
+        if self.summac:
+            settings["summac_model"] = model if self.method == "nli" else DEFAULT_MODELS["nli"]
+        return settings
 
 
-def options_of(settings: Settings) -> dict[str, Any]:
-    """The options from which `make_settings` made these settings."""
-    return {
-        "model": settings.get("model", ""),
-        "candidates": settings.get("hybrid_candidates", "extract"),
-        "exhaustive": settings.get("exhaustive", False),
-        "window": settings.get("window", False),
-        "summac": "summac_model" in settings,
-    }
+def check_version(settings: Settings, name: str) -> None:
+    """Before adding to a run that has been begun."""
+    if settings.get("version", FUSED_VERSION) != FUSED_VERSION:
+        raise Refusal(
+            f"The run {name} was begun by another version of fused, which cites differently, so nothing can "
+            f"be added to it. Its citations stay. Start a run under a new name, such as --name {name}-2."
+        )
 
 
 def describe(method: str, settings: Settings) -> list[tuple[str, str]]:
@@ -87,7 +132,7 @@ def model_names(settings: Settings) -> dict[str, str]:
 
 def differences(stored: Settings, wanted: Settings) -> list[str]:
     """How a run's settings differ from those asked for, leaving aside what workers recorded."""
-    recorded = {*REVISION_KEYS.values(), "device", "file", "query_prompt", "document_prompt"}
+    recorded = {*REVISION_KEYS.values(), "device", "file", "version", "query_prompt", "document_prompt"}
     return [
         f"{key.replace('_', ' ')}: {stored.get(key, 'none')}, not {wanted.get(key, 'none')}"
         for key in {**stored, **wanted}

@@ -45,7 +45,7 @@ def attribute(text: str, sources: Sources, *, method: str = "fused", model: str 
     """Link each sentence of `text` to its sources. The first call downloads the method's models."""
     if not isinstance(text, str):
         raise Refusal(f"The text to attribute is a string, not {type(text).__name__}.")
-    settings = recipes.make_settings(method, model=model and name_or_folder(model))
+    settings = recipes.RunOptions(method=method, model=model and name_or_folder(model)).settings()
     spans, documents = list(spans_of(check_text(text, "The text"))), documents_of(sources)
     if not spans:
         return []

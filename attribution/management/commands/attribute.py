@@ -7,13 +7,12 @@ from attribution.importing import import_citations
 from attribution.runs import describe_size
 from common import commands
 from common.names import find
+from common.options import add_options
 from corpus.models import Dataset
 from jobs.following import run_to_end
 from wherefrom.errors import Refusal
-from wherefrom.evidence import recipes
+from wherefrom.evidence.recipes import RunOptions
 from wherefrom.models.hub import name_or_folder
-
-OPTIONS = ("method", "model", "systems", "candidates", "exhaustive", "window", "summac")
 
 
 class Command(commands.Command):
@@ -21,22 +20,15 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("dataset", metavar="DATASET")
-        parser.add_argument("--name", default="", metavar="RUN", help="default: the method")
-        add = parser.add_argument_group("with a method").add_argument
-        add("--method", choices=recipes.METHODS, help="default: fused")
-        add("--model", metavar="NAME", help="a name on Hugging Face, or a folder")
-        add("--system", dest="systems", action="append", metavar="SYSTEM", help="default: every system")
-        add("--candidates", choices=recipes.CANDIDATES, help="what a hybrid may cite (default: extract)")
-        add("--exhaustive", action="store_true", help="nli: score every pair, not a shortlist")
-        add("--window", action="store_true", help="nli: read each source with its two neighbours")
-        add("--summac", action="store_true", help="also compute SummaC scores (slow without a GPU)")
+        add_options(parser, RunOptions)
         add = parser.add_argument_group("with citations made elsewhere").add_argument
         add("--from", dest="file", type=Path, help="a table laid out like `export citations`")
         add("--only-run", default="", metavar="RUN", help="which run to take, if the file holds several")
 
-    def handle(self, *, name: str, file: Path | None, only_run: str, **given: Any) -> None:
+    def handle(self, *, file: Path | None, only_run: str, **given: Any) -> None:
         dataset = find(Dataset.objects.all(), given["dataset"])
-        options = {key: given[key] for key in OPTIONS if given[key]}
+        options = RunOptions.given(given)
+        name = options.pop("name", "")
         if file:
             if options or not name:
                 raise Refusal("--from needs --name for the new run, and takes no method or method's options.")

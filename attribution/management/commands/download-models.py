@@ -27,7 +27,7 @@ class Command(commands.Command):
 
 def _models(purpose: str) -> list[str]:
     if purpose in recipes.METHODS:
-        return list(recipes.model_names(recipes.make_settings(purpose)).values())
+        return list(recipes.model_names(recipes.RunOptions(method=purpose).settings()).values())
     if purpose == "summaries":
         backend, model = llm_settings.configured()
         return [model] if backend == llm_settings.LOCAL else []

@@ -9,7 +9,9 @@ from django.http import StreamingHttpResponse
 from django.utils.crypto import salted_hmac
 
 from annotate.items import Texts
-from annotate.models import Coding, Guideline, Item, Judgment, Placement, Study
+from annotate.labels import REFUTE_CELLS
+from annotate.models import Guideline, Item, Judgment, Placement, Study
+from annotate.supplement import CodingCells, supplement
 from common.exports import Table, download
 
 ITEMS_A_QUERY = 1000
@@ -19,14 +21,14 @@ JUDGMENT_COLUMNS = (
     *("annotator", "group", "support", "refute", "codes", "comment", "seconds", "judged_at"),
     *("refuting", "code_tags", "code_evals", "code_note", "topic", "guideline", "simulated"),
 )
-UNCODED = ("", "", "", "")
+UNCODED = CodingCells()
 
 # Each item's topic, and the start of its row in each of its arms.
 Heads = dict[int, tuple[str, list[tuple[str, ...]]]]
 
 
 def judgment_table(study: Study, pseudonyms: bool = False, *, history: bool = False) -> Table:
-    """One row per counted judgment and arm. `history` adds superseded, late and check-item answers."""
+    """One row per counted judgment and arm. `history` adds the answers that do not count."""
     columns = (*JUDGMENT_COLUMNS, "revision", "status") if history else JUDGMENT_COLUMNS
     return Table(columns, _judgment_rows(study, pseudonyms, history))
 
@@ -55,6 +57,7 @@ def _judgment_rows(study: Study, pseudonyms: bool, history: bool) -> Iterator[tu
     people = _people(study, pseudonyms)
     simulated = "yes" if study.simulated else "no"
     judgments = Judgment.objects.all() if history else Judgment.objects.filter(status=Judgment.Status.CURRENT)
+    excluded = supplement().excluded(study)
     fields = (
         "support",
         "refute",
@@ -67,29 +70,33 @@ def _judgment_rows(study: Study, pseudonyms: bool, history: bool) -> Iterator[tu
         "status",
     )
     for items, heads in _pages(study, checks=history):
-        coded = Coding.objects.filter(assignment__item__in=items)
-        codings = {
-            pk: rest for pk, *rest in coded.values_list("assignment", "codes", "tags", "evals", "note")
-        }
+        codings = supplement().codings(items)
         rows = judgments.filter(assignment__item__in=items).values_list(
-            "assignment__item", "assignment", "revision", "assignment__batch", *fields
+            "assignment__item",
+            "assignment",
+            "revision",
+            "assignment__batch",
+            "assignment__annotator",
+            *fields,
         )
-        for item, assignment, _, batch, *judgment in sorted(rows):
+        for item, assignment, _, batch, person, *judgment in sorted(rows):
             support, refute, comment, seconds, judged_at, refuting, guideline, revision, status = judgment
             if batch not in people:  # It was assigned after the export began.
                 people = _people(study, pseudonyms)
-            if item not in heads:
+            if item not in heads or (person in excluded and not history):
                 continue
             topic, item_heads = heads[item]
-            codes, *coding = codings.get(assignment, UNCODED) if refute and status == "current" else UNCODED
+            codes, *coding = codings.get(assignment, UNCODED) if status == "current" else UNCODED
             tail = (
                 *people[batch],
-                *(support, "yes" if refute else "no", codes, comment, seconds),
+                *(support, REFUTE_CELLS[refute], codes, comment, seconds),
                 *(judged_at and judged_at.isoformat(), refuting, *coding, topic),
                 *(guidelines.get(guideline, ""), simulated),
             )
             if history:
-                tail += (revision, "check" if status == "current" and not item_heads[0][1] else status)
+                if status == "current":
+                    status = "check" if not item_heads[0][1] else "excluded" if person in excluded else status
+                tail += (revision, status)
             for head in item_heads:
                 yield head + tail
 

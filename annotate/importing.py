@@ -10,10 +10,11 @@ from accounts.actions import add_user
 from accounts.models import User
 from annotate.items import store_items
 from annotate.judgment_files import Answer, read_judgments
-from annotate.models import Assignment, Batch, Coding, Judgment, Study
+from annotate.models import Assignment, Batch, Judgment, Study
 from annotate.models.work import new_token
 from annotate.staging import building
 from annotate.studies import add_items, new_study
+from annotate.supplement import supplement
 from common.db import insert_rows, turn
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
@@ -71,8 +72,7 @@ def _store_answers(
         ("assignment", "support", "refute", "refuting", "comment", "seconds", "judged_at"),
         ((pk, a.support, a.refute, a.refuting, a.comment, a.seconds, adapt(a.judged_at)) for pk, a in judged),
     )
-    codings = ((pk, *answer.coding) for pk, answer in judged if answer.coding)
-    insert_rows(Coding, ("assignment", "codes", "tags", "evals", "note"), codings)
+    supplement().store_codings((pk, answer.coding) for pk, answer in judged if answer.coding)
 
 
 def _batches(

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from annotate.coding import TAGS, clean_codes
 from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import SUPPORT_LABELS, Task
+from annotate.supplement import CodingCells, supplement
 from wherefrom.errors import Refusal
 from wherefrom.reading.decoding import decode
 from wherefrom.reading.formulas import ESCAPED
@@ -21,7 +21,7 @@ DEFAULT_ARM = "imported"
 MAX_TEXT = 200_000
 MAX_ANNOTATORS = 10_000
 LENGTHS = {"item": 500, "arm": 201, "topic": 200, "annotator": 150, "group": 100}
-CODING = ("codes", "code_tags", "code_evals", "code_note")
+CODING = CodingCells._fields
 ANSWER = ("annotator", "group", "support", "refute", "refuting", "comment", "seconds", "judged_at", *CODING)
 COLUMNS = dict.fromkeys(("item", "arm", "topic", *Texts._fields, *ANSWER, "status", "simulated"), ()) | {
     "item": ("item_id",),
@@ -29,7 +29,7 @@ COLUMNS = dict.fromkeys(("item", "arm", "topic", *Texts._fields, *ANSWER, "statu
 }
 REQUIRED = ("summary", "eval_1")
 UNSHOWN = {Task.ONE: ("eval_2", "eval_3"), Task.TWO: ("context_before", "context_after")}
-UNCOUNTED = ("superseded", "late", "check")
+UNCOUNTED = ("superseded", "late", "check", "excluded")
 
 Row = dict[str, str]
 
@@ -37,13 +37,12 @@ Row = dict[str, str]
 class Answer(NamedTuple):
     group: str
     support: str
-    refute: bool
+    refute: bool | None
     refuting: str = ""
     comment: str = ""
     seconds: float | None = None
     judged_at: datetime | None = None
-    # Codes, tags, EVAL sentences and note.
-    coding: tuple[str, str, str, str] | None = None
+    coding: CodingCells | None = None
 
 
 @dataclass
@@ -80,6 +79,7 @@ def read_judgments(data: bytes, name: str, task: int) -> Contents:
             raise Refusal(f"{name}, line {line}: {refusal}") from None
     if not reader.contents.items:
         raise Refusal(f"{name} holds no items.")
+    reader.blank_unasked()
     return reader.contents
 
 
@@ -89,10 +89,13 @@ class _Reader:
         self.contents = Contents()
         self.places: dict[tuple[str, Texts], int] = {}
         self.spellings: dict[str, str] = {}
+        # The annotators and arms that have something under refute, and the values found there.
+        self.asked: set[tuple[str, str]] = set()
+        self.refutes: set[bool | None] = set()
 
     def add(self, row: Row) -> None:
         if row["status"].strip().lower() in UNCOUNTED:
-            self.contents.omissions["superseded, late and check-item answers"] += 1
+            self.contents.omissions["superseded, late, excluded and check-item answers"] += 1
             return
         place = self._place(row)
         if row["simulated"]:
@@ -103,6 +106,15 @@ class _Reader:
             raise Refusal("a refutation needs a label under support too.")
         elif row["annotator"].strip():
             self.contents.omissions["annotators with no support label"] += 1
+
+    def blank_unasked(self) -> None:
+        """An empty refute means no, unless its annotator left it empty throughout the arm."""
+        if self.refutes == {True}:  # The file marks refutations only.
+            return
+        for name, answers in self.contents.answers.items():
+            for place, answer in answers.items():
+                if not any((name, arm) in self.asked for arm in self.contents.items[place].arms):
+                    answers[place] = answer._replace(refute=None)
 
     def _place(self, row: Row) -> int:
         texts = self._texts(row)
@@ -135,6 +147,9 @@ class _Reader:
         answer = _answer(row, self.task, self.contents.items[place].texts)
         if self.contents.answers.setdefault(name, {}).setdefault(place, answer) != answer:
             raise Refusal(f"{name} judged this item differently on an earlier line. Keep one judgment.")
+        if _value(row, "refute"):
+            self.asked.add((name, _name(row, "arm") or DEFAULT_ARM))
+            self.refutes.add(answer.refute)
 
 
 def _answer(row: Row, task: Task, texts: Texts) -> Answer:
@@ -151,14 +166,12 @@ def _answer(row: Row, task: Task, texts: Texts) -> Answer:
     return Answer(_name(row, "group"), support, refute, refuting, comment, seconds, judged_at, coding)
 
 
-def _coding(row: Row, texts: Texts) -> tuple[str, str, str, str] | None:
-    if not _value(row, "codes"):
+def _coding(row: Row, texts: Texts) -> CodingCells | None:
+    cells = [_value(row, column) for column in CODING]
+    if not any(cells):
         return None
-    tags = _words(row["code_tags"])
-    if unknown := set(tags) - TAGS.keys():
-        raise Refusal(f"{min(unknown)[:40]!r} is not a tag. Choose from: {', '.join(TAGS)}.")
-    codes, evals = clean_codes(_words(row["codes"])), _eval_numbers(row, "code_evals", texts)
-    return codes, " ".join(dict.fromkeys(tags)), evals, _text(row, "code_note")
+    codes, tags, evals = (" ".join(_words(cell)) for cell in cells[:3])
+    return supplement().check_coding(CodingCells(codes, tags, evals, row["code_note"]), len(texts.evals))
 
 
 def _words(cell: str) -> list[str]:
@@ -195,7 +208,7 @@ def _value(row: Row, column: str) -> str:
 
 
 def _truth(row: Row, column: str) -> bool:
-    if (truth := TRUTHS.get(row[column].strip().lower() or "no")) is None:
+    if (truth := TRUTHS.get(_value(row, column).lower() or "no")) is None:
         raise Refusal(f"{column} must be yes or no, not {row[column][:40]!r}.")
     return truth
 

@@ -1,4 +1,4 @@
-"""The answers that an analyst can give, and the codes of the refutation typology."""
+"""The answers that an analyst can give."""
 
 from django.db import models
 
@@ -18,14 +18,5 @@ SUPPORT_LABELS: dict[int, dict[str, str]] = {
     },
 }
 REFUTE_LABELS = {"no": False, "yes": True}
-
-# Each code's category. NE, "not an error", is in none.
-TYPOLOGY = {
-    "PredE": "semantic",
-    "EntE": "semantic",
-    "CircE": "semantic",
-    "OutE": "content",
-    "GramE": "content",
-    "OthE": "additional",
-    "NE": None,
-}
+# A question that was not asked leaves its cell empty.
+REFUTE_CELLS = {False: "no", True: "yes", None: ""}

@@ -5,27 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from accounts.models import User
-from annotate.labels import SUPPORT_LABELS
-from annotate.models import Item, Study
+from annotate.models import Study
 from common.exports import Table
 from results.answers import Answers, majority
 from results.findings import Findings
 from results.models import Adjudication
-from wherefrom.errors import Refusal
 
 TEXTS = ["summary", "eval_1", "eval_2", "eval_3"]
-
-
-def adjudicate(item: Item, user: User, support: str, refute: bool, note: str = "") -> Adjudication:
-    """Decide an item's label, or change an earlier decision."""
-    labels = SUPPORT_LABELS[item.study.task]
-    if support not in labels:
-        raise Refusal(f"Choose a support label: {', '.join(labels)}.")
-    if item.expected_support:
-        raise Refusal("A check item already has its answer.")
-    decision = {"support": support, "refute": refute, "note": note.strip(), "decided_by": user}
-    return Adjudication.objects.update_or_create(item=item, defaults=decision)[0]
 
 
 def decisions(study: Study) -> dict[int, Adjudication]:

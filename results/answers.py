@@ -98,7 +98,7 @@ def load_answers(study: Study) -> Answers:
     rows["item"] = np.searchsorted(item_ids, item)
     rows["person"] = _places(names, people)[batches]
     rows["group"] = _places(groups, group_names)[batches]
-    rows["support"], rows["refute"] = _places(support, labels), refute
+    rows["support"], rows["refute"] = _places(support, labels), list(map(bool, refute))
     rows["seconds"] = np.array(seconds, float)
 
     is_check = np.array(list(map(bool, expected)), bool)[rows["item"]]

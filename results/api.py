@@ -9,10 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import person
-from annotate.coding import NOTE_LENGTH, TAGS, code_refutations
-from annotate.labels import TYPOLOGY
 from annotate.models import Study
-from results.adjudication import adjudicate
+from results.actions import adjudicate, code_refutations
+from results.coding import CODES, NOTE_LENGTH, TAGS
 from results.findings import Scope, find_results
 from results.output.files import FILES, make_file
 from results.queues import Queue, adjudication_queue, cases, coding_queue, item_to_work_on
@@ -28,7 +27,7 @@ ITEM = OpenApiParameter("item", int, OpenApiParameter.PATH, description="An `id`
 
 
 class CodingSerializer(serializers.Serializer):
-    codes = serializers.ListField(child=serializers.CharField(), help_text=", ".join(TYPOLOGY))
+    codes = serializers.ListField(child=serializers.CharField(), help_text=", ".join(CODES))
     tags = serializers.ListField(child=serializers.CharField(), required=False, help_text=", ".join(TAGS))
     evals = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=3), required=False)
     note = serializers.CharField(max_length=NOTE_LENGTH, allow_blank=True, required=False)

@@ -1,7 +1,23 @@
 from django.db import models
 
 from accounts.models import User
-from annotate.models import Item
+from annotate.models import Assignment, Item, Judgment, Study
+
+
+class Coding(models.Model):
+    """The coordinator's account of why an analyst saw a refutation."""
+
+    assignment = models.OneToOneField(Assignment, models.PROTECT, related_name="coding")
+    # The revision of the answer that was coded.
+    revision = models.PositiveIntegerField(default=1)
+    # Each of these three holds values separated by spaces.
+    codes = models.CharField(max_length=100)
+    tags = models.CharField(max_length=100, blank=True)
+    evals = models.CharField(max_length=5, blank=True)
+    note = models.TextField(blank=True)
+
+    class Meta:
+        db_table = "annotate_coding"
 
 
 class Adjudication(models.Model):
@@ -11,5 +27,31 @@ class Adjudication(models.Model):
     support = models.CharField(max_length=20)
     refute = models.BooleanField()
     note = models.TextField(blank=True)
+    # The ids of the judgments that were weighed. The decision lapses once any other counts.
+    seen = models.JSONField(default=list)
     decided_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     decided_at = models.DateTimeField(auto_now=True)
+
+
+class Exclusion(models.Model):
+    """Leaves one person's answers out of a study's results. The answers stay."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
+    person = models.ForeignKey(User, models.CASCADE, related_name="+")
+    reason = models.TextField()
+    excluded_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    excluded_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("study", "person", name="one_exclusion_a_person")]
+
+    def __str__(self) -> str:
+        return f"{self.person} in the study {self.study}"
+
+
+def counted_judgments(study: Study) -> models.QuerySet[Judgment]:
+    """Current answers to real items, by people who are not excluded."""
+    current = Judgment.objects.filter(
+        assignment__study=study, status=Judgment.Status.CURRENT, assignment__item__expected_support=""
+    )
+    return current.exclude(assignment__annotator__in=Exclusion.objects.filter(study=study).values("person"))

@@ -6,11 +6,10 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 
-from annotate.coding import refutations
 from annotate.models import Item, Judgment, Study
 from results.adjudication import disagreements
 from results.answers import load_answers
-from results.models import Adjudication
+from results.models import Adjudication, counted_judgments
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Queue:
 
 
 def coding_queue(study: Study) -> Queue:
-    marked = refutations().filter(assignment__study=study)
+    marked = counted_judgments(study).filter(refute=True)
     rows = list(marked.values_list("assignment__item", "assignment__coding__codes"))
     return Queue(sorted({pk for pk, _ in rows}), {pk for pk, codes in rows if not codes})
 

@@ -2,39 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
-from annotate.coding import TAGS
-from annotate.labels import TYPOLOGY
-from annotate.models import Coding, Study
+from annotate.models import Study
 from results.answers import Answers
-
-CATEGORIES = {"semantic": "Semantic", "content": "Content", "additional": "Additional"}
-
-
-class Code(NamedTuple):
-    key: str
-    name: str
-    meaning: str
-
-
-CODES = {
-    "PredE": Code("1", "Predicate", "Statement and source disagree about what happened."),
-    "EntE": Code("2", "Entity", "They disagree about who, what or how many."),
-    "CircE": Code("3", "Circumstance", "They disagree about when, where or how."),
-    "OutE": Code("4", "Out of article", "The statement says something that the sources do not."),
-    "GramE": Code("5", "Grammar", "A source sentence is too garbled to mean anything."),
-    "OthE": Code("6", "Other", "Another fault, such as a source about a related matter."),
-    "NE": Code("7", "Not an error", "Nothing here refutes the statement."),
-}
-
+from results.coding import CATEGORIES, CODES, TAGS, codings_in_force
 
 # Codes and tags, by item id and annotator name.
 Codings = dict[tuple[int, str], tuple[str, str]]
 
 
 def load_codings(study: Study) -> Codings:
-    codings = Coding.objects.filter(assignment__study=study)
+    codings = codings_in_force().filter(assignment__study=study)
     rows = codings.values_list("assignment__item", "assignment__annotator__username", "codes", "tags")
     return {(item, name): (codes, tags) for item, name, codes, tags in rows}
 
@@ -44,7 +23,7 @@ def refuted_items(answers: Answers, codings: Codings) -> dict[int, set[str]]:
     items: dict[int, set[str]] = defaultdict(set)
     for pk, name in answers.refutations():
         codes, tags = codings.get((pk, name), ("", ""))
-        categories = [category for code in codes.split() if (category := TYPOLOGY[code])]
+        categories = [category for code in codes.split() if (category := CODES[code].category)]
         items[pk].update(codes.split() or ["uncoded"], categories)
         if categories or not codes:
             items[pk].update(tags.split(), ["refuted"])
@@ -57,6 +36,6 @@ def typology(items: Iterable[set[str]]) -> dict[str, Any]:
         "refuted_items": counts["refuted"],
         "uncoded_items": counts["uncoded"],
         "typology": {category: counts[category] for category in CATEGORIES},
-        "codes": {code: counts[code] for code in TYPOLOGY},
+        "codes": {code: counts[code] for code in CODES},
         "tags": {tag: counts[tag] for tag in TAGS},
     }

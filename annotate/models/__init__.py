@@ -1,4 +1,3 @@
-from annotate.models.coding import Coding
 from annotate.models.guidelines import Guideline
 from annotate.models.judgments import Judgment
 from annotate.models.pools import Pool
@@ -10,7 +9,6 @@ __all__ = [
     "Arm",
     "Assignment",
     "Batch",
-    "Coding",
     "Guideline",
     "Item",
     "Judgment",

@@ -16,7 +16,8 @@ class Judgment(models.Model):
     revision = models.PositiveIntegerField(default=1)
     status = models.CharField(max_length=20, choices=Status, default=Status.CURRENT)
     support = models.CharField(max_length=20)
-    refute = models.BooleanField(default=False)
+    # None where an imported file shows that the question was not asked.
+    refute = models.BooleanField(default=False, null=True)
     # The EVAL sentences that the analyst says refute, such as "1 3".
     refuting = models.CharField(max_length=5, blank=True)
     comment = models.TextField(blank=True)

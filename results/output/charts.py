@@ -15,10 +15,10 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from results import wording
+from results.coding import CATEGORIES
 from results.findings import Findings
 from results.output.formats import one_line
 from results.output.tables import Studies, caveats_of, labels_of
-from results.typology import CATEGORIES
 
 
 class Theme(NamedTuple):

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from annotate.coding import TAGS, refutations
-from annotate.labels import TYPOLOGY
 from annotate.models import Placement
 from results import wording
 from results.annotators import MAX_PEOPLE_IN_PAIRS
+from results.coding import CATEGORIES, CODES, TAGS
 from results.findings import Findings
+from results.models import counted_judgments
 from results.output.formats import (
     COEFFICIENT,
     COUNT,
@@ -22,7 +22,6 @@ from results.output.formats import (
     Column,
     Table,
 )
-from results.typology import CATEGORIES
 
 Studies = Sequence[Findings]
 Rows = Iterator[dict[str, Any]]
@@ -180,7 +179,7 @@ def typology(studies: Studies) -> Table:
             for name, arm in [*arms, ("All arms", part.refutations)] if len(arms) > 1 else arms:
                 yield {**arm, **arm["typology"], **arm["codes"], **arm["tags"], "arm": name, "group": group}
 
-    counts = {"refuted_items": "Refuted items", **CATEGORIES, **{code: code for code in TYPOLOGY}, **TAGS}
+    counts = {"refuted_items": "Refuted items", **CATEGORIES, **{code: code for code in CODES}, **TAGS}
     columns = [GROUP, ARM] if any(findings.compared_groups for findings in studies) else [ARM]
     columns += [Column(key, name, COUNT) for key, name in {**counts, "uncoded_items": "Not coded"}.items()]
     note = "An item counts once in each column. One that is coded only NE is not a refuted item."
@@ -196,7 +195,7 @@ def appendix(studies: Studies) -> Table:
 
 def _refutation_rows(findings: Findings) -> Rows:
     """A row for each item, or several where its refutations were coded differently."""
-    marked = refutations().filter(assignment__study=findings.study)
+    marked = counted_judgments(findings.study).filter(refute=True)
     arms = defaultdict(list)
     placements = Placement.objects.filter(item__in=marked.values("assignment__item")).order_by("arm")
     for pk, arm in placements.values_list("item", "arm__name"):

@@ -10,13 +10,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from accounts.access import coordinator_required, person
-from annotate.coding import NOTE_LENGTH, TAGS, code_refutations
-from annotate.labels import SUPPORT_LABELS, TYPOLOGY
+from annotate.labels import SUPPORT_LABELS
 from annotate.models import Item, Study
-from results.adjudication import adjudicate
+from results.actions import adjudicate, code_refutations
+from results.coding import CODES, NOTE_LENGTH, TAGS
 from results.output import tables
 from results.queues import Queue, adjudication_queue, cases, coding_queue, item_to_work_on
-from results.typology import CODES
 from results.views.scope import findings_for, study_page
 from wherefrom.errors import Refusal
 
@@ -65,7 +64,7 @@ def code(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     else:
         chosen = _starting_codes(marked)
     options = {
-        "codes": [(code, about, TYPOLOGY[code]) for code, about in CODES.items()],
+        "codes": [(code, about, about.category) for code, about in CODES.items()],
         "tags": [(tag, label, label[0]) for tag, label in TAGS.items()],
         "evals": list(zip(map(str, range(1, len(item.evals) + 1)), "QWE", strict=False)),
     }

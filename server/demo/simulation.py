@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from accounts.actions import add_user, change_user
 from annotate.assigning import assign
-from annotate.coding import code_refutations, refutations
 from annotate.models import Assignment, Item, Judgment, Study
 from annotate.studies import change_state
+from results.actions import code_refutations
+from results.models import counted_judgments
 from wherefrom.evidence.support import unsupported_terms
 from wherefrom.text.terms import terms
 
@@ -28,7 +29,8 @@ def simulate(study: Study) -> None:
         assignments = study.assignments.select_related("item", "annotator")
         Judgment.objects.bulk_create(_answer(study, assignment) for assignment in assignments)
         assignments.update(state=Assignment.State.DONE)
-        for item in study.items.filter(pk__in=refutations().values("assignment__item")):
+        refutations = counted_judgments(study).filter(refute=True)
+        for item in study.items.filter(pk__in=refutations.values("assignment__item")):
             codes, tags = (["CircE"], ["time_shift"]) if _figures_differ(item) else (["OutE"], [])
             code_refutations(item, codes if _shared_words(item) < 1 else ["NE"], tags=tags, note="Simulated.")
         change_state(study, "close")

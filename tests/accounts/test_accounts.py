@@ -3,7 +3,7 @@ from django.test import Client
 
 from accounts import actions
 from accounts.models import User
-from results.adjudication import adjudicate
+from results.actions import adjudicate
 from tests.annotate.factories import make_study
 from tests.support.site import PASSWORD
 from wherefrom.errors import Refusal

@@ -13,8 +13,9 @@ from accounts.models import User
 from annotate.exports import judgment_table
 from annotate.importing import import_items, import_study
 from annotate.labels import SUPPORT_LABELS
-from annotate.models import Coding, Judgment, Study
+from annotate.models import Judgment, Study
 from common.exports import encode
+from results.models import Coding
 from tests.annotate.factories import csv_of, item_rows, judge, make_people, make_study
 from wherefrom.errors import Refusal
 
@@ -194,3 +195,33 @@ def test_an_import_says_when_it_keeps_what_looks_like_an_escape():
     imported = load(ROW | {"summary": "'@ana wrote.", "eval_1": "'Tis so.", "comment": "-5 degrees"})
     assert "apostrophe was kept as part of the text: 1." in imported.message
     assert imported.study.items.get().summary == "'@ana wrote."
+
+
+@pytest.mark.parametrize(
+    ("cells", "exports"),
+    [
+        ([None, None, None], ["", "", ""]),
+        (["", "NA", ""], ["", "", ""]),
+        (["yes", "", ""], ["yes", "no", "no"]),
+        (["no", "", ""], ["no", "no", ""]),
+    ],
+)
+def test_a_question_that_was_not_asked_stays_empty(cells, exports):
+    rows = [
+        {"summary": f"Said {n}.", "eval_1": "Source.", "annotator": name, "support": "unclear"}
+        | ({} if cell is None else {"refute": cell})
+        for n, (name, cell) in enumerate(zip(["ann", "ann", "bob"], cells, strict=True))
+    ]
+    study = load(*rows).study
+    assert [row["refute"] for row in exported(study)] == exports
+    again = import_study(b"".join(encode(judgment_table(study))), "export.csv", name="again", task=study.task)
+    assert [row["refute"] for row in exported(again.study)] == exports
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [({"codes": "NE PredE"}, "line 2: NE says"), ({"code_note": "Why"}, "line 2: Choose at least one code")],
+)
+def test_codes_in_a_file_obey_the_rules_of_the_form(cells, message):
+    with pytest.raises(Refusal, match=message):
+        load(ROW | {"refute": "yes"} | cells)

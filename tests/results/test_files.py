@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 import pytest
 
 from annotate.assigning import assign
-from annotate.coding import code_refutations
 from annotate.importing import import_study
 from annotate.studies import create_study
 from attribution.models import Run
+from results.actions import code_refutations
 from results.findings import Scope, find_results
 from results.output import charts
 from results.output.files import CHARTS, FILES, make_file

@@ -3,10 +3,9 @@ import json
 import pytest
 from pytest import approx
 
-from annotate.coding import code_refutations
 from annotate.importing import import_study
 from annotate.models import Judgment
-from results.adjudication import adjudicate
+from results.actions import adjudicate, code_refutations
 from results.findings import Scope, find_results
 from tests.annotate.factories import csv_of, item_rows, make_study
 from tests.results.studies import item, study_of

@@ -3,9 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
-from annotate.coding import code_refutations
-from annotate.models import Coding
-from results.models import Adjudication
+from results.actions import code_refutations
+from results.models import Adjudication, Coding
 from results.output.files import CHARTS
 from tests.annotate.factories import make_study
 from tests.results.studies import item, study_of

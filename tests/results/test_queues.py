@@ -4,10 +4,9 @@ import io
 import pytest
 from django.db.models import ProtectedError
 
-from annotate.coding import code_refutations
-from annotate.models import Coding, Judgment
-from results.adjudication import adjudicate
-from results.models import Adjudication
+from annotate.models import Judgment
+from results.actions import adjudicate, code_refutations
+from results.models import Adjudication, Coding
 from tests.results.studies import item, study_of
 from wherefrom.errors import Refusal
 

@@ -1,0 +1,42 @@
+"""What the app above adds to files of judgments: the codes of refutations, and who is left out."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple, Protocol
+
+from django.db.models import QuerySet
+
+from annotate.models import Item, Study
+
+
+class CodingCells(NamedTuple):
+    """The columns of a file that code a refutation."""
+
+    codes: str = ""
+    code_tags: str = ""
+    code_evals: str = ""
+    code_note: str = ""
+
+
+class Supplement(Protocol):
+    def check_coding(self, cells: CodingCells, sources: int) -> CodingCells:
+        """The cells as they would be stored for an item with so many EVAL sentences, or a `Refusal`."""
+
+    def store_codings(self, codings: Iterable[tuple[int, CodingCells]]) -> None:
+        """Each comes with the id of an assignment that has just been imported."""
+
+    def codings(self, items: QuerySet[Item]) -> Mapping[int, CodingCells]:
+        """Those in force, by the id of their assignment."""
+
+    def excluded(self, study: Study) -> Collection[int]:
+        """The ids of the people whose answers do not count."""
+
+
+_supplied: list[Supplement] = []
+
+
+def supply(part: Supplement) -> None:
+    _supplied[:] = [part]
+
+
+def supplement() -> Supplement:
+    return _supplied[0]

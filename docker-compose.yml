@@ -10,6 +10,7 @@ x-app: &app
     REDIS_URL: redis://redis:6379/0
     WHEREFROM_URL: ${WHEREFROM_URL:-http://localhost:${WHEREFROM_PORT:-8000}}
     # Passed on from your shell or from .env, if set.
+    WHEREFROM_PROXIES:
     OPENAI_API_KEY:
     OPENAI_BASE_URL:
     WHEREFROM_LLM_MODEL:

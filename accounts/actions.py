@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from accounts.models import ApiToken, Invitation, Role, User
@@ -28,21 +28,26 @@ def add_user(name: str, role: str = Role.ANALYST, group: str = "", password: str
         raise Refusal(f"{name!r} cannot be a name: use 1 to 150 characters, with no comma or slash.")
     if len(group) > 100 or not group.isprintable():
         raise Refusal("A group's name is one line of up to 100 characters.")
-    if taken := User.objects.filter(username__iexact=name).first():
-        raise Refusal(f"There is already a person named {taken.username!r}.")
     user = User(username=name, role=role, group=group)
-    set_password(user, password)
+    try:
+        set_password(user, password)
+    except IntegrityError as error:
+        raise Refusal(f"There is already a person named {str(User.objects.named(name))!r}.") from error
     return user
 
 
+@transaction.atomic
 def set_password(user: User, password: str | None) -> None:
+    """Ends every other way in: the person's logins, API token and unused invitation link."""
     if password is not None:
         try:
             validate_password(password, user)
         except ValidationError as error:
             raise Refusal(" ".join(error.messages)) from error
     user.set_password(password)
-    user.save()
+    user.save(update_fields=["password"] if user.pk else None)
+    ApiToken.objects.filter(user=user).delete()
+    Invitation.objects.filter(user=user).delete()
 
 
 @transaction.atomic

@@ -1,8 +1,8 @@
+import unicodedata
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
-from django.db.models.functions import Lower
 
 
 class Role(models.TextChoices):
@@ -10,10 +10,27 @@ class Role(models.TextChoices):
     COORDINATOR = "coordinator"
 
 
+def fold_name(name: str) -> str:
+    """Folded here, since each database and locale has its own idea of which letters have a case."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+class UserManager(BaseUserManager["User"]):
+    def named(self, name: str) -> "User | None":
+        return self.filter(username=name).first() or self.filter(folded_name=fold_name(name)).first()
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        if user := self.named(username or ""):
+            return user
+        raise self.model.DoesNotExist
+
+
 class User(AbstractBaseUser):
     """A role decides everything. There are no superusers and no per-model permissions to grant."""
 
     username = models.CharField("name", max_length=150, unique=True)
+    # Null where an older release let in a second name that differs only in case. It is typed exactly.
+    folded_name = models.TextField(unique=True, null=True, blank=True, editable=False)
     role = models.CharField(max_length=20, choices=Role, default=Role.ANALYST)
     group = models.CharField(
         max_length=100, blank=True, help_text="Results compare groups, such as analysts and experts."
@@ -23,14 +40,23 @@ class User(AbstractBaseUser):
     )
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = BaseUserManager["User"]()
+    objects = UserManager()
     USERNAME_FIELD = "username"
 
     class Meta:
         verbose_name = "person"
         verbose_name_plural = "people"
         ordering = ["username"]
-        constraints = [models.UniqueConstraint(Lower("username"), name="one_person_a_name")]
+
+    def save(self, *args: Any, **options: Any) -> None:
+        if self.pk is None:
+            self.folded_name = fold_name(self.username)
+        super().save(*args, **options)
+
+    @property
+    def browser_key(self) -> str:
+        """Names this person's tabs and unsent answers. The time tells two installations apart."""
+        return f"{self.pk}-{int(self.created_at.timestamp())}"
 
     @property
     def is_coordinator(self) -> bool:

@@ -19,7 +19,8 @@ from django.views.generic import FormView
 
 from accounts import actions
 from accounts.access import person
-from accounts.devices import remember_device
+from accounts.lockouts import remember_device
+from accounts.middleware import clear_tabs
 from accounts.models import ApiToken, User
 
 
@@ -55,7 +56,9 @@ def log_out(request: HttpRequest) -> HttpResponse:
     auth.logout(request)
     # Without JavaScript, other tabs stay as they are. This ends their forms.
     rotate_token(request)
-    return redirect("login")
+    response = redirect("login")
+    clear_tabs(response)
+    return response
 
 
 def invitation_url(request: HttpRequest, user: User) -> str:
@@ -82,8 +85,9 @@ def account(request: HttpRequest) -> HttpResponse:
     token = actions.issue_token(user) if "token" in request.POST else None
     form = PasswordChangeForm(user, request.POST if "old_password" in request.POST else None)
     if form.is_valid():
-        auth.update_session_auth_hash(request, form.save())
-        messages.success(request, "Your password is changed.")
+        actions.set_password(user, form.cleaned_data["new_password1"])
+        auth.update_session_auth_hash(request, user)
+        messages.success(request, "Your password is changed. Any other login, API token or link has ended.")
         return redirect("account")
     context = {"form": form, "token": token, "issued": ApiToken.objects.filter(user=user).first()}
     return render(request, "accounts/account.html", context)

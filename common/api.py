@@ -1,9 +1,10 @@
 """What every part of the REST API shares."""
 
+import json
 from typing import Any
 
 from django.db.models import ProtectedError
-from rest_framework import exceptions, pagination, serializers, views
+from rest_framework import exceptions, pagination, parsers, serializers, views
 from rest_framework.response import Response
 
 from common.exports import CONTENT_TYPES
@@ -14,6 +15,18 @@ class Pages(pagination.PageNumberPagination):
     page_size = 100
     page_size_query_param = "page_size"
     max_page_size = 1000
+
+
+class StorableJSONParser(parsers.JSONParser):
+    """JSON can spell half a character, or 1e999, which can be neither stored nor quoted in a reply."""
+
+    def parse(self, *args: Any, **options: Any) -> Any:
+        data = super().parse(*args, **options)
+        try:
+            json.dumps(data, ensure_ascii=False, allow_nan=False).encode()
+        except ValueError as error:
+            raise exceptions.ParseError("The JSON holds half a character or an infinite number.") from error
+        return data
 
 
 class ExportSerializer(serializers.Serializer):

@@ -124,7 +124,9 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
     target = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
     texts = [place for place, field in enumerate(named) if isinstance(field, models.TextField)]
     turns = (
-        batches(rows, lambda row: sum(len(row[at]) for at in texts)) if texts else chunks(rows, ROWS_A_TURN)
+        batches(rows, lambda row: sum(len(row[at] or "") for at in texts))
+        if texts
+        else chunks(rows, ROWS_A_TURN)
     )
     for chunk in turns:
         with turn(), connection.cursor() as cursor, connection.wrap_database_errors:

@@ -108,8 +108,9 @@ class FormPost(ExitStack):
                 logger.error("The reply to %r could not be kept: %s", self.request.path, error)
 
     def _watch(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
-        self.has_written |= sql.startswith(("INSERT", "UPDATE", "DELETE"))
-        return execute(sql, *arguments)
+        result = execute(sql, *arguments)
+        self.has_written |= str(sql).startswith(("INSERT", "UPDATE", "DELETE"))
+        return result
 
     def _tidy(self) -> None:
         with suppress(FileNotFoundError):

@@ -1,6 +1,7 @@
 """Celery carries wake-up calls. What to do, and whether it was done, is in the database."""
 
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import django
 from celery import Celery, signals
@@ -10,7 +11,17 @@ django.setup()
 
 from jobs.worker import WorkerProcess  # noqa: E402
 
-app = Celery("wherefrom", broker=settings.REDIS_URL)
+
+def verifying(url: str) -> str:
+    """Left to itself, Celery takes any certificate from a `rediss://` server."""
+    parts = urlsplit(url)
+    if parts.scheme != "rediss":
+        return url
+    options = {"ssl_cert_reqs": "required", **dict(parse_qsl(parts.query))}
+    return f"{url.partition('?')[0]}?{urlencode(options)}"
+
+
+app = Celery("wherefrom", broker=verifying(settings.REDIS_URL))
 app.conf.update(
     task_default_queue="default",
     task_ignore_result=True,

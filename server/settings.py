@@ -29,6 +29,10 @@ PUBLIC_HOST = f"{_host}{_port}" if _host else ""
 ALLOWED_HOSTS = [*LOOPBACK_HOSTS, _host] if _host else LOOPBACK_HOSTS
 if _host in LOOPBACK_HOSTS:
     CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{alias}{_port}" for alias in LOOPBACK_HOSTS]
+_proxies = os.environ.get("WHEREFROM_PROXIES") or ("1" if PUBLIC_URL else "0")
+if not _proxies.isdecimal():
+    raise Refusal(f"WHEREFROM_PROXIES is the number of proxies in front of Wherefrom, not {_proxies}.")
+PROXIES = int(_proxies)
 FORCE_SCRIPT_NAME = _url.path or None
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_url.path}/"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _url.scheme == "https"
@@ -72,6 +76,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.middleware.SharedBrowser",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -138,8 +143,10 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 # An office shares one address, so failures count per name too, and never against a person's own browser.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_WHITELIST_CALLABLE = "accounts.devices.is_known_device"
-AXES_FAILURE_LIMIT = 8
+AXES_CLIENT_IP_CALLABLE = "accounts.lockouts.client_address"
+AXES_USERNAME_CALLABLE = "accounts.lockouts.name_tried"
+AXES_WHITELIST_CALLABLE = "accounts.lockouts.is_known_device"
+AXES_FAILURE_LIMIT = "accounts.lockouts.failure_limit"
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
@@ -154,6 +161,11 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.authentication.IsCoordinator"],
+    "DEFAULT_PARSER_CLASSES": [
+        "common.api.StorableJSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "common.api.Pages",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from wherefrom.errors import Refusal
-from wherefrom.reading import documents, jsonl, rows
+from wherefrom.reading import documents, formats, jsonl, rows
 from wherefrom.reading.crisisfacts import CrisisFacts
 from wherefrom.reading.decoding import as_utf8
 from wherefrom.reading.files import File, list_files
@@ -13,7 +13,10 @@ from wherefrom.reading.options import Options
 from wherefrom.reading.records import Corpus, TopicRecord
 from wherefrom.reading.tac import Tac
 
-FORMATS = ".jsonl, .json, .csv, .tsv, .xlsx, .txt, .md, .html, .pdf, .docx, .zip and TAC files"
+FORMATS = (
+    ".jsonl, .json, .csv, .tsv, .xlsx, .xls, .ods, .txt, .md, .html, .pdf, .docx, .odt, .rtf, .pptx, .eml,"
+    " .msg, .zip and TAC files"
+)
 SNIFFED_BYTES = 16_000
 
 
@@ -46,7 +49,7 @@ def _read_files(files: list[File], corpus: Corpus) -> None:
             _read_json(file, crisis, corpus)
         elif file.suffix in rows.SUFFIXES:
             rows.read_rows(file, corpus)
-        elif file.suffix in documents.SUFFIXES:
+        elif file.suffix in formats.SUFFIXES:
             plain.append(file)
         else:
             corpus.skip("files of other types", file.place)
@@ -61,7 +64,7 @@ def _read_files(files: list[File], corpus: Corpus) -> None:
 
 def _start(file: File) -> str | None:
     """The first characters of a file whose name leaves its format open."""
-    if file.suffix in (jsonl.SUFFIXES | rows.SUFFIXES | documents.SUFFIXES) - {".txt"}:
+    if file.suffix in (jsonl.SUFFIXES | rows.SUFFIXES | formats.SUFFIXES) - {".txt"}:
         return None
     # Only ASCII markup is looked for, so UTF-16 need only lose its zeros.
     return file.peek(SNIFFED_BYTES).replace(b"\0", b"").decode("ascii", "ignore")

@@ -1,25 +1,24 @@
 """One document a file. A subfolder is a topic, and a loose file is a topic of its own."""
 
 import re
+from collections import Counter
+from dataclasses import replace
+from hashlib import sha256
 
 from wherefrom.errors import Refusal
-from wherefrom.reading.decoding import decode
 from wherefrom.reading.files import SUMMARY_FOLDER, File
-from wherefrom.reading.records import Corpus, document_record
+from wherefrom.reading.formats import SECOND_FORMATS, read_file
+from wherefrom.reading.records import Corpus, SummaryRecord, file_record
 
-TEXT = {".txt", ".text", ".md", ".markdown"}
-HTML = {".html", ".htm", ".xhtml"}
-SUFFIXES = TEXT | HTML | {".pdf", ".docx"}
 # summary, summary-2, reference_A, report.summary, report_summary
 SUMMARY_NAME = re.compile(
     r"(?:(?P<of>.+)(?P<joint>[._ -]))?(?:summary|reference)(?:[._ -]?\d{1,2}|[._ -][a-z])?",
     re.IGNORECASE,
 )
-FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:(?:[\w-]+:|[ -] ).*\n){1,100})---[ \t]*\n")
 
 
 def read_documents(files: list[File], corpus: Corpus) -> None:
-    stems = {file.path.with_suffix("") for file in files}
+    stems = Counter(file.path.with_suffix("") for file in files)
     summaries = []
     for file in files:
         found = SUMMARY_NAME.fullmatch(file.stem)
@@ -32,18 +31,28 @@ def read_documents(files: list[File], corpus: Corpus) -> None:
         elif likely and corpus.guess_summary("file", str(file.path), file.path.name, file.place):
             summaries.append((file, of if named else file.stem))
         else:
-            _add_document(file, corpus)
+            _add_document(file, corpus, has_namesake=stems[file.path.with_suffix("")] > 1)
     for file, of in summaries:
         topic = corpus.topic(_topic_of_summary(file, of, corpus), file.place)
         topic.must_exist = True
-        topic.add_summaries([corpus.summary("", _text(file, corpus)[0], file.place)])
+        topic.add_summaries([_summary(file, corpus)])
 
 
-def _add_document(file: File, corpus: Corpus) -> None:
-    text, about = _text(file, corpus)
+def _add_document(file: File, corpus: Corpus, has_namesake: bool) -> None:
     name = "/".join(file.path.with_suffix("").parts[bool(file.folder) :])
     topic = corpus.topic(file.folder or corpus.options.topic or name, file.place)
-    corpus.add_document(topic, document_record(name, text, file.place, **about))
+    if has_namesake and file.suffix in SECOND_FORMATS:
+        name += file.suffix
+    data = file.read()
+    digest = sha256(data).hexdigest()
+    for within, place, text in read_file(data, file.path, file.place, corpus):
+        corpus.add_document(topic, file_record(f"{name}/{within}".removesuffix("/"), text, place, digest))
+
+
+def _summary(file: File, corpus: Corpus) -> SummaryRecord:
+    data = file.read()
+    text = next(read_file(data, file.path, file.place, corpus)).text
+    return replace(corpus.summary("", text.without_boilerplate, file.place), digest=sha256(data).hexdigest())
 
 
 def _topic_of_summary(file: File, of: str, corpus: Corpus) -> str:
@@ -60,32 +69,3 @@ def _topic_of_summary(file: File, of: str, corpus: Corpus) -> str:
             "documents (--read-as documents)."
         )
     return of
-
-
-def _text(file: File, corpus: Corpus) -> tuple[str, dict[str, str]]:
-    data = file.read()
-    if not data:
-        raise Refusal(f"{file.place} is empty.")
-    if file.suffix == ".pdf" or data.startswith(b"%PDF-"):
-        from wherefrom.reading.pdf import read_pdf
-
-        return read_pdf(data, file.place, corpus)
-    if file.suffix == ".docx":
-        from wherefrom.reading.docx import read_docx
-
-        return read_docx(data, file.place)
-    text = decode(data, file.place)
-    if file.suffix in HTML:
-        from wherefrom.reading.html import read_html
-
-        return read_html(text, file.place)
-    return _without_front_matter(text) if file.suffix in (".md", ".markdown") else (text, {})
-
-
-def _without_front_matter(text: str) -> tuple[str, dict[str, str]]:
-    text = re.sub("\r\n?", "\n", text)
-    found = FRONT_MATTER.match(text)
-    if found is None:
-        return text, {}
-    pairs = re.findall(r"^(title|date|url): *(.*)", found[1], re.MULTILINE)
-    return text[found.end() :], {key: value.strip().strip("\"'") for key, value in pairs}

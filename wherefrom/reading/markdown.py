@@ -1,6 +1,12 @@
-"""Web pages and Word files are stored as light Markdown, so that their structure survives."""
+"""Web pages and office files are stored as light Markdown, so that their structure survives."""
 
 import re
+from collections.abc import Iterable
+
+from wherefrom.reading.typography import Piece, line_of
+
+LONGEST_CELL = 600
+MARKER = re.compile(r"^#{1,6} |^- (?=\D)")
 
 
 def heading(text: str, level: int) -> str:
@@ -12,13 +18,22 @@ def code(text: str) -> str:
     return "\n".join((fence, text.strip("\r\n"), fence))
 
 
+def block(pieces: Iterable[Piece], level: int = 0, is_item: bool = False, is_code: bool = False) -> str:
+    """A paragraph, or a heading if it has a level. Empty if nothing in it can be seen."""
+    text = line_of(pieces).replace("\xad", "").replace("\u200b", "").replace("\ufeff", "")
+    if not text.strip():
+        return ""
+    if is_code:
+        return code(text)
+    # Leaving out struck or hidden words leaves their spaces behind.
+    text = "\n".join(line.strip() for line in re.sub("  +", " ", text).strip().split("\n"))
+    return heading(text, level) if level else f"- {text}" if is_item else text
+
+
 def table_row(cells: list[list[str]]) -> list[str]:
     """One row from the blocks in each cell. A table that only lays out a page gives its blocks."""
-    blocks = [block for cell in cells for block in cell]
-    if len(cells) < 2 or not blocks or any(sum(map(len, cell)) > 600 for cell in cells):
+    blocks = [block for cell in cells for block in cell if block]
+    if len(cells) < 2 or not blocks or any(sum(map(len, cell)) > LONGEST_CELL for cell in cells):
         return blocks
-    return ["| " + " | ".join(" ".join(" ".join(cell).split()) for cell in cells) + " |"]
-
-
-def join_blocks(blocks: list[str]) -> str:
-    return re.sub(r"(?<= \|)\n\n(?=\| )", "\n", "\n\n".join(blocks))
+    texts = (" ".join(MARKER.sub("", block) for block in cell) for cell in cells)
+    return ["| " + " | ".join(" ".join(text.split()) for text in texts) + " |"]

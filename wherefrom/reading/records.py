@@ -4,13 +4,16 @@ import hashlib
 import re
 import sys
 import unicodedata
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from wherefrom.errors import Refusal
 from wherefrom.reading.dates import normal_date
+from wherefrom.reading.dating import stated_date
 from wherefrom.reading.options import Options
+from wherefrom.reading.texts import DateSource, FileText
 from wherefrom.text.blocks import LINE_ENDS
 from wherefrom.text.characters import check_text
 from wherefrom.text.names import check_name
@@ -56,6 +59,12 @@ class DocumentRecord:
     date: str = ""
     stream: str = ""
     url: str = ""
+    date_source: DateSource = ""
+    # The SHA-256 of the file's bytes. Rows and lines of a larger file have none.
+    digest: str = ""
+    # As in `FileText`.
+    boilerplate: tuple[tuple[int, int], ...] = ()
+    pages: tuple[int, ...] = ()
 
     def is_snippet(self, options: Options) -> bool:
         return options.snippets or (bool(self.stream) and self.content.length <= MAX_SENTENCE)
@@ -64,7 +73,14 @@ class DocumentRecord:
         if sentences := self.content.sentences:
             return as_given(sentences)
         whole = self.is_snippet(options) and self.content.length <= MAX_SENTENCE
-        return as_given([self.content.text]) if whole else spans_of(self.content.text)
+        if whole and not self.boilerplate:
+            return as_given([self.content.text])
+        spans = spans_of(self.content.text)
+        return map(self._with_boilerplate, spans) if self.boilerplate else spans
+
+    def _with_boilerplate(self, span: Span) -> Span:
+        at = bisect_right(self.boilerplate, span.start, key=lambda stretch: stretch[0])
+        return span._replace(kind="boilerplate") if at and span.start < self.boilerplate[at - 1][1] else span
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +88,7 @@ class SummaryRecord:
     system: str
     content: Content
     place: str = field(compare=False)
+    digest: str = field(default="", compare=False)
 
 
 @dataclass(slots=True)
@@ -175,14 +192,39 @@ def document_record(
     stream: str = "",
     url: str = "",
 ) -> DocumentRecord:
+    source: DateSource = "given"
+    if date.strip():
+        date = normal_date(clean_name(date, "date", place))
+    else:
+        opening = body if isinstance(body, str) else "\n".join(body[:10])
+        date, source = (not stream and stated_date(opening)) or ("", "")
     return DocumentRecord(
         clean_name(name, "document id", place),
         _content(body, place),
         place,
         title=_one_line(title, f"{place}, title"),
-        date=normal_date(clean_name(date, "date", place)) if date.strip() else "",
+        date=date,
+        date_source=source if date else "",
         stream=sys.intern(clean_name(stream, "stream", place)) if stream.strip() else "",
         url=_one_line(url, f"{place}, url"),
+    )
+
+
+def file_record(name: str, file: FileText, place: str, digest: str) -> DocumentRecord:
+    # The stored text starts at its first visible character.
+    lead = len(file.text) - len(file.text.lstrip()) if file.boilerplate or file.pages else 0
+    content = _content(file.text, place)
+    return DocumentRecord(
+        clean_name(name, "document id", place),
+        content,
+        place,
+        title=_one_line(file.title, f"{place}, title"),
+        date=file.date,
+        url=_one_line(file.url, f"{place}, url"),
+        date_source=file.date_source,
+        digest=digest,
+        boilerplate=tuple((start - lead, end - lead) for start, end in file.boilerplate),
+        pages=tuple(min(max(start - lead, 0), content.length) for start in file.pages),
     )
 
 

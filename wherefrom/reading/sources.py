@@ -58,10 +58,12 @@ def documents_of(sources: Sources) -> list[SourceDocument]:
 def _document(record: DocumentRecord, name: str, topic: str) -> SourceDocument:
     spans, is_snippet = tuple(record.spans(Options())), record.is_snippet(Options())
     about = record.title, record.date, record.url
-    return SourceDocument(name, record.content.text, spans, *about, topic, is_snippet)
+    return SourceDocument(
+        name, record.content.text, spans, *about, topic, is_snippet, record.date_source, record.pages
+    )
 
 
 def _given(text: str, name: str) -> SourceDocument:
     """Checked like a file's text, but kept to the character, so that a citation's offsets fit it."""
     record = document_record(name, text, f"Source {name}")
-    return SourceDocument(name, text, tuple(spans_of(text)), date=record.date)
+    return SourceDocument(name, text, tuple(spans_of(text)), date=record.date, date_source=record.date_source)

@@ -64,15 +64,22 @@ def superscript(text: str, before: str = "") -> str:
         return text
     if core in ("TM", "SM"):
         return text.replace(core, "™" if core == "TM" else "℠")
-    return text.replace(core, _shifted(core, RAISED, "^"))
+    return text.replace(core, power(core))
 
 
 def subscript(text: str) -> str:
     core = text.strip()
-    if not core or SIGNS.fullmatch(core):
-        return text
+    return text.replace(core, index(core)) if core else text
+
+
+def power(text: str) -> str:
+    return text if SIGNS.fullmatch(text) and text != "∞" else _shifted(text, RAISED, "^")
+
+
+def index(text: str) -> str:
     # Few letters have a lowered form, and a search would miss a word made of them.
-    return text.replace(core, _shifted(core, {} if re.search("[a-z]{2}", core) else LOWERED, "_"))
+    forms = {} if re.search("[a-z]{2}", text) else LOWERED
+    return text if SIGNS.fullmatch(text) and text != "∞" else _shifted(text, forms, "_")
 
 
 def note_mark(label: str) -> str:

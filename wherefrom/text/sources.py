@@ -20,6 +20,10 @@ class SourceDocument:
     topic: str = ""
     # A post or stream item, which has no context.
     is_snippet: bool = False
+    # Where the date came from, such as "metadata" or "file name".
+    date_source: str = ""
+    # The offset in `text` at which each page or slide starts.
+    pages: tuple[int, ...] = field(default=(), repr=False)
 
 
 class Source(NamedTuple):

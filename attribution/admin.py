@@ -18,6 +18,7 @@ from attribution.runs import describe_size, figures_by_system, summac_by_summary
 from common.admin import DeletingAdmin, admin_page, form_page
 from common.exports import download
 from corpus.models import Dataset, Document
+from corpus.pages import DatasetStage, dataset_stages
 from wherefrom.evidence import recipes
 
 STATEMENTS_A_PAGE = 10
@@ -161,3 +162,10 @@ def _statements(run: Run, request: HttpRequest) -> Any:
     for assessment in page:
         assessment.summary_summac = means.get(assessment.summary_sentence.summary_id)
     return page
+
+
+@dataset_stages.append
+def _dataset_stage(dataset: Dataset) -> DatasetStage:
+    runs = dataset.runs.listed().order_by("pk")
+    done, export = Citation.objects.filter(run__in=runs).exists(), ("Citations", "admin:attribution_export")
+    return DatasetStage("Attribute", "admin/attribution/stage.html", list(runs), done, export)

@@ -1,6 +1,7 @@
-"""A dataset's pages. They reach what later apps made only through related managers and URL names."""
+"""A dataset's pages. Later apps supply their own parts of them."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Count, Q, QuerySet
@@ -18,11 +19,25 @@ from wherefrom.text.sentences import EXTRACTABLE
 PREVIEW = 240
 
 
+class DatasetStage(NamedTuple):
+    """A later app's card on a dataset's page."""
+
+    title: str
+    template: str
+    made: Sequence[object]
+    # Whether any of that came to something.
+    done: bool
+    # The label and URL name of what it has to export.
+    export: tuple[str, str] | None = None
+
+
+# Each app's admin module adds to these, so they follow the order of the apps.
+dataset_stages: list[Callable[[Dataset], DatasetStage]] = []
+topic_panels: list[Callable[[Topic], str]] = []
+
+
 def dataset(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    systems = list(dataset.systems.exclude(method="pasted").order_by("pk"))
-    runs = list(dataset.runs.listed().order_by("pk"))
-    studies = list(dataset.studies.order_by("pk"))
-    stages = {"summarize": systems, "attribute": runs, "study": studies}
+    stages = [stage(dataset) for stage in dataset_stages]
     topics = dataset.topics.order_by("pk")
     if query := request.GET.get("q", "").strip():
         topics = topics.filter(Q(name__icontains=query) | Q(title__icontains=query))
@@ -30,12 +45,10 @@ def dataset(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     sizes = _counts(Document.objects, "topic", page)
     context = {
         "dataset": dataset,
-        "systems": systems,
-        "runs": runs,
-        "studies": studies,
-        "next": next((stage for stage, made in stages.items() if not made), ""),
+        "stages": stages,
+        "next": next((stage for stage in stages if not stage.done), None),
         "jobs": active_jobs(dataset),
-        "imports": dataset.imports.filter(published=True).order_by("-pk")[:10],
+        "imports": dataset.imports.order_by("-pk")[:10],
         "query": query,
         "page": page,
         "topics": [(topic, sizes.get(topic.pk, 0)) for topic in page],
@@ -48,13 +61,12 @@ def topic(request: HttpRequest, pk: int) -> HttpResponse:
     documents = topic.documents.defer("text").annotate(preview=Left("text", PREVIEW + 1)).order_by("pk")
     page = _page(request, documents, 50)
     sizes = _counts(Sentence.with_hidden, "document", page)
-    summaries = topic.summaries.exclude(system__method="pasted").select_related("system")
     context = {
         "topic": topic,
         "page": page,
         "preview": PREVIEW,
         "documents": [(document, sizes.get(document.pk, 0)) for document in page],
-        "summaries": summaries.order_by("system", "number")[:50],
+        "panels": [panel(topic) for panel in topic_panels],
     }
     return admin_page(request, "admin/corpus/topic.html", str(topic), **context)
 

@@ -7,13 +7,15 @@ A task is a module that is cheap to import and defines:
   return a message for the user. A `Refusal` or a `MemoryError` fails the job at once; any other error
   gets three attempts.
 - `finish(params)`, optional: runs once, in the short transaction that ends the job, and may return a message.
-- `abandon(params)`, optional: tidies up after a failure or a cancel. A retry runs the unfinished steps.
+- `abandon(params)`, optional: tidies up after a failure or a cancel.
+- `retry(params)`, optional: runs in the process that asks for a retry, before the unfinished steps run again.
 """
 
 import hashlib
 import json
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from contextvars import ContextVar
 from importlib import import_module
 from typing import Any
@@ -21,6 +23,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.urls import get_script_prefix
 from django.utils import timezone
 
@@ -28,6 +31,7 @@ from jobs.broker import wake_workers
 from jobs.models import ACTIVE, Job, State, Step, Worker
 from wherefrom.errors import Refusal
 
+STOPPED = (State.FAILED, State.CANCELLED)
 # Set by a command, whose jobs need its own files and environment rather than a worker's.
 reserving: ContextVar[UUID | None] = ContextVar("reserving", default=None)
 
@@ -73,14 +77,31 @@ def cancel_job(job: Job) -> None:
 
 @transaction.atomic
 def retry_job(job: Job) -> None:
-    if job.after and job.after.state in (State.FAILED, State.CANCELLED):
+    """Also retries the stopped job that it waits for, and those that stopped because they waited for it."""
+    job.refresh_from_db()
+    if job.after and job.after.state in STOPPED:
         retry_job(job.after)
-    stopped = Job.objects.filter(pk=job.pk, state__in=[State.FAILED, State.CANCELLED])
+        job.refresh_from_db()
+        if job.is_active:
+            return
+    with_it = Q(state=State.FAILED) | Q(state=State.CANCELLED, ended_at__gte=job.ended_at or timezone.now())
+    followers = list(job.followers.filter(with_it))
+    _requeue(job)
+    for follower in followers:
+        # One that has been started again since needs nothing more.
+        with suppress(Refusal):
+            retry_job(follower)
+
+
+def _requeue(job: Job) -> None:
+    stopped = Job.objects.filter(pk=job.pk, state__in=STOPPED)
     try:
         if not stopped.update(state=State.QUEUED, error="", message="", ended_at=None, reserved_by=None):
             raise Refusal("Only a failed or cancelled job can be retried.")
     except IntegrityError as error:
         raise Refusal("The same work has been started again since.") from error
+    if hasattr(task := import_module(job.task), "retry"):
+        task.retry(job.params)
     # If every step is done, it was `finish` that refused, and each step gets another go.
     again = (
         job.steps.filter(state=State.CANCELLED) if job.steps.exclude(state=State.DONE).exists() else job.steps
@@ -102,7 +123,7 @@ def settle(job: Job) -> None:
     job.refresh_from_db(from_queryset=Job.objects.select_for_update(no_key=True))
     if job.ended_at:
         return
-    if job.is_active and job.after and job.after.state in (State.FAILED, State.CANCELLED):
+    if job.is_active and job.after and job.after.state in STOPPED:
         job.state, job.error = job.after.state, job.after.error
     if not job.is_active:
         job.steps.filter(state=State.QUEUED).update(state=State.CANCELLED)

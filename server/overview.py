@@ -8,11 +8,11 @@ from django.urls import reverse
 from accounts.models import Role, User
 from annotate.models import Judgment, Study
 from annotate.progress import study_tallies
-from attribution.models import Run
+from attribution.models import Citation, Run
 from common.admin import admin_page
 from corpus.actions import sized_datasets
 from jobs.models import ACTIVE, Job
-from summaries.models import Method, System
+from summaries.models import Summary, listed_systems
 
 SHOWN = 6
 
@@ -55,14 +55,14 @@ def _stages() -> list[Stage]:
             "Extractive, abstractive or hybrid. Or upload your own.",
             "Summarize",
             reverse("admin:summaries_summarize"),
-            System.objects.exclude(method=Method.PASTED).exists(),
+            Summary.objects.filter(system__in=listed_systems()).exists(),
         ),
         Stage(
             "Citations",
             "Link each summary sentence to its source sentences.",
             "Attribute",
             reverse("admin:attribution_attribute"),
-            Run.objects.listed().exists(),
+            Citation.objects.filter(run__in=Run.objects.listed().filter(dataset__published=True)).exists(),
         ),
         Stage(
             "Analysts",
@@ -83,6 +83,6 @@ def _stages() -> list[Stage]:
             "Rates with intervals, agreement, a report and CSV.",
             "See results",
             reverse("results"),
-            Judgment.objects.exists(),
+            Judgment.objects.filter(assignment__study__published=True).exists(),
         ),
     ]

@@ -10,9 +10,13 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from common.admin import DeletingAdmin
+from corpus.pages import dataset_stages, topic_panels
 from summaries import import_admin, pages
 from summaries.actions import delete_systems, why_kept
 from summaries.models import System, counted_systems
+
+dataset_stages.append(pages.dataset_stage)
+topic_panels.append(pages.topic_panel)
 
 
 @admin.register(System)

@@ -13,26 +13,18 @@ from rest_framework.response import Response
 
 from common.api import ExportSerializer
 from common.exports import download
+from common.options import serializer_of
 from corpus.models import Dataset, Document
 from jobs.api import JobSerializer, accepted
 from summaries import actions, provenance
-from summaries.budgets import UNITS
 from summaries.exports import summary_table
-from summaries.models import MADE_HERE, Summary, System, counted_systems
+from summaries.models import Summary, System, counted_systems
 from summaries.references import reference_system
 from summaries.scoring.table import content_table
 from summaries.scoring.task import update_scores
-from wherefrom.text.names import NAME_LENGTH
 from wherefrom.text.sources import Source
 
-
-class SummarizeSerializer(serializers.Serializer):
-    method = serializers.ChoiceField(MADE_HERE)
-    name = serializers.CharField(required=False, max_length=NAME_LENGTH, help_text="Default: the method.")
-    budget = serializers.CharField(required=False, help_text="A number, `abstractive` or `reference`.")
-    unit = serializers.ChoiceField(UNITS, required=False)
-    model = serializers.CharField(required=False, help_text="A name, never a path or a URL.")
-    prompt = serializers.CharField(required=False, help_text="A template that holds {text}.")
+SummarizeSerializer = serializer_of(actions.SystemOptions)
 
 
 class SystemSerializer(serializers.ModelSerializer):
@@ -111,7 +103,9 @@ class SystemViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
         """Summarize every topic. The same name and settings resume."""
         asked = SummarizeSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
-        return accepted(actions.start_summaries(_dataset(name), **asked.validated_data))
+        return accepted(
+            actions.start_summaries(_dataset(name), actions.SystemOptions.of(asked.validated_data))
+        )
 
     @extend_schema(request=None, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])

@@ -1,4 +1,4 @@
-"""How long an extract may be: a fixed number, or one of the paper's two rules."""
+"""The paper's two rules for how long an extract may be."""
 
 import statistics
 
@@ -8,24 +8,7 @@ from corpus.models import Dataset
 from summaries.models import Method, Summary
 from summaries.references import reference_system
 from wherefrom.errors import Refusal
-
-DEFAULT_BUDGETS = {"characters": 1200, "words": 200}
-UNITS = tuple(DEFAULT_BUDGETS)
-MAX_BUDGET = 100_000
-RULES = {
-    "abstractive": "the 75th percentile of the abstractive summaries' lengths",
-    "reference": "the median of the reference summaries' lengths",
-}
-
-
-def check_budget(budget: int | str) -> int | str:
-    """A number, which may come as text, or the name of a rule."""
-    if budget in RULES:
-        return budget
-    digits = str(budget).strip()
-    if digits.isdecimal() and len(digits) < 10 and 1 <= int(digits) <= MAX_BUDGET:
-        return int(digits)
-    raise Refusal(f"A budget is a whole number from 1 to {MAX_BUDGET:,}, “abstractive” or “reference”.")
+from wherefrom.summarizing.options import MAX_BUDGET, RULES
 
 
 def apply_rule(dataset: Dataset, rule: str, unit: str) -> int:

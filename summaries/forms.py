@@ -2,12 +2,12 @@ from typing import Any
 
 from django import forms
 
+from common.options import form_of
 from corpus.models import Dataset
-from summaries.budgets import DEFAULT_BUDGETS, MAX_BUDGET, RULES, UNITS
-from summaries.models import MADE_HERE, Method
-from summaries.provenance import METHODS
+from summaries.actions import SystemOptions
+from summaries.models import Method
+from wherefrom.summarizing.options import DEFAULT_BUDGETS, MAX_BUDGET, RULES
 from wherefrom.summarizing.prompts import DEFAULT_PROMPTS
-from wherefrom.text.names import NAME_LENGTH
 
 
 def _prompt_field(method: str) -> forms.CharField:
@@ -20,13 +20,10 @@ def _prompt_field(method: str) -> forms.CharField:
     )
 
 
-class SummarizeForm(forms.Form):
+class SummarizeForm(form_of(SystemOptions, "method", "unit", "name", "model")):  # type: ignore[misc]
+    """It holds the fields of every method, and a budget's number apart from its rule."""
+
     dataset = forms.ModelChoiceField(Dataset.objects.all(), empty_label=None)
-    method = forms.ChoiceField(
-        choices=[(method, f"{method.capitalize()}: {METHODS[method].lower()}") for method in MADE_HERE],
-        initial=Method.EXTRACTIVE,
-        widget=forms.RadioSelect,
-    )
     rule = forms.ChoiceField(
         label="Longest extract",
         required=False,
@@ -39,24 +36,18 @@ class SummarizeForm(forms.Form):
         max_value=MAX_BUDGET,
         initial=DEFAULT_BUDGETS["characters"],
     )
-    unit = forms.ChoiceField(label="Counted in", required=False, choices=[(unit, unit) for unit in UNITS])
-    name = forms.CharField(
-        required=False,
-        max_length=NAME_LENGTH,
-        help_text="Leave it empty to use the method's name. The same name and settings resume earlier work.",
-    )
-    model = forms.CharField(
-        required=False, max_length=200, help_text="Leave it empty to use the model above."
-    )
     abstractive_prompt = _prompt_field(Method.ABSTRACTIVE)
     hybrid_prompt = _prompt_field(Method.HYBRID)
 
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args, initial={"method": Method.EXTRACTIVE})
 
-def chosen_options(data: dict[str, Any]) -> dict[str, Any]:
-    """The form holds the fields of every method. These are the ones that the chosen method takes."""
-    method, options = data["method"], {"name": data["name"]}
+
+def chosen_options(data: dict[str, Any]) -> SystemOptions:
+    """Those that the chosen method takes."""
+    method, options = data["method"], {"name": data["name"], "method": data["method"]}
     if method != Method.ABSTRACTIVE:
-        options |= {"budget": data["rule"] or data["budget"], "unit": data["unit"] or UNITS[0]}
+        options |= {"budget": str(data["rule"] or data["budget"] or ""), "unit": data["unit"]}
     if method != Method.EXTRACTIVE:
         options |= {"model": data["model"], "prompt": data[f"{method}_prompt"]}
-    return options
+    return SystemOptions.of(options)

@@ -25,6 +25,8 @@ class System(Importable):
     method = models.CharField(max_length=20, choices=Method)
     # How the summaries are made. Results quote it, so it never holds a secret.
     settings = models.JSONField(default=dict)
+    # Nobody named a model, so until it has a summary it follows the operator's setting.
+    default_model = models.BooleanField(default=False)
     created_at = models.DateTimeField("created", auto_now_add=True)
 
     class Meta:

@@ -7,10 +7,12 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
 
 from common.admin import admin_page, form_page
 from common.exports import download
-from corpus.models import Dataset, Document
+from corpus.models import Dataset, Document, Topic
+from corpus.pages import DatasetStage
 from jobs.models import State
 from summaries import actions, provenance
 from summaries.exports import summary_table
@@ -27,7 +29,7 @@ LISTED_FAILURES = 20
 
 def summarize(request: HttpRequest) -> HttpResponse:
     def start(data: dict[str, Any]) -> HttpResponse:
-        return redirect(actions.start_summaries(data["dataset"], data["method"], **chosen_options(data)))
+        return redirect(actions.start_summaries(data["dataset"], chosen_options(data)))
 
     try:
         backend, model = llm_settings.configured()
@@ -121,3 +123,18 @@ def scores(request: HttpRequest, pk: int) -> HttpResponseBase:
 def export(request: HttpRequest, pk: int) -> HttpResponseBase:
     dataset = get_object_or_404(Dataset, pk=pk)
     return download(summary_table(dataset), f"{dataset}-summaries")
+
+
+def dataset_stage(dataset: Dataset) -> DatasetStage:
+    systems = listed_systems().filter(dataset=dataset).order_by("pk")
+    done, export = (
+        Summary.objects.filter(system__in=systems).exists(),
+        ("Summaries", "admin:summaries_export"),
+    )
+    return DatasetStage("Summarize", "admin/summaries/stage.html", list(systems), done, export)
+
+
+def topic_panel(topic: Topic) -> str:
+    summaries = topic.summaries.filter(system__in=listed_systems()).select_related("system")
+    context = {"topic": topic, "summaries": summaries.order_by("system", "number")[:50]}
+    return render_to_string("admin/summaries/topic.html", context)

@@ -1,15 +1,13 @@
 """How a system's summaries were made, in words, for pages and reports."""
 
 from corpus.sources import topic_sources
-from summaries.budgets import RULES
 from summaries.models import Method, Summary, System
 from wherefrom.models.llm_settings import LOCAL
+from wherefrom.summarizing import options
 from wherefrom.text.sources import Source
 
 METHODS: dict[str, str] = {
-    Method.EXTRACTIVE: "Source sentences that together cover the most important wording",
-    Method.ABSTRACTIVE: "A language model reads the whole topic",
-    Method.HYBRID: "A language model rewrites an extract",
+    **options.METHODS,
     Method.IMPORTED: "Imported from a file",
     Method.PASTED: "Pasted into the reader",
 }
@@ -20,7 +18,7 @@ def describe(system: System) -> list[tuple[str, str]]:
     facts = [("Method", METHODS[system.method])]
     if "unit" in settings:
         size = f"{settings['budget']:,} {settings['unit']}" if "budget" in settings else ""
-        rule = RULES.get(settings.get("budget_rule", ""), "")
+        rule = options.RULES.get(settings.get("budget_rule", ""), "")
         facts.append(("Budget", f"{size}: {rule}" if size and rule else size or rule.capitalize()))
     if "backend" in settings:
         where = "run on the worker" if settings["backend"] == LOCAL else "through the LLM endpoint"

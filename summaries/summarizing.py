@@ -17,7 +17,6 @@ from summaries.models import Failure, Method, System
 from summaries.storing import store_summary
 from wherefrom.models import llm_settings
 from wherefrom.models.chat import Call, ChatModel, NoSummary, Stopped
-from wherefrom.models.hub import locate
 from wherefrom.summarizing import methods
 
 # After a cancel, replies that are on their way get this long to arrive.
@@ -30,30 +29,19 @@ def summarize_topics(system: System, topic_ids: Sequence[int], report: Report) -
         return
     settle_budget(system)
     if system.method != Method.EXTRACTIVE:
-        _Calls(system, _open_model(system.settings, report)).run(topics, report)
+        if system.settings["backend"] == llm_settings.LOCAL and "revision" not in system.settings:
+            report(0, f"Loading {system.settings['model']}. The first time, it has to be downloaded.")
+        _Calls(system, methods.open_model(system.settings)).run(topics, report)
         return
     for done, topic in enumerate(topics):
         report(done / len(topics))
         try:
-            draft = methods.extractive(topic_sources(topic.pk), system.settings)
+            written = methods.extractive(topic_sources(topic.pk), system.settings)
         except NoSummary as reason:
             _note_failure(system, topic, str(reason))
         else:
-            sentences, ids = [s.text for s in draft.extract], [s.id for s in draft.extract]
-            store_summary(system, topic.pk, draft.text, sentences=sentences, extract=ids)
-
-
-def _open_model(settings: dict[str, Any], report: Report) -> ChatModel:
-    if settings["backend"] == llm_settings.ENDPOINT:
-        from wherefrom.models.endpoint import Endpoint
-
-        return Endpoint(settings["model"])
-    if "revision" not in settings:
-        report(0, f"Loading {settings['model']}. The first time, it has to be downloaded.")
-    located = locate(settings["model"], settings.get("revision", ""))
-    from wherefrom.models.local import LocalModel
-
-    return LocalModel(located)
+            sentences, ids = [s.text for s in written.extract], [s.id for s in written.extract]
+            store_summary(system, topic.pk, written.text, sentences=sentences, extract=ids)
 
 
 class _Calls:
@@ -62,7 +50,7 @@ class _Calls:
     def __init__(self, system: System, model: ChatModel) -> None:
         self.system, self.model = system, model
         self.stop = threading.Event()
-        self.running: dict[Future[methods.Draft], tuple[Topic, Call]] = {}
+        self.running: dict[Future[methods.WrittenSummary], tuple[Topic, Call]] = {}
         self.error: Exception | None = None
 
     def run(self, topics: Sequence[Topic], report: Report) -> None:
@@ -81,12 +69,12 @@ class _Calls:
             raise self.error
 
     def _start(self, topic: Topic) -> None:
-        write = methods.hybrid if self.system.method == Method.HYBRID else methods.abstractive
+        write = methods.WITH_MODEL[self.system.method]
         call = Call(self.stop)
         work = partial(write, topic_sources(topic.pk), str(topic), self.system.settings, self.model, call)
         self.running[_in_background(work)] = topic, call
 
-    def _collect(self, finished: set[Future[methods.Draft]]) -> None:
+    def _collect(self, finished: set[Future[methods.WrittenSummary]]) -> None:
         for future in finished:
             topic, call = self.running.pop(future)
             try:
@@ -99,24 +87,24 @@ class _Calls:
                 self.error = self.error or error
                 self.stop.set()
 
-    def _store(self, topic: Topic, draft: methods.Draft, call: Call) -> None:
+    def _store(self, topic: Topic, written: methods.WrittenSummary, call: Call) -> None:
         if "revision" not in self.system.settings:
-            note_revision(self.system, draft.revision)
+            note_revision(self.system, written.revision)
         details: dict[str, Any] = {
-            "revision": draft.revision,
+            "revision": written.revision,
             "prompt_tokens": call.prompt_tokens,
             "reply_tokens": call.reply_tokens,
         }
-        if draft.left_out:
-            details["left_out"] = draft.left_out
+        if written.left_out:
+            details["left_out"] = written.left_out
         store_summary(
-            self.system, topic.pk, draft.text, extract=[s.id for s in draft.extract], details=details
+            self.system, topic.pk, written.text, extract=[s.id for s in written.extract], details=details
         )
 
 
-def _in_background(work: Callable[[], methods.Draft]) -> Future[methods.Draft]:
+def _in_background(work: Callable[[], methods.WrittenSummary]) -> Future[methods.WrittenSummary]:
     """An executor's threads would keep the process alive for as long as an endpoint hangs."""
-    future: Future[methods.Draft] = Future()
+    future: Future[methods.WrittenSummary] = Future()
 
     def run() -> None:
         try:

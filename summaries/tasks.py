@@ -5,6 +5,7 @@ from typing import Any
 from django.template.defaultfilters import pluralize
 
 from jobs.steps import Report
+from summaries.actions import follow_setting
 from summaries.models import System
 from wherefrom.errors import Refusal
 
@@ -15,6 +16,10 @@ def step(params: dict[str, Any], part: list[int], report: Report) -> None:
     from summaries.summarizing import summarize_topics
 
     summarize_topics(_system(params), part, report)
+
+
+def retry(params: dict[str, Any]) -> None:
+    follow_setting(_system(params))
 
 
 def finish(params: dict[str, Any]) -> str:

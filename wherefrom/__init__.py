@@ -11,14 +11,16 @@ from wherefrom.errors import Refusal
 if TYPE_CHECKING:
     from wherefrom.evidence.statements import Passage, Statement, attribute
     from wherefrom.reading.sources import read
+    from wherefrom.summarizing.methods import summarize
     from wherefrom.text.sources import SourceDocument
 
-__all__ = ["Passage", "Refusal", "SourceDocument", "Statement", "attribute", "read"]
+__all__ = ["Passage", "Refusal", "SourceDocument", "Statement", "attribute", "read", "summarize"]
 
 # Imported on first use, since parsers and models take seconds to load.
 _MODULES = {
     "read": "reading.sources",
     "SourceDocument": "text.sources",
+    "summarize": "summarizing.methods",
     "attribute": "evidence.statements",
     "Statement": "evidence.statements",
     "Passage": "evidence.statements",

@@ -16,7 +16,7 @@ from attribution.actions import start_attribution
 from corpus.models import Dataset
 from jobs.following import run_to_end
 from server.demo.simulation import simulate
-from summaries.actions import start_summaries
+from summaries.actions import SystemOptions, start_summaries
 from summaries.importing import import_path
 from wherefrom.evidence.recipes import RETRIEVER
 from wherefrom.files import replacing
@@ -33,7 +33,7 @@ def load_demo(say: Callable[[str], None]) -> None:
     imported = import_path(SAMPLE, DATASET)
     dataset = imported.dataset
     say(imported.message)
-    run_to_end(lambda: start_summaries(dataset, "extractive", budget=700), here=True)
+    run_to_end(lambda: start_summaries(dataset, SystemOptions(method="extractive", budget="700")), here=True)
     say("Linking summaries to their sources. The first run downloads about 200 MB of models.")
     run_to_end(lambda: start_attribution(dataset, "fused"), here=True)
     # `fused` needs this model anyway, so the second run downloads nothing.

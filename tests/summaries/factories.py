@@ -1,4 +1,4 @@
-from summaries.actions import start_summaries
+from summaries.actions import SystemOptions, start_summaries
 from tests.support.jobs import run_jobs
 
 TOWNS = ("Arden", "Brill", "Corve", "Dunlow", "Elmet", "Farley", "Garth", "Holme")
@@ -18,9 +18,14 @@ def topic(town):
     }
 
 
+def start(dataset, method, budget="", allow_folder=False, **options):
+    options = SystemOptions(method=method, budget=str(budget), **options)
+    return start_summaries(dataset, options, allow_folder=allow_folder)
+
+
 def summarize(dataset, method, **options):
     """Run the job to its end, and return it with its system."""
-    job = start_summaries(dataset, method, **options)
+    job = start(dataset, method, **options)
     run_jobs()
     job.refresh_from_db()
     return job, dataset.systems.get(name=options.get("name", method))

@@ -1,12 +1,13 @@
 import pytest
 
+from jobs.actions import retry_job
 from jobs.models import Job
-from summaries.actions import delete_systems, start_comparison, start_summaries
+from summaries.actions import delete_systems, start_comparison
 from summaries.exports import summary_table
 from summaries.models import System
 from tests.corpus.factories import make_dataset
 from tests.summaries.chat_server import completion
-from tests.summaries.factories import summarize, topic
+from tests.summaries.factories import start, summarize, topic
 from tests.support.jobs import run_jobs
 from wherefrom.errors import Refusal
 from wherefrom.models import llm_settings
@@ -44,9 +45,9 @@ def test_a_rerun_adds_only_new_topics_and_keeps_its_budget(floods):
 def test_other_settings_need_another_name(floods):
     summarize(floods, "extractive", budget=100)
     with pytest.raises(Refusal, match=r"different budget.*--name"):
-        start_summaries(floods, "extractive", budget=200)
+        start(floods, "extractive", budget=200)
     with pytest.raises(Refusal, match="different method"):
-        start_summaries(floods, "extractive", name="human")
+        start(floods, "extractive", name="human")
 
 
 def test_a_try_that_made_nothing_does_not_use_up_the_name(floods):
@@ -74,7 +75,7 @@ def test_a_try_that_made_nothing_does_not_use_up_the_name(floods):
 )
 def test_bad_settings_store_nothing(floods, method, options, message):
     with pytest.raises(Refusal, match=message):
-        start_summaries(floods, method, **options)
+        start(floods, method, **options)
     assert (floods.systems.count(), Job.objects.count()) == (1, 0)
 
 
@@ -98,7 +99,7 @@ def test_the_pair_goes_on_when_one_abstractive_summary_fails(floods, llm):
 
 
 def test_a_system_is_not_deleted_while_it_is_being_made(floods):
-    start_summaries(floods, "extractive")
+    start(floods, "extractive")
     with pytest.raises(Refusal, match="Cancel that job"):
         delete_systems(floods.systems.order_by("pk"))
     assert System.objects.count() == 2
@@ -118,3 +119,18 @@ def test_text_leaves_the_machine_only_when_an_endpoint_is_meant(monkeypatch, env
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
     assert llm_settings.configured() == expected
+
+
+def test_one_retry_follows_a_corrected_setting_and_finishes_the_pair(floods, llm, monkeypatch):
+    llm.answer = lambda prompt: completion("")
+    monkeypatch.setenv("WHEREFROM_LLM_MODEL", "misspelt")
+    hybrid = start_comparison(floods)
+    named, _ = summarize(floods, "abstractive", name="named", model="chosen")
+    assert set(Job.objects.values_list("state", flat=True)) == {"failed"}
+    llm.answer = lambda prompt: completion("Wet. " * 20)
+    monkeypatch.setenv("WHEREFROM_LLM_MODEL", "corrected")
+    retry_job(hybrid.after)
+    retry_job(named)
+    run_jobs()
+    made = {system.name: system.settings.get("model") for system in floods.systems.exclude(summaries=None)}
+    assert made == {"human": None, "abstractive": "corrected", "hybrid": "corrected", "named": "chosen"}

@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
-from typing import Any
+from typing import TypedDict
 
 from wherefrom.summarizing.extraction.extracts import most_important_first
 from wherefrom.text.sources import Source
+
+
+class LeftOut(TypedDict):
+    sentences: int
+    of_sentences: int
+    duplicates: int
+    # [start, stop) places among the topic's sentences, to stay small.
+    runs: list[list[int]]
 
 
 def as_text(sources: Sequence[Source]) -> str:
@@ -30,8 +38,7 @@ class Reduction:
                 kept.append(source)
         return sorted(kept, key=lambda source: (source.document_id, source.number))
 
-    def record(self, kept: Sequence[Source]) -> dict[str, Any]:
-        """What was left out. `runs` holds [start, stop) places among the topic's sentences, to stay small."""
+    def record(self, kept: Sequence[Source]) -> LeftOut:
         kept_ids = {source.id for source in kept}
         places = [place for place, source in enumerate(self.sources) if source.id in kept_ids]
         edges = pairwise([-1, *places, len(self.sources)])

@@ -4,11 +4,10 @@ from typing import Any
 
 from common import commands
 from common.names import find
+from common.options import add_options
 from corpus.models import Dataset
 from jobs.following import run_to_end
-from summaries.actions import start_summaries
-from summaries.budgets import DEFAULT_BUDGETS, RULES, UNITS
-from summaries.models import MADE_HERE
+from summaries.actions import SystemOptions, start_summaries
 from wherefrom.errors import Refusal
 from wherefrom.reading.decoding import decode
 from wherefrom.summarizing.prompts import MAX_PROMPT, check_prompt
@@ -18,27 +17,15 @@ class Command(commands.Command):
     help = "Summarize every topic of a dataset. Run it again to resume."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        rules = "; ".join(f"`{name}` for {meaning}" for name, meaning in RULES.items())
         parser.add_argument("dataset", metavar="DATASET")
-        parser.add_argument("--method", required=True, choices=MADE_HERE)
-        parser.add_argument("--name", default="", metavar="SYSTEM", help="default: the method")
-        parser.add_argument(
-            "--budget",
-            metavar="CHARS",
-            help=f"the longest extract: a number (default {DEFAULT_BUDGETS['characters']}); {rules}",
-        )
-        parser.add_argument("--unit", choices=UNITS, default="characters", help="what the budget counts")
-        parser.add_argument("--model", default="", help="a name or folder; default: WHEREFROM_LLM_MODEL")
-        parser.add_argument("--prompt", type=Path, metavar="FILE", help="a template that holds {text}")
+        add_options(parser, SystemOptions, "method", "name", "budget", "unit", "model")
+        parser.add_argument("--prompt", type=Path, metavar="FILE", help="A template that holds {text}.")
 
-    def handle(self, *, dataset: str, method: str, prompt: Path | None, **options: Any) -> None:
+    def handle(self, *, dataset: str, prompt: Path | None, **given: Any) -> None:
         found = find(Dataset.objects.all(), dataset)
-        chosen = {key: options[key] for key in ("name", "budget", "unit", "model")}
-        chosen["prompt"] = _read_prompt(prompt) if prompt else ""
-        run_to_end(
-            lambda: start_summaries(found, method, allow_folder=True, **chosen),
-            here=Path(chosen["model"]).is_dir() if chosen["model"] else False,
-        )
+        options = SystemOptions.of(given | {"prompt": prompt and _read_prompt(prompt)})
+        here = bool(options.model) and Path(options.model).is_dir()
+        run_to_end(lambda: start_summaries(found, options, allow_folder=True), here=here)
 
 
 def _read_prompt(path: Path) -> str:

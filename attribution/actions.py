@@ -87,8 +87,11 @@ def attribute_pasted(topic: Topic, text: str) -> tuple[Summary, Job]:
     system, _ = System.objects.select_for_update().get_or_create(
         dataset=topic.dataset, name=f"{PASTED} summaries", method=Method.PASTED
     )
+    # A number is never used again, so that an old link cannot show another summary.
     last = system.summaries.filter(topic=topic).aggregate(number=Max("number", default=-1))["number"]
-    summary = store_summary(system, topic.pk, text, sentences=sentences, number=last + 1)
+    number = system.settings[str(topic.pk)] = max(last, system.settings.get(str(topic.pk), -1)) + 1
+    system.save(update_fields=["settings"])
+    summary = store_summary(system, topic.pk, text, sentences=sentences, number=number)
     params = {
         "dataset": topic.dataset_id,
         "name": f"{PASTED} fused {recipes.FUSED_VERSION}",

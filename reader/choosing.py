@@ -58,6 +58,8 @@ def choose(user: User, topic: Topic, query: QueryDict, *, exact: bool = False) -
     summary = min(wanted or of_system or summaries, key=_preference, default=None)
     runs = _runs(topic, summary) if summary else []
     named = [run for run in runs if run.name == run_name]
+    if system.startswith(PASTED) and not wanted:
+        raise Http404
     if exact and ((not wanted and (system or number is not None)) or (run_name and not named)):
         raise Http404
     run = min(named or runs, key=lambda run: run.method != "fused", default=None)

@@ -64,7 +64,7 @@ def test_the_page_points_at_the_next_step(desk, db):
     def next_step(dataset):
         page = desk.get(dataset.get_absolute_url()).text
         assert "<b>" not in page
-        return page.partition('class="card next"><h2>')[2].partition("<")[0]
+        return page.partition('class="card next">')[2].partition("<h2>")[2].partition("<")[0]
 
     assert next_step(make_dataset("bare", [topic()])) == "Summarize"
     assert next_step(make_dataset("bare", [topic(summary="Rain.")])) == "Attribute"

@@ -86,6 +86,7 @@ def test_a_system_that_a_study_uses_cannot_be_deleted(desk, floods):
     _, system = summarize(floods, "extractive")
     run, summary = Run.objects.create(dataset=floods, name="run", method="uploaded"), system.summaries.first()
     for sentence in summary.sentences.all():
+        run.assessments.create(summary_sentence=sentence)
         Citation.objects.create(run=run, summary_sentence=sentence, rank=1, source=summary.extract.first())
     create_study("pilot", floods, 1, ["extractive:run"])
     everything = {"action": "delete_selected", "_selected_action": [one.pk for one in floods.systems.all()]}

@@ -49,7 +49,7 @@ def test_documents_of_one_name_in_two_topics_stay_apart(tmp_path):
     ("call", "message"),
     [
         (lambda: wherefrom.read("nowhere"), "no such file"),
-        (lambda: wherefrom.summarize(DAM * 9), "list"),
+        (lambda: wherefrom.summarize(DAM + SCHOOLS), "list"),
         (lambda: wherefrom.summarize([]), "no text"),
         (lambda: wherefrom.summarize([None]), "not NoneType"),
         (lambda: wherefrom.summarize([DAM], budget=3), "no sentence fits"),

@@ -21,9 +21,9 @@ def requests(topic):
     yield "reader-sentences", "get", url("reader-sentences", topic, document), {"start": 0, "stop": 9}, 200
     yield "reader-documents", "get", url("reader-documents", topic), {}, 200
     yield "reader-paste", "get", url("reader-paste", topic), {}, 200
-    for space, sent, deleted, delete, put in (
-        ("", 302, 302, "post", "post"),
-        ("api:", 202, 204, "delete", "put"),
+    for paste, space, sent, deleted, delete, put in (
+        (0, "", 302, 302, "post", "post"),
+        (1, "api:", 202, 204, "delete", "put"),
     ):
         for route, method, arguments, data, status in [
             ("reader-dataset", "get", [], {}, 200),
@@ -31,7 +31,7 @@ def requests(topic):
             ("reader-export", "get", [topic.pk, "md"], {}, 200),
             ("reader-export", "get", [topic.pk, "html"], {}, 200),
             ("reader-paste", "post", [topic.pk], text, sent),
-            ("reader-change-paste", delete, [topic.pk, 0], {}, deleted),
+            ("reader-change-paste", delete, [topic.pk, paste], {}, deleted),
             ("reader-access", "get", [], {}, 200),
             ("reader-access", put, [], {"people": []}, 200 if space else 302),
         ]:

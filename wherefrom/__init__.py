@@ -1,6 +1,7 @@
-"""Where did a text's statements come from? No call here needs Django, a database or a home folder.
+"""Where did a text's statements come from, and do the sources say so?
 
-Whatever the caller can put right, such as an unreadable file or a missing model, raises `Refusal`.
+No call here needs Django, a database or a home folder. Whatever the caller can put right, such as an
+unreadable file or a missing model, raises `Refusal`.
 """
 
 from importlib import import_module
@@ -10,11 +11,23 @@ from wherefrom.errors import Refusal
 
 if TYPE_CHECKING:
     from wherefrom.evidence.statements import Passage, Statement, attribute
+    from wherefrom.evidence.verdicts.verifying import CheckedStatement, Conflict, verify
     from wherefrom.reading.sources import read
     from wherefrom.summarizing.methods import summarize
     from wherefrom.text.sources import SourceDocument
 
-__all__ = ["Passage", "Refusal", "SourceDocument", "Statement", "attribute", "read", "summarize"]
+__all__ = [
+    "CheckedStatement",
+    "Conflict",
+    "Passage",
+    "Refusal",
+    "SourceDocument",
+    "Statement",
+    "attribute",
+    "read",
+    "summarize",
+    "verify",
+]
 
 # Imported on first use, since parsers and models take seconds to load.
 _MODULES = {
@@ -24,6 +37,9 @@ _MODULES = {
     "attribute": "evidence.statements",
     "Statement": "evidence.statements",
     "Passage": "evidence.statements",
+    "verify": "evidence.verdicts.verifying",
+    "CheckedStatement": "evidence.verdicts.verifying",
+    "Conflict": "evidence.verdicts.verifying",
 }
 
 if not TYPE_CHECKING:

@@ -1,0 +1,117 @@
+"""Source figures and names that stand where a statement has its own, and what they would make of it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from wherefrom.evidence.verdicts.searching import Leads
+from wherefrom.text.figures import Figure, figures
+from wherefrom.text.references import names
+from wherefrom.text.terms import is_number, placed_terms
+
+# How many of the nearest sentences are searched for figures.
+SEARCHED = 25
+_REVISED = re.compile(
+    r"\b(?:upgrad|downgrad|revis|correct|updat|postpon|reschedul)\w+ .{0,80}from $", re.IGNORECASE
+)
+
+
+class Match(NamedTuple):
+    """`found`, in the sentence at `place`, may speak of the same thing as `stated`. `fit` says how likely."""
+
+    stated: Figure
+    found: Figure
+    place: int
+    fit: float
+
+    def swapped(self, statement: str) -> str:
+        return statement[: self.stated.start] + self.found.text + statement[self.stated.end :]
+
+
+def figure_matches(statement: str, leads: Leads) -> list[Match]:
+    """Best first."""
+    pairs = (
+        (stated, found, place)
+        for place in (leads.nearest[:SEARCHED] if figures(statement) else ())
+        for found in figures(leads.shelf.texts[place])
+        for stated in figures(statement)
+        if stated.unit == found.unit
+    )
+    return _ranked(statement, leads, pairs)
+
+
+def agreeing(matches: Iterable[Match]) -> list[Match]:
+    return [match for match in matches if match.stated.follows_from(match.found)]
+
+
+def clashing(statement: str, matches: Iterable[Match]) -> list[Match]:
+    """Figures that the statement has elsewhere come last: they are rivals only if it crossed the two."""
+    own = figures(statement)
+    rivals = [match for match in matches if match.stated.clashes_with(match.found)]
+    return sorted(rivals, key=lambda match: any(map(match.found.is_same, own)))
+
+
+def name_matches(statement: str, leads: Leads, places: Sequence[int]) -> list[Match]:
+    """Pairs of a name that only the statement has and one that only a sentence has."""
+
+    def lacking(text: str, other: str) -> list[Figure]:
+        known = {term for term, _, _ in placed_terms(other)}
+        return [
+            name for name in names(text) if any(term not in known for term, _, _ in placed_terms(name.text))
+        ]
+
+    pairs = (
+        (stated, found, place)
+        for place in places
+        for stated in lacking(statement, leads.shelf.texts[place])
+        for found in lacking(leads.shelf.texts[place], statement)
+    )
+    return [match for match in _ranked(statement, leads, pairs) if match.fit > 0.5]
+
+
+def revisions(statement: str, leads: Leads, matches: Iterable[Match]) -> Iterator[Match]:
+    """The new figure of "upgraded from 9.0 to 9.3", for a statement that gives only the old one."""
+    for match in matches:
+        text = leads.shelf.texts[match.place]
+        new = next((one for one in figures(text) if one.start == match.found.end + len(" to ")), None)
+        revised = match.stated.is_same(match.found) and _REVISED.search(text, 0, match.found.start)
+        if new and revised and not any(own.follows_from(new) for own in figures(statement)):
+            yield match._replace(found=new)
+
+
+def respelled(statement: str, matches: Sequence[Match], places: Sequence[int]) -> str:
+    """With its amounts as these sentences write them, where that says no less. Models cannot count."""
+    for stated in reversed(figures(statement)):
+        own = [match for match in agreeing(matches) if match.stated == stated and match.place in places]
+        same = [match for match in own if stated.is_same(match.found)]
+        best = next(iter(same or own), None)
+        # A count may be of anything, so only its words can tell that 27 is the "more than ten" that is meant.
+        meant = same or best == next((match for match in matches if match.stated == stated), None)
+        if best and meant and not stated.key and stated.text.casefold() not in best.found.text.casefold():
+            statement = best.swapped(statement)
+    return statement
+
+
+def _ranked(statement: str, leads: Leads, pairs: Iterable[tuple[Figure, Figure, int]]) -> list[Match]:
+    matches = []
+    for stated, found, place in pairs:
+        own, theirs = _company(statement, stated), _company(leads.shelf.texts[place], found)
+        shared = sum(min(weight, theirs.get(term, 0)) for term, weight in own.items()) / (
+            sum(own.values()) or 1
+        )
+        matches.append(Match(stated, found, place, shared + float(leads.cosine[place])))
+    return sorted(matches, key=lambda match: -match.fit)
+
+
+@lru_cache(maxsize=4096)
+def _company(text: str, figure: Figure) -> dict[str, float]:
+    """The words around a figure. Nearer ones weigh more."""
+    words = [word for word in placed_terms(text) if not is_number(word[0])]
+    before = [term for term, _, end in reversed(words) if end <= figure.start]
+    after = [term for term, start, _ in words if start >= figure.end]
+    company: dict[str, float] = {}
+    for side in (before, after):
+        for distance, term in enumerate(side):
+            company[term] = max(company.get(term, 0), 1 / (1 + distance / 2))
+    return company

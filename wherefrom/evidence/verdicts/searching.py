@@ -1,0 +1,160 @@
+"""Finding the source sentences that bear on a statement, for it or against it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import groupby
+from threading import Lock
+
+import numpy as np
+
+from wherefrom.evidence.embedding import Vectors
+from wherefrom.evidence.lexical import WordIndex
+from wherefrom.evidence.verdicts.records import Origin
+from wherefrom.models.arrays import Floats
+from wherefrom.text.figures import refanged
+from wherefrom.text.references import leans_back
+from wherefrom.text.sources import Source
+
+# Sources of up to this many sentences are all embedded. Of more, only those that share most words are.
+EMBED_ALL, EMBED_EACH = 1000, 100
+CANDIDATES = 60
+# A fact still needs a source when half of the sentences repeat it.
+LEAST_IDF = 1.5
+# A sentence joins the core while it adds this share of the statement's words.
+LEAST_GAIN, LARGEST_CORE = 0.06, 5
+WIDE_WORDS = 190
+# The embedder uses every core by itself, and two threads would embed the same sentences.
+_EMBEDDING = Lock()
+_SPEAKER = re.compile(r"[A-Z][\w.'-]*(?: [\w.'()-]+){0,3}:(?=\s|$)")
+
+
+class Shelf:
+    """A set of sources, indexed once for any number of statements. A sentence is known by its place."""
+
+    def __init__(self, sources: Iterable[Source], origins: Mapping[int, Origin], vectors: Vectors) -> None:
+        self.sources = [one for one in sources if one.text.strip() and one.kind != "boilerplate"]
+        self.origins, self.vectors = origins, vectors
+        self.texts: list[str] = []
+        firsts: list[int] = []
+        for _, group in groupby(self.sources, lambda source: source.document_id):
+            texts = _with_speakers([source.text for source in group])
+            firsts += [len(self.texts)] * len(texts)
+            self.texts += texts
+        # The place at which each sentence's document begins.
+        self.firsts = np.array(firsts)
+        self.index = WordIndex(self.texts)
+        self._embedded: dict[int, Floats] = {}
+
+    def origin(self, place: int) -> Origin:
+        return self.origins.get(self.sources[place].document_id, Origin())
+
+    def moment(self, place: int) -> date | None:
+        """The day of a sentence's document. Hours are left out, since most dates lack them."""
+        try:
+            return date.fromisoformat(self.origin(place).date[:10])
+        except ValueError:
+            return None
+
+    def search(self, statement: str) -> "Leads":
+        columns = self.index.find(statement)
+        bm25 = self.index.bm25(columns)
+        everything = len(self.texts) <= EMBED_ALL
+        places = np.arange(len(bm25)) if everything else np.argsort(-bm25, kind="stable")[:EMBED_EACH]
+        cosine = np.zeros_like(bm25)
+        with _EMBEDDING:
+            cosine[places] = self._vectors(places.tolist()) @ self.vectors.of_statements([statement])[0]
+        weights = np.maximum(self.index.idf[columns], LEAST_IDF)
+        holds = self.index.counts[:, columns].toarray() > 0
+        return Leads(self, holds, weights / max(weights.sum(), 1), cosine, bm25 + 1.5 * cosine)
+
+    def with_antecedents(self, places: Iterable[int]) -> list[int]:
+        """In reading order, with what each sentence needs: the one that "he" points to, or a table's head."""
+        needed = set()
+        for place in places:
+            needed.add(place)
+            first, before = self.firsts[place], place
+            if self.sources[place].kind == "table":
+                while before > first and self.sources[before - 1].kind == "table":
+                    before -= 1
+            elif place > first and leans_back(self.texts[place]):
+                before -= 1
+            needed.add(before)
+        return sorted(needed)
+
+    def passage(self, places: Iterable[int]) -> str:
+        texts = dict.fromkeys(" ".join(refanged(self.texts[place]).split()) for place in sorted(set(places)))
+        return " ".join(f"{text}." if text[-1].isalnum() else text for text in texts)
+
+    def _vectors(self, places: list[int]) -> Floats:
+        if missing := [place for place in places if place not in self._embedded]:
+            self._embedded.update(
+                zip(missing, self.vectors.of([self.texts[i] for i in missing]), strict=True)
+            )
+        return np.stack([self._embedded[place] for place in places])
+
+
+@dataclass(frozen=True)
+class Leads:
+    """How each sentence compares with one statement. `holds` has a column for each term of the statement."""
+
+    shelf: Shelf
+    holds: Floats
+    weights: Floats
+    cosine: Floats
+    nearness: Floats
+
+    @cached_property
+    def nearest(self) -> list[int]:
+        return np.argsort(-self.nearness, kind="stable")[:CANDIDATES].tolist()
+
+    def cover(self, places: Sequence[int]) -> float:
+        """The share of the statement's words that these sentences hold. Rare words weigh more."""
+        return float(self.holds[list(places)].any(axis=0) @ self.weights)
+
+    def core(self, without: Iterable[int] = ()) -> list[int]:
+        """The few sentences that together say most of the statement, best first."""
+        chosen: list[int] = []
+        barred = list(without)
+        while len(chosen) < LARGEST_CORE and (place := self._next(chosen, barred)) is not None:
+            if chosen and self.cover([*chosen, place]) - self.cover(chosen) < LEAST_GAIN:
+                break
+            chosen.append(place)
+        return chosen
+
+    def wide(self, core: Sequence[int], without: Iterable[int] = ()) -> list[int]:
+        """The core, its document's opening, and the next best sentences up to a paragraph or two."""
+        barred = list(without)
+        chosen = [*core, *({int(self.shelf.firsts[core[0]])} - {*barred})]
+        while (place := self._next(chosen, barred)) is not None:
+            more = self.shelf.with_antecedents([*chosen, place])
+            if len(self.shelf.passage(more).split()) > WIDE_WORDS:
+                break
+            chosen.append(place)
+        return self.shelf.with_antecedents(chosen)
+
+    def _next(self, chosen: list[int], barred: list[int]) -> int | None:
+        gain = self.holds @ (self.weights * ~self.holds[chosen].any(axis=0))
+        worth = 3 * gain + 0.5 * self.nearness
+        firsts = self.shelf.firsts
+        worth[np.isin(firsts, firsts[chosen])] += 0.3
+        beside = {near for place in chosen for near in (place - 1, place + 1) if 0 <= near < len(firsts)}
+        worth[list(beside)] += 0.15
+        worth[chosen + barred] = -np.inf
+        return int(worth.argmax()) if np.isfinite(worth.max()) else None
+
+
+def _with_speakers(texts: list[str]) -> list[str]:
+    """In a transcript, only the first sentence of a turn names its speaker. This gives the name to each."""
+    labels = [found[0] if (found := _SPEAKER.match(text)) else "" for text in texts]
+    turns = Counter(filter(None, labels))
+    if sum(count > 1 for count in turns.values()) < 2 or turns.total() < max(2 * len(turns), len(texts) / 12):
+        return texts
+    spoken, speaker = [], ""
+    for text, label in zip(texts, labels, strict=True):
+        speaker = label or speaker
+        spoken.append(text if label else f"{speaker} {text}".lstrip())
+    return spoken

@@ -9,6 +9,7 @@ ALL = (
     "studies",
     "results",
     "importing",
+    "reading",
     "commands",
     "summaries",
     "attribution",

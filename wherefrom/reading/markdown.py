@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from wherefrom.reading.typography import Piece, line_of
 
 LONGEST_CELL = 600
+PAUSES = tuple(".,;:!?")
 MARKER = re.compile(r"^#{1,6} |^- (?=\D)")
 
 
@@ -35,5 +36,11 @@ def table_row(cells: list[list[str]]) -> list[str]:
     blocks = [block for cell in cells for block in cell if block]
     if len(cells) < 2 or not blocks or any(sum(map(len, cell)) > LONGEST_CELL for cell in cells):
         return blocks
-    texts = (" ".join(MARKER.sub("", block) for block in cell) for cell in cells)
-    return ["| " + " | ".join(" ".join(text.split()) for text in texts) + " |"]
+    return ["| " + " | ".join(map(_cell, cells)) + " |"]
+
+
+def _cell(blocks: list[str]) -> str:
+    """A cell's items, paragraphs and inner rows stay apart on its one line."""
+    lines = [block[2:-2].replace(" | ", ", ") if block.startswith("| ") else block for block in blocks]
+    *earlier, last = [" ".join(MARKER.sub("", line).split()) for line in lines if line.strip()] or [""]
+    return " ".join([*(line if line.endswith(PAUSES) else f"{line};" for line in earlier), last])

@@ -73,10 +73,12 @@ def subscript(text: str) -> str:
 
 
 def power(text: str) -> str:
+    text = text.strip()
     return text if SIGNS.fullmatch(text) and text != "∞" else _shifted(text, RAISED, "^")
 
 
 def index(text: str) -> str:
+    text = text.strip()
     # Few letters have a lowered form, and a search would miss a word made of them.
     forms = {} if re.search("[a-z]{2}", text) else LOWERED
     return text if SIGNS.fullmatch(text) and text != "∞" else _shifted(text, forms, "_")

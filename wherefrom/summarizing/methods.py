@@ -96,13 +96,14 @@ def hybrid(
 def abstractive(
     sources: Sequence[Source], title: str, settings: SummarySettings, model: ChatModel, call: Call
 ) -> WrittenSummary:
-    kept, reduction = sources, Reduction(sources)
+    reduction = Reduction(sources)
+    kept = reduction.content
     for _ in range(MAX_REDUCTIONS):
         if not (text := as_text(kept).strip()):
             break
         try:
             summary = _ask(model, call, settings["prompt"], text, title)
-            return summary if kept is sources else summary._replace(left_out=reduction.record(kept))
+            return summary if kept is reduction.content else summary._replace(left_out=reduction.record(kept))
         except Overflow as overflow:
             kept = reduction.within(len(text) * min(overflow.share, 1) * 0.95)
     raise NoSummary("the topic holds no text that fits the model's context")

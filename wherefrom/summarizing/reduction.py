@@ -28,6 +28,8 @@ def as_text(sources: Sequence[Source]) -> str:
 class Reduction:
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = sources
+        # Boilerplate is never sent, and so does not count as left out.
+        self.content = [source for source in sources if source.kind != "boilerplate"]
 
     def within(self, characters: float) -> list[Source]:
         """Whole sentences and snippets, in their own order, whose text has about this length at most."""
@@ -39,16 +41,16 @@ class Reduction:
         return sorted(kept, key=lambda source: (source.document_id, source.number))
 
     def record(self, kept: Sequence[Source]) -> LeftOut:
-        kept_ids = {source.id for source in kept}
+        kept_ids = {source.id for source in kept} | {s.id for s in self.sources if s.kind == "boilerplate"}
         places = [place for place, source in enumerate(self.sources) if source.id in kept_ids]
         edges = pairwise([-1, *places, len(self.sources)])
         return {
-            "sentences": len(self.sources) - len(kept),
-            "of_sentences": len(self.sources),
-            "duplicates": len(self.sources) - len(self._ranked),
+            "sentences": len(self.content) - len(kept),
+            "of_sentences": len(self.content),
+            "duplicates": len(self.content) - len(self._ranked),
             "runs": [[before + 1, after] for before, after in edges if after > before + 1],
         }
 
     @cached_property
     def _ranked(self) -> list[Source]:
-        return most_important_first(self.sources)
+        return most_important_first(self.content)

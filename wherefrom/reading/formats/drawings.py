@@ -18,7 +18,7 @@ def pieces_of(paragraph: Element) -> Iterator[Piece]:
             case "br":
                 yield Piece("\n")
             case "m":
-                yield Piece(office_equation(child))
+                yield Piece("".join(map(office_equation, children(child))))
             case "AlternateContent" if len(child):
                 yield from pieces_of(child[0])
 

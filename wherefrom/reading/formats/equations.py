@@ -105,11 +105,12 @@ def _grouped(text: str) -> str:
 
 
 def _sequence(parts: list[tuple[bool, str]]) -> str:
-    """Spaces set a fraction off from its factors, so that 2½ does not become 21/2."""
+    """Spaces set a fraction or a power off from what follows, so that 2½ does not become 21/2."""
     written, after_fraction = [""], False
     for is_fraction, text in parts:
         if text:
             touches = all(c.isalnum() or c in "()" for c in written[-1][-1:] + text[0]) and written[-1]
-            written.append(" " + text if touches and (is_fraction or after_fraction) else text)
+            is_open = after_fraction or written[-1][-2:-1] in ("^", "_")
+            written.append(" " + text if touches and (is_fraction or is_open) else text)
             after_fraction = is_fraction
     return "".join(written)

@@ -18,6 +18,10 @@ MAX_MAIL_BYTES = 100_000_000
 MAX_PARTS = 1000
 LONGEST_HEADER = 1000
 ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+# The time to parse a header grows with the square of its length.
+POLICY = policy.default.clone(
+    header_factory=lambda name, value: policy.default.header_factory(name, value[:4000])
+)
 SIGNATURE = re.compile(r"^-- $", re.MULTILINE)
 NOTICE = re.compile(
     r"(?:(?:confidentiality notice|disclaimer|caution|important)\W+)?"
@@ -59,7 +63,7 @@ def read_eml(data: bytes, place: str) -> Mail:
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = data.decode("utf-16", "replace").encode()
     try:
-        message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
+        message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=POLICY)
         if not any(name in message for name in ("from", "subject", "date", "content-type")):
             raise Refusal(f"{place} is damaged or is not a mail: it has no headers.")
         return _mail(message, place)

@@ -137,7 +137,11 @@ class _RtfFile:
             elif self.group.destination:
                 word = (token["word"] or token["sign"]).decode("latin-1")
                 self._command(word, int(token["value"] or 1))
-        raise Refusal(f"{self.place} is damaged: it ends in the middle.")
+        # LibreOffice leaves groups open in some equations, but a whole file still ends by closing one.
+        if not re.search(rb"\\(?:par|row)\s*}[\s\0]*$", data[-100:]):
+            raise Refusal(f"{self.place} is damaged: it ends in the middle.")
+        while self.outer:
+            self._close()
 
     def _open(self) -> None:
         if len(self.outer) >= MAX_GROUP_DEPTH:
@@ -164,6 +168,8 @@ class _RtfFile:
             self.field_code = ""
 
     def _command(self, word: str, value: int) -> None:
+        while word == "par" and self.group.equation is not None:
+            self._close()  # One that was left open would swallow the text after it.
         group, is_optional, self.is_optional = self.group, self.is_optional, word == "*"
         is_first = not group.opened_by and word != "*"
         group.opened_by = word if is_first else group.opened_by

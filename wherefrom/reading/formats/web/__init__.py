@@ -36,12 +36,13 @@ CONTROL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def read_page(data: bytes, place: str) -> FileText:
     labels = (found[1] for found in DECLARATION.finditer(data[:16_000]) if found[1])
     page = _parse(declared_text(data, next(labels, b"").decode(), place), place)
-    url, (date, source), title = about.url_of(page), about.metadata_date(page), about.title_of(page)
+    url, title = about.url_of(page), about.title_of(page)
+    found, created = about.metadata_date(page), about.creation_date(page)
     visible.keep_visible(page)
     shown = blocks.blocks_of(page)
     paragraphs = article.classify(shown, page)
-    if not date:
-        date, source = about.shown_date(page, shown, paragraphs, url)
+    found = found if found.source else about.shown_date(shown, paragraphs, url)
+    date, source = found if found.source else created
     return replace(joined(paragraphs), title=title, url=url, date=date, date_source=source)
 
 
@@ -74,6 +75,9 @@ def _parse(text: str, place: str) -> html.HtmlElement:
     page = etree.fromstring(text.encode() or b" ", parser)
     if page is None:
         return html.Element("html")
+    # Without a <body> tag, the parser leaves an <article> in the head.
+    for head in page.findall("head"):
+        head.tag = "div"
     depth = 0
     for event, element in etree.iterwalk(page, ("start", "end")):
         depth += 1 if event == "start" else -1

@@ -13,9 +13,8 @@ from wherefrom.reading.texts import Paragraph
 DATE_NAMES = (
     re.compile(r"(?:first|original)?(?:publi(?:shed|sh|cation)(?:date|time|at|on)?|pubdate|datepublished)$"),
     re.compile(
-        r"(?:^|dc|dcterms|citation|online|sailthru|article|display|post|release)(?:date|issued)$|^pdate$"
+        r"(?:^|dc|dcdate|dcterms|citation|online|sailthru|article|display|post|release)(?:date|issued)$|^pdate$"
     ),
-    re.compile(r"(?:datecreated|created|creationdate)$"),
 )
 # A pattern copes with the invalid JSON that many sites write.
 LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
@@ -45,6 +44,14 @@ def metadata_date(page: HtmlElement) -> FoundDate:
     return FoundDate(date, "metadata") if date else NONE
 
 
+def creation_date(page: HtmlElement) -> FoundDate:
+    """What a word processor writes into a page that it saves."""
+    dates = (
+        meta.get("content", "") for meta in page.iter("meta") if "created" in meta.get("name", "").lower()
+    )
+    return FoundDate(next(dates, ""), "file properties")
+
+
 def _metadata(page: HtmlElement) -> Iterator[str]:
     named = [
         (re.sub("[^a-z]", "", meta.get(key).lower()), meta.get("content", ""))
@@ -55,25 +62,23 @@ def _metadata(page: HtmlElement) -> Iterator[str]:
     yield from (content for name, content in named if DATE_NAMES[0].search(name))
     for script in page.xpath("//script[@type='application/ld+json']/text()"):
         yield from LINKED_DATE.findall(script.replace("\\/", "/"))
-    yield from (content for pattern in DATE_NAMES[1:] for name, content in named if pattern.search(name))
+    yield from (content for name, content in named if DATE_NAMES[1].search(name))
     for element in page.xpath("//*[contains(@itemprop, 'datePublished') or @pubdate]")[:1]:
         yield element.get("datetime") or element.get("content") or element.text_content()
 
 
-def shown_date(
-    page: HtmlElement, blocks: list[PageBlock], paragraphs: list[Paragraph], url: str
-) -> FoundDate:
+def shown_date(blocks: list[PageBlock], paragraphs: list[Paragraph], url: str) -> FoundDate:
     """The date beside the headline. Those of teasers, comments and the banner lie elsewhere."""
     body = [at for at, one in enumerate(paragraphs) if not one.is_boilerplate]
-    start = next((at for at in body if len(blocks[at].text) > 100 and blocks[at].text[0] != "#"), None)
+    start = next((at for at in body if len(blocks[at].text) > 100 and blocks[at].text[0] not in "#|"), None)
     start = (body or [0])[-1] if start is None else start
     headlines = [at for at in range(start + 1) if blocks[at:] and blocks[at].text.startswith("# ")]
     top = headlines[-1] if headlines else max(min([start, *body]) - 3, 0)
-    below, above = blocks[top : start + 2][:25], blocks[max(top - 2, 0) : top]
-    in_article = set(page.xpath("//article//* | //main//*"))
+    below, above = blocks[top : start + 1][:25], blocks[max(top - 2, 0) : top]
+    home = next(blocks[start].element.iterancestors("article"), None) if blocks else None
     # Blogs sign and date a post at its foot.
     foot = blocks[body[-1] : body[-1] + 3] if body else []
-    for block in [*below, *(block for block in [*above, *foot] if block.element in in_article)]:
+    for block in [*below, *(block for block in [*above, *foot] if home in block.element.iterancestors())]:
         if date := _marked_date(block):
             return FoundDate(date, "under the title")
         if not UPDATED.search(block.text) and (found := stated_date(block.text.removeprefix("- "))):

@@ -5,15 +5,21 @@ trafilatura finds the article, but its text loses structure and some lines, so i
 
 import re
 import unicodedata
+import warnings
 from collections import Counter
 from contextlib import suppress
+from itertools import chain
 
-import trafilatura
 from lxml import etree
 from lxml.html import HtmlElement
 
 from wherefrom.reading.formats.web.blocks import PageBlock
 from wherefrom.reading.texts import Paragraph
+
+with warnings.catch_warnings():
+    # Its downloader, which is never used, would warn of a missing proxy library.
+    warnings.filterwarnings("ignore", "SOCKS support")
+    import trafilatura
 
 # trafilatura's time grows faster than the page. One this large is a report, not an article among teasers.
 MOST_ELEMENTS = 20_000
@@ -42,8 +48,12 @@ def classify(blocks: list[PageBlock], page: HtmlElement) -> list[Paragraph]:
         _home(block) for block, is_in in zip(blocks, chosen, strict=True) if is_in and len(block.text) > 50
     }
     places = [at for at, is_in in enumerate(chosen) if is_in]
+    links = [2 * block.linked > len(block.text) for block in blocks]
+    texts = [at for at in places if len(blocks[at].text) > 50 and not links[at]] or places
     for at, block in enumerate(blocks):
-        if not (chosen[at] or furniture[at] or 2 * block.linked > len(block.text)):
+        if links[at]:
+            chosen[at] &= texts[0] <= at <= texts[-1] or block.element.tag == "h1" or _home(block) in homes
+        elif not (chosen[at] or furniture[at]):
             is_headline = block.element.tag == "h1" and at < places[-1]
             is_inside = places[0] < at < places[-1] or block.element.tag in ("p", "li", "tr")
             chosen[at] = is_headline or (is_inside and _home(block) in homes)
@@ -101,6 +111,8 @@ def _in_furniture(blocks: list[PageBlock], found: list[bool], page: HtmlElement)
 
 
 def _is_named_furniture(element: HtmlElement) -> bool:
+    if element.tag == "header" and not element.xpath("ancestor::article | ancestor::main | .//h1"):
+        return element.getparent().tag != "section"
     if not element.attrib:
         return element.tag in FURNITURE_TAGS
     # A heading's or a section's id is often made from its words, as in "related-work".
@@ -118,7 +130,7 @@ def _is_named_furniture(element: HtmlElement) -> bool:
 
 def _home(block: PageBlock) -> HtmlElement:
     """The element that holds the block among its neighbours, seen through lists, tables and quotations."""
-    for element in (block.element, *block.element.iterancestors()):
+    for element in chain([block.element], block.element.iterancestors()):
         if element.tag in ("div", "section", "article", "main", "body", "td", "header", "figure"):
             return element
     return block.element

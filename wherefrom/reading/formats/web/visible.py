@@ -10,7 +10,7 @@ from wherefrom.reading.formats.equations import mathml_equation
 from wherefrom.reading.typography import NOTE_LABEL, in_font, note_mark, subscript, superscript
 
 UNSEEN = {
-    *("head", "title", "script", "style", "template", "noscript", "svg", "iframe", "select", "button", "nav"),
+    *("title", "script", "style", "template", "noscript", "svg", "iframe", "select", "button", "nav"),
     *("textarea", "audio", "video", "canvas", "datalist", "rt", "rp", "s", "strike", "del"),
 }
 UNSEEN_ROLES = {"navigation", "search"}
@@ -35,11 +35,14 @@ DEEPEST_EQUATION = 100
 def keep_visible(page: HtmlElement) -> None:
     rules = _rules(page)
     _write_equations(page)
+    # A page may hide its whole text until a script has run.
+    headlines = page.findall(".//h1")
+    wrappers = set(headlines[0].iterancestors("div", "main", "article")) if len(headlines) == 1 else set()
     unseen, styled = [], []
     walk = etree.iterwalk(page, ("start",))
     for _, element in walk:
         style = _style(element, rules) if element.attrib else ""
-        if _is_unseen(element, style):
+        if _is_unseen(element, style) and not (element in wrappers and len(element.findall(".//p")) > 1):
             unseen.append(element)
             walk.skip_subtree()
         elif style or element.tag in ("sup", "sub", "a"):

@@ -48,7 +48,8 @@ STRUCTURE = {
         "<text:p>Boxed.</text:p></draw:text-box></draw:frame>rose.</text:p>"
     ),
     "a.rtf": rtf(
-        r"{\stylesheet{\s2 heading 2;}}{\footer Page}\s2{\f2\'c4\'e0} \u-10179?\u-8704?\par\pard{\listtext\'b7\tab}"
+        r"{\stylesheet{\s2 heading 2;}}{\footer Page}\s2{\f2\'c4\'e0} \u-10179?\u-8704?\par\pard"
+        r"{\listtext\'b7\tab}"
         r"One\par\trowd\intbl a\par b\cell c\cell\row\pard It {\shp{\*\shpinst{\sp{\sn x}}{\shptxt Boxed.}}"
         r"{\shprslt Boxed.}}{\pict\bin2 }}}rose."
     ),

@@ -15,6 +15,7 @@ from lxml.html import HtmlElement
 
 from wherefrom.reading.formats.web.blocks import PageBlock
 from wherefrom.reading.texts import Paragraph
+from wherefrom.text.blocks import is_terminated
 
 with warnings.catch_warnings():
     # Its downloader, which is never used, would warn of a missing proxy library.
@@ -56,7 +57,8 @@ def classify(blocks: list[PageBlock], page: HtmlElement) -> list[Paragraph]:
         elif not (chosen[at] or furniture[at]):
             is_headline = block.element.tag == "h1" and at < places[-1]
             is_inside = places[0] < at < places[-1] or block.element.tag in ("p", "li", "tr")
-            chosen[at] = is_headline or (is_inside and _home(block) in homes)
+            is_amid_text = texts[0] < at < texts[-1] and is_terminated(block.text)
+            chosen[at] = is_headline or is_amid_text or (is_inside and _home(block) in homes)
     return [Paragraph(block.text, not is_in) for block, is_in in zip(blocks, chosen, strict=True)]
 
 

@@ -17,6 +17,7 @@ from summaries.models import MADE_HERE, Method, System
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 from wherefrom.models import llm_settings
+from wherefrom.models.chat import Reply
 from wherefrom.options import option
 from wherefrom.summarizing.options import SummaryOptions, model_settings
 from wherefrom.text.names import NAME_LENGTH, check_name
@@ -124,10 +125,10 @@ def settle_budget(system: System) -> None:
 
 
 @transaction.atomic
-def note_revision(system: System, revision: str) -> None:
-    """The first reply says which revision of the model this system stands for."""
+def note_first_reply(system: System, reply: Reply) -> None:
+    """It says which revision of the model this system stands for, and how that was sampled."""
     system.refresh_from_db(from_queryset=System.objects.select_for_update(no_key=True))
-    system.settings.setdefault("revision", revision)
+    system.settings = {"revision": reply.revision, "sampling": dict(reply.sampling)} | system.settings
     system.save(update_fields=["settings"])
 
 
@@ -141,7 +142,7 @@ def why_kept(system: System) -> str:
 
 def _reuse(system: System, asked: System) -> None:
     method, wanted = asked.method, asked.settings
-    found_later = {"revision", "budget"} if "budget_rule" in system.settings else {"revision"}
+    found_later = {"revision", "sampling", *["budget"] * ("budget_rule" in system.settings)}
     chosen = {key: value for key, value in system.settings.items() if key not in found_later}
     if (system.method, chosen) == (method, wanted):
         return

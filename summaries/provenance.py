@@ -23,7 +23,9 @@ def describe(system: System) -> list[tuple[str, str]]:
     if "backend" in settings:
         where = "run on the worker" if settings["backend"] == LOCAL else "through the LLM endpoint"
         facts.append(("Model", f"{settings['model']}, {where}"))
-        facts += [("Revision", settings.get("revision", "")), ("Prompt", settings["prompt"])]
+        sampling = ", ".join(f"{name} {value}" for name, value in settings.get("sampling", {}).items())
+        facts.append(("Revision", settings.get("revision", "")))
+        facts += [("Sampling", sampling), ("Prompt", settings["prompt"])]
     return [(label, text) for label, text in facts if text]
 
 

@@ -12,7 +12,7 @@ from django.db.models import F
 from corpus.models import Topic
 from corpus.sources import topic_sources
 from jobs.steps import Report
-from summaries.actions import note_revision, settle_budget
+from summaries.actions import note_first_reply, settle_budget
 from summaries.models import Failure, Method, System
 from summaries.storing import store_summary
 from wherefrom.models import llm_settings
@@ -88,10 +88,12 @@ class _Calls:
                 self.stop.set()
 
     def _store(self, topic: Topic, written: methods.WrittenSummary, call: Call) -> None:
+        assert written.reply
         if "revision" not in self.system.settings:
-            note_revision(self.system, written.revision)
+            note_first_reply(self.system, written.reply)
         details: dict[str, Any] = {
-            "revision": written.revision,
+            "revision": written.reply.revision,
+            "sampling": dict(written.reply.sampling),
             "prompt_tokens": call.prompt_tokens,
             "reply_tokens": call.reply_tokens,
         }

@@ -1,5 +1,7 @@
+import random
 import threading
 
+import httpx2
 import pytest
 from django.core import serializers
 
@@ -11,7 +13,10 @@ from tests.corpus.factories import make_dataset
 from tests.summaries.chat_server import KEY, completion, error
 from tests.summaries.factories import TOWNS, summarize, topic
 from tests.support.jobs import run_jobs
+from wherefrom.errors import Refusal
 from wherefrom.models import endpoint
+from wherefrom.models.chat import Call
+from wherefrom.models.truncation import CutDetector
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +41,8 @@ def test_an_abstractive_summary_reads_the_whole_topic_and_says_how_it_was_made(f
     job, system = summarize(floods, "abstractive", prompt="On {topic} {text.__class__} {{ 7 }}:\n{text}")
     whole = "\n\n".join(document["text"] for document in topic("Arden")["documents"])
     assert f"On Arden {{text.__class__}} {{{{ 7 }}}}:\n{whole}" in llm.prompts
-    assert llm.requests[0].keys() == {"model", "messages", "authorization"}
+    assert llm.requests[0].keys() == {"model", "messages", "authorization", "temperature", "seed"}
+    assert system.settings["sampling"] == {"temperature": 0, "seed": 0}
     assert llm.requests[0]["authorization"] == f"Bearer {KEY}"
     assert (job.state, job.queue) == ("done", "gpu")
     assert (system.settings["model"], system.settings["revision"]) == ("writer", "writer-0613")
@@ -58,7 +64,13 @@ def test_calls_run_side_by_side(floods, llm):
 
 
 @pytest.mark.parametrize(
-    "reply", ["<think>Hm.</think>\nIt rained.", "**Summary:** It rained.", "It rained.\n\nSummary:"]
+    "reply",
+    [
+        "<think>Hm.</think>\nIt rained.",
+        "**Summary:** It rained.",
+        "It rained.\n\nSummary:",
+        [{"type": "thinking", "thinking": []}, {"type": "text", "text": "It rained."}],
+    ],
 )
 def test_thoughts_and_labels_are_not_part_of_a_summary(floods, llm, reply):
     llm.answer = lambda prompt: completion(reply)
@@ -79,6 +91,7 @@ def test_thoughts_and_labels_are_not_part_of_a_summary(floods, llm, reply):
         (completion("And again. " * 3000), "far longer"),
         (completion("Half an emoji \ud83d"), "broken character"),
         (error(400, code="content_filter"), "content filter"),
+        (error(400, code="invalid_prompt"), "content filter"),
     ],
 )
 def test_a_bad_reply_is_never_stored_and_a_retry_pays_for_that_topic_alone(floods, llm, bad, reason):
@@ -105,6 +118,7 @@ def test_a_passing_fault_is_waited_out(floods, llm, fault):
     ("fault", "message", "calls"),
     [
         (error(401, f"Incorrect API key provided: {KEY}"), "Check OPENAI_API_KEY", 1),
+        (error(403, code="model_not_found"), "no model “writer”", 1),
         (error(429, type="insufficient_quota", code="credit_balance_exhausted"), "quota is spent", 1),
         (error(404, f"No such model for {KEY}"), "WHEREFROM_LLM_MODEL", 1),
         (error(429, headers={"Retry-After": "3600"}), "rate limit did not lift", 1),
@@ -202,3 +216,38 @@ def test_an_extract_is_never_cut_to_fit(stream, llm, monkeypatch):
 def test_an_absurd_token_count_is_not_recorded(floods, llm, count):
     llm.answer = lambda prompt: completion(read=count)
     assert summarize(floods, "abstractive")[1].usage()["prompt_tokens"] == 0
+
+
+@pytest.mark.parametrize("cut_to", [lambda context: context, lambda context: context // 2 + 2])
+def test_no_silent_cut_goes_unnoticed_and_few_trials_are_paid_for(cut_to):
+    chance = random.Random(1)
+    for context in (1024, 3000, 4096, 65_536):
+        trials, detector = [], CutDetector()
+
+        def count(text, context=context, trials=trials):
+            trials.append(text)
+            return len(text) // 2 if len(text) // 2 <= context else cut_to(context)
+
+        for size in (chance.randrange(1, 3 * context) for _ in range(100)):
+            read = count(prompt := "x" * size, trials=[])
+            assert detector.was_cut(prompt, read, count) == (size // 2 > context) or size // 2 == cut_to(
+                context
+            )
+        assert len(trials) < 8
+
+
+def test_a_temperature_that_the_model_refuses_is_left_out_and_not_recorded(floods, llm, monkeypatch):
+    monkeypatch.setenv("WHEREFROM_LLM_CONCURRENCY", "1")
+    refusal = error(400, "Unsupported value: 'temperature'", code="unsupported_value")
+    llm.answer = lambda prompt: refusal if "temperature" in llm.requests[-1] else completion()
+    job, system = summarize(floods, "abstractive")
+    assert (job.state, len(llm.requests), system.settings["sampling"]) == ("done", 4, {"seed": 0})
+    assert summarize(floods, "abstractive")[0].state == "done"
+
+
+def test_a_slow_reply_is_not_blamed_on_the_address(llm):
+    llm.answer = lambda prompt: (threading.Event().wait(0.3), completion())[1]
+    model = endpoint.Endpoint("writer")
+    model._client = model._client.with_options(timeout=httpx2.Timeout(0.05, connect=30))
+    with pytest.raises(Refusal, match="took too long"):
+        model.complete("Hello.", Call(threading.Event()))

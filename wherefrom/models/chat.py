@@ -1,5 +1,6 @@
 """What the two back ends share."""
 
+from collections.abc import Mapping
 from threading import Event
 from typing import NamedTuple, Protocol
 
@@ -12,6 +13,8 @@ BYTES_PER_TOKEN = 4
 class Reply(NamedTuple):
     text: str
     revision: str
+    # The temperature and seed, as far as the model took them.
+    sampling: Mapping[str, int]
 
 
 class Call:

@@ -2,15 +2,21 @@
 
 import random
 import re
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
+import httpx2
 import openai
 
 from wherefrom.errors import Refusal
 from wherefrom.models import llm_settings
 from wherefrom.models.chat import BYTES_PER_TOKEN, Call, NoSummary, Overflow, Reply, Stopped
+from wherefrom.models.truncation import CutDetector
 from wherefrom.text.characters import UNSTORABLE
 
+# For replies that can be made again. What a server refuses is left out.
+SAMPLING: Mapping[str, int] = {"temperature": 0, "seed": 0}
 # Seconds before each retry. Together they outlast a limit that is counted by the minute.
 BACKOFF = (1, 2, 4, 8, 16, 32, 60)
 # A server that is down or broken gets fewer tries than one that asks us to slow down.
@@ -29,6 +35,10 @@ _OVERFLOW = re.compile(
 )
 
 
+class BadRequest(Refusal):
+    """The server understood the request, and will not take it."""
+
+
 class Endpoint:
     def __init__(self, model: str) -> None:
         if not llm_settings.endpoint_url():
@@ -38,6 +48,9 @@ class Endpoint:
             raise Refusal("OPENAI_API_KEY holds a character that no key has. Copy it again.")
         self.context = llm_settings.context_limit() or ASSUMED_CONTEXT
         self.concurrency = llm_settings.concurrency()
+        self._sampling = SAMPLING
+        # OpenAI refuses what does not fit, so no trial need be paid for there.
+        self._cuts = None if llm_settings.endpoint_url() == llm_settings.OPENAI_URL else CutDetector()
         # The client's own retries cannot tell a spent quota from a rate limit.
         self._client = openai.OpenAI(
             base_url=llm_settings.endpoint_url(), api_key=self._key or "none", max_retries=0
@@ -56,15 +69,25 @@ class Endpoint:
                 "Check OPENAI_BASE_URL, which usually ends in /v1."
             ) from None
 
-    def _send(self, prompt: str, call: Call) -> Any:
+    def _count(self, text: str, call: Call) -> int | None:
+        try:
+            return _spend(self._send(text, call, max_tokens=1), call)[0] or None
+        except (Overflow, BadRequest):
+            return None
+
+    def _send(self, prompt: str, call: Call, **limit: int) -> Any:
         retries = 0
         while not call.stop.is_set():
+            # A real reply gets no limit, since a reasoning model would spend it on its thoughts.
+            sampling: Any = self._sampling
             try:
-                # No temperature or reply limit: reasoning models reject or exhaust them.
                 return self._client.chat.completions.create(
-                    model=self.model, messages=[{"role": "user", "content": prompt}]
+                    model=self.model, messages=[{"role": "user", "content": prompt}], **sampling | limit
                 )
             except openai.APIError as error:
+                if refused := _refused_among(sampling, error):
+                    self._sampling = {name: sampling[name] for name in sampling if name not in refused}
+                    continue
                 problem, pause = self._explain(error, call), _pause(error, retries)
             # Raised out here so that the client's error, which may quote the key, is not chained.
             if pause is None or not isinstance(problem, Refusal):
@@ -74,23 +97,36 @@ class Endpoint:
         raise Stopped
 
     def _explain(self, error: openai.APIError, call: Call) -> Exception:
+        if isinstance(error, openai.APITimeoutError) and not isinstance(
+            error.__cause__, httpx2.ConnectTimeout
+        ):
+            return Refusal(
+                f"The LLM endpoint at {self.host} took too long to reply. Lower WHEREFROM_LLM_CONCURRENCY or "
+                "WHEREFROM_LLM_CONTEXT, then run this again to resume."
+            )
         if not isinstance(error, openai.APIStatusError):
             return Refusal(f"The LLM endpoint at {self.host} does not answer. Check OPENAI_BASE_URL.")
         status, kind = error.status_code, f"{error.type} {error.code}"
         said = self._clean(_message(error.body))
+        if "model_not_found" in kind:
+            return Refusal(
+                f"The LLM endpoint has no model “{self.model}” that this account may use ({status}). "
+                "Check WHEREFROM_LLM_MODEL."
+            )
         if status in (401, 403):
             return Refusal(f"The LLM endpoint refused the API key ({status}). Check OPENAI_API_KEY.")
         if _is_quota(error):
             return Refusal("The LLM account's quota is spent. Add credit, then run this again to resume.")
         if status == 413 or _OVERFLOW.search(f"{kind} {said}"):
             return Overflow(_share_that_fits(str(error.body), call))
-        if "content_filter" in kind or "content_policy" in kind:
+        if re.search("content_filter|content_policy|invalid_prompt", kind):
             return NoSummary("the endpoint's content filter refused the text")
         hints = {
             404: " Check OPENAI_BASE_URL and WHEREFROM_LLM_MODEL.",
             429: " Its rate limit did not lift. Run this again later to resume.",
         }
-        return Refusal(f"The LLM endpoint answered {status}: {_brief(said)}.{hints.get(status, '')}")
+        refusal = BadRequest if status in (400, 422) else Refusal
+        return refusal(f"The LLM endpoint answered {status}: {_brief(said)}.{hints.get(status, '')}")
 
     def _clean(self, said: object) -> str:
         """Whatever the server says may be stored, so it must not hold the key."""
@@ -106,13 +142,13 @@ class Endpoint:
             # A gateway that has already sent 200 reports a later failure in the body.
             said = _brief(self._clean(_message(error)))
             raise Refusal(f"The LLM endpoint reported an error: {said}. Run this again to resume.")
-        counts = (int(getattr(response.usage, f"{x}_tokens", 0) or 0) for x in ("prompt", "completion"))
-        read, written = (count if 0 < count < MAX_TOKENS else 0 for count in counts)
-        call.spend(read, written)
+        read, written = _spend(response, call)
         if response.object == "chat.completion" and not response.choices:
             raise NoSummary("the model's reply was empty")
         choice = response.choices[0]
-        _check_all_was_read(prompt, read, call)
+        if self._cuts and self._cuts.was_cut(prompt, read, partial(self._count, call=call)):
+            # The context is at most twice what was read. Posts and figures run at under three bytes a token.
+            raise Overflow(min(0.7, call.prompt_room(2 * read) * 3 / len(prompt.encode())))
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise NoSummary("the model refused")
         if (
@@ -124,10 +160,24 @@ class Endpoint:
             raise Overflow(call.prompt_room(read + written) / read)
         if choice.finish_reason not in ("stop", "eos", "eos_token", "end_turn", None):
             raise NoSummary("the model's reply was cut off")
-        text = (choice.message.content or "").strip()
+        text = _text(choice.message.content).strip()
         if UNSTORABLE.search(text):
             raise NoSummary("the model's reply held a broken character")
-        return Reply(self._clean(text), self._clean(response.model or "")[:200])
+        return Reply(self._clean(text), self._clean(response.model or "")[:200], self._sampling)
+
+
+def _spend(response: Any, call: Call) -> tuple[int, int]:
+    counts = (int(getattr(response.usage, f"{x}_tokens", 0) or 0) for x in ("prompt", "completion"))
+    read, written = (count if 0 < count < MAX_TOKENS else 0 for count in counts)
+    call.spend(read, written)
+    return read, written
+
+
+def _text(content: Any) -> str:
+    """Some servers give a list of parts, among them the model's thoughts."""
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part["type"] in ("text", "output_text"))
+    return content or ""
 
 
 def _message(body: object) -> object:
@@ -137,6 +187,12 @@ def _message(body: object) -> object:
 def _brief(said: str) -> str:
     """One short line, with nothing that a terminal would obey."""
     return "".join(filter(str.isprintable, " ".join(said.split())[:300])).rstrip(".")
+
+
+def _refused_among(sampling: Mapping[str, int], error: openai.APIError) -> set[str]:
+    if not isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError):
+        return set()
+    return {name for name in sampling if re.search(rf"\b{name}\b", str(error.body), re.IGNORECASE)}
 
 
 def _is_quota(error: openai.APIStatusError) -> bool:
@@ -155,13 +211,6 @@ def _pause(error: openai.APIError, retries: int) -> float | None:
         return None
     pause = float(asked) if re.fullmatch(r"\d+(\.\d+)?", asked) else BACKOFF[retries] * random.uniform(1, 1.3)
     return pause if pause <= LONGEST_WAIT else None
-
-
-def _check_all_was_read(prompt: str, read: int, call: Call) -> None:
-    """Ollama drops what does not fit and says nothing, but its token count can give it away."""
-    fewer_than_words, a_power_of_two = read < 0.95 * len(prompt.split()), read.bit_count() == 1
-    if read >= SMALLEST_CONTEXT and (fewer_than_words or a_power_of_two):
-        raise Overflow(call.prompt_room(read) * BYTES_PER_TOKEN / len(prompt.encode()))
 
 
 def _share_that_fits(said: str, call: Call) -> float:

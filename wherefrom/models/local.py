@@ -47,7 +47,9 @@ class LocalModel:
         call.spend(length, len(written))
         if len(written) >= limit:
             raise NoSummary(f"the model's reply was cut off after {limit:,} tokens")
-        return Reply(self.tokenizer.decode(written, skip_special_tokens=True), self.revision)
+        return Reply(
+            self.tokenizer.decode(written, skip_special_tokens=True), self.revision, {"temperature": 0}
+        )
 
     def _encode(self, prompt: str) -> Any:
         # A document that quotes the model's own control tokens must not end the user's turn.

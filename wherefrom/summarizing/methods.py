@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wherefrom.errors import Refusal
 from wherefrom.models import llm_settings
-from wherefrom.models.chat import BYTES_PER_TOKEN, Call, ChatModel, NoSummary, Overflow
+from wherefrom.models.chat import BYTES_PER_TOKEN, Call, ChatModel, NoSummary, Overflow, Reply
 from wherefrom.models.hub import locate
 from wherefrom.reading.sources import Sources, documents_of
 from wherefrom.summarizing.extraction.extracts import extract
@@ -32,7 +32,7 @@ REFUSAL = re.compile(
 class WrittenSummary(NamedTuple):
     text: str
     extract: Sequence[Source] = ()
-    revision: str = ""
+    reply: Reply | None = None
     left_out: LeftOut | None = None
 
 
@@ -121,4 +121,4 @@ def _ask(model: ChatModel, call: Call, template: str, text: str, title: str) -> 
         raise NoSummary("the model's reply was far longer than the text")
     if (refusal := REFUSAL.match(summary)) and refusal[0] not in text:
         raise NoSummary("the model refused")
-    return WrittenSummary(summary, revision=reply.revision)
+    return WrittenSummary(summary, reply=reply)

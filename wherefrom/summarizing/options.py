@@ -32,6 +32,7 @@ class SummarySettings(TypedDict, total=False):
     backend: str
     model: str
     revision: str
+    sampling: dict[str, int]
     prompt: str
 
 

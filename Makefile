@@ -2,12 +2,15 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN = .venv/bin
 
-.PHONY: demo test lint bench lock
+.PHONY: demo test test-all lint bench lock
 
 demo: .venv/installed
 	WHEREFROM_HOME="$${WHEREFROM_HOME:-.demo}" $(BIN)/wherefrom demo --port $(PORT)
 
 test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 3 --dist worksteal -m 'not slow'
+
+test-all: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/installed-dev

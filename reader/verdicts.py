@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from django.db.models import Count
 
 from annotate.labels import SUPPORT_LABELS
-from annotate.models import Judgment, Placement, Study
+from annotate.models import Placement, Study
 from attribution.models import Run
+from results.models import counted_judgments
 from summaries.models import Summary
 
 
@@ -39,9 +40,7 @@ def sentence_verdicts(summary: Summary, run: Run) -> dict[int, list[Verdict]]:
         "arm__study"
     )
     places = [(p.sentence_id, p.item_id, Verdict(p.arm.study)) for p in placements.order_by("arm__study")]
-    judgments = Judgment.objects.filter(
-        status=Judgment.Status.CURRENT, assignment__item__in=[item for _, item, _ in places]
-    )
+    judgments = counted_judgments().filter(assignment__item__in=[item for _, item, _ in places])
     counts = defaultdict(list)
     for item, *answer in judgments.values_list("assignment__item", "support", "refute").annotate(Count("pk")):
         counts[item].append(answer)
@@ -49,7 +48,7 @@ def sentence_verdicts(summary: Summary, run: Run) -> dict[int, list[Verdict]]:
     for sentence, item, verdict in places:
         for support, refute, count in counts[item]:
             verdict.support[support] += count
-            verdict.refute += count * refute
+            verdict.refute += count * bool(refute)
         if sentence and verdict.judgments:
             verdicts[sentence].append(verdict)
     return verdicts

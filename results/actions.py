@@ -10,6 +10,7 @@ from annotate.models import Item, Study
 from results.coding import StoredCodes, check_coding, check_note
 from results.models import Adjudication, Coding, Exclusion, counted_judgments
 from wherefrom.errors import Refusal
+from wherefrom.text.characters import check_text
 
 
 @transaction.atomic
@@ -21,11 +22,10 @@ def code_refutations(
     evals: Iterable[int | str] = (),
     note: str = "",
     annotators: Collection[str] | None = None,
-    seen: Collection[int] | None = None,
 ) -> None:
     """Code every refutation of an item, or only those that the named annotators marked."""
     coding = check_coding(codes, tags, evals, note, len(item.evals))
-    refutations = counted_judgments(item.study).filter(assignment__item=item, refute=True)
+    refutations = counted_judgments().filter(assignment__item=item, refute=True)
     marked = {
         each.assignment.annotator.username: each
         for each in refutations.select_related("assignment__annotator")
@@ -36,7 +36,6 @@ def code_refutations(
     if strangers := names - marked.keys():
         raise Refusal(f"{min(strangers)!r} marked no refutation on this item.")
     judgments = [marked[name] for name in sorted(names)]
-    _refuse_unseen([judgment.pk for judgment in judgments], seen)
     Coding.objects.bulk_create(
         [
             Coding(assignment=each.assignment, revision=each.revision, **coding._asdict())
@@ -53,17 +52,14 @@ def withdraw_codes(item: Item) -> None:
 
 
 @transaction.atomic
-def adjudicate(
-    item: Item, user: User, support: str, refute: bool, note: str = "", seen: Collection[int] | None = None
-) -> Adjudication:
+def adjudicate(item: Item, user: User, support: str, refute: bool, note: str = "") -> Adjudication:
     """Decide an item's label, or change an earlier decision."""
     labels = SUPPORT_LABELS[item.study.task]
     if support not in labels:
         raise Refusal(f"Choose a support label: {', '.join(labels)}.")
     if item.expected_support:
         raise Refusal("A check item already has its answer.")
-    weighed = sorted(counted_judgments(item.study).filter(assignment__item=item).values_list("pk", flat=True))
-    _refuse_unseen(weighed, seen)
+    weighed = sorted(counted_judgments().filter(assignment__item=item).values_list("pk", flat=True))
     decision = {"support": support, "refute": refute, "note": check_note(note), "seen": weighed}
     return Adjudication.objects.update_or_create(item=item, defaults={**decision, "decided_by": user})[0]
 
@@ -72,22 +68,20 @@ def withdraw_decision(item: Item) -> None:
     Adjudication.objects.filter(item=item).delete()
 
 
-def exclude(study: Study, name: str, reason: str, user: User) -> Exclusion:
+def exclude(study: Study, name: str, reason: str, user: User | None = None) -> Exclusion:
     """Leave a person out of every figure, file and queue, or change the reason given."""
-    batch = study.batches.filter(annotator__username=name).first()
-    if batch is None:
-        raise Refusal(f"{name!r} has no work in this study.")
+    person = _annotator(study, name)
     if not (reason := check_note(reason, "The reason")):
         raise Refusal("Give a reason. The report states it.")
     given = {"reason": reason, "excluded_by": user}
-    return Exclusion.objects.update_or_create(study=study, person=batch.annotator, defaults=given)[0]
+    return Exclusion.objects.update_or_create(study=study, person=person, defaults=given)[0]
 
 
 def withdraw_exclusion(study: Study, name: str) -> None:
-    Exclusion.objects.filter(study=study, person__username=name).delete()
+    Exclusion.objects.filter(study=study, person=_annotator(study, name)).delete()
 
 
-def _refuse_unseen(judgments: Iterable[int], seen: Collection[int] | None) -> None:
-    """`seen` holds the ids of the judgments that the coordinator had before them, if that is known."""
-    if seen is not None and not set(judgments) <= set(seen):
-        raise Refusal("An answer to this item has changed since you opened it. Look again, and then save.")
+def _annotator(study: Study, name: str) -> User:
+    if batch := study.batches.filter(annotator__username=check_text(name, "The name")).first():
+        return batch.annotator
+    raise Refusal(f"{name[:150]!r} has no work in this study.")

@@ -1,22 +1,32 @@
 """A study's counted judgments as arrays, which every figure is computed from."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from django.db import connection
 from django.db.models import QuerySet
 
+from accounts.models import Role
+from annotate.judging.answers import MAX_SECONDS
 from annotate.labels import SUPPORT_LABELS
-from annotate.models import Judgment, Placement, Study
+from annotate.models import Judgment, Placement, Pool, Study
 from wherefrom.errors import Refusal
+from wherefrom.stats import estimates
 
 NO_GROUP = "(no group)"
+NOT_ASKED = -1
 ROW = np.dtype(
     [("item", int), ("person", int), ("group", int), ("support", int), ("refute", int), ("seconds", float)]
 )
+
+
+class CitedStatements(NamedTuple):
+    share: estimates.Estimate
+    # Whether the arm's items stand for all of them.
+    whole: bool
 
 
 @dataclass(frozen=True)
@@ -29,11 +39,16 @@ class Answers:
     passed: np.ndarray
     labels: list[str]
     people: list[str]
+    coordinators: set[str]
     groups: list[str]
     item_ids: np.ndarray
     # For each item, a number that all versions of its summary sentence share.
     sentences: np.ndarray
+    # The same for its topic. None if no item names one.
+    topics: np.ndarray | None
     arms: dict[str, np.ndarray]
+    # For the arms that were drawn from a dataset.
+    cited: dict[str, CitedStatements]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -46,7 +61,17 @@ class Answers:
     @cached_property
     def refute(self) -> np.ndarray:
         """Votes by item, for no and for yes."""
-        return crosstab(self.rows["item"], self.rows["refute"], len(self.item_ids), 2)
+        items, answers = self.rows["item"], self.rows["refute"] - NOT_ASKED
+        return crosstab(items, answers, len(self.item_ids), 3)[:, 1:]
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """How many judgments each item has."""
+        return np.bincount(self.rows["item"], minlength=len(self.item_ids))
+
+    @cached_property
+    def covers_all_statements(self) -> bool:
+        return all(cited.whole for cited in self.cited.values())
 
     def refutations(self) -> list[tuple[int, str]]:
         """The item's id and the annotator's name for each refute=yes."""
@@ -57,17 +82,18 @@ class Answers:
     def without(self, names: Collection[str]) -> "Answers":
         if strangers := set(names) - set(self.people):
             raise Refusal(f"{min(strangers)!r} has no work in this study.")
-        left_out = [self.people.index(name) for name in names]
-        return self._keeping("person", np.setdiff1d(np.arange(len(self.people)), left_out))
+        return self._keeping("person", [person not in names for person in self.people])
 
     def of_group(self, name: str) -> "Answers":
         if name not in self.groups:
             raise Refusal(f"No group in this study is named {name!r}. It has: {', '.join(self.groups[:10])}.")
-        return self._keeping("group", [self.groups.index(name)])
+        return self._keeping("group", [group == name for group in self.groups])
 
-    def _keeping(self, column: str, values: Any) -> "Answers":
-        rows, checks = np.isin(self.rows[column], values), np.isin(self.checks[column], values)
-        return replace(self, rows=self.rows[rows], checks=self.checks[checks], passed=self.passed[checks])
+    def _keeping(self, column: str, kept: list[bool]) -> "Answers":
+        rows, checks = (np.array(kept, bool)[each[column]] for each in (self.rows, self.checks))
+        return replace(
+            self, rows=self.rows.compress(rows), checks=self.checks[checks], passed=self.passed[checks]
+        )
 
 
 def crosstab(rows: np.ndarray, columns: np.ndarray, height: int, width: int) -> np.ndarray:
@@ -86,10 +112,13 @@ def load_answers(study: Study) -> Answers:
         current, "assignment__item", "assignment__batch", "support", "refute", "seconds"
     )
     placed_arm, placed_item = _columns(Placement.objects.filter(arm__study=study), "arm", "item")
-    ids, keys, expected, expected_refute = _columns(
-        study.items.order_by("pk"), "pk", "key", "expected_support", "expected_refute"
+    ids, keys, topics, expected, expected_refute = _columns(
+        study.items.order_by("pk"), "pk", "key", "topic", "expected_support", "expected_refute"
     )
-    batch_ids, names, groups = _columns(study.batches.order_by("pk"), "pk", "annotator__username", "group")
+    batch_ids, names, roles, groups = _columns(
+        study.batches.order_by("pk"), "pk", "annotator__username", "annotator__role", "group"
+    )
+    pools = list(Pool.objects.filter(arm__study=study).select_related("arm").order_by("arm", "topic"))
     groups = [group or NO_GROUP for group in groups]
     labels, people, group_names = list(SUPPORT_LABELS[study.task]), sorted(set(names)), sorted(set(groups))
 
@@ -98,8 +127,11 @@ def load_answers(study: Study) -> Answers:
     rows["item"] = np.searchsorted(item_ids, item)
     rows["person"] = _places(names, people)[batches]
     rows["group"] = _places(groups, group_names)[batches]
-    rows["support"], rows["refute"] = _places(support, labels), list(map(bool, refute))
-    rows["seconds"] = np.array(seconds, float)
+    rows["support"] = _places(support, labels)
+    rows["refute"] = np.nan_to_num(np.array(refute, float), nan=NOT_ASKED)
+    # An imported time that cannot be true counts as unknown, as a live one does.
+    times = np.array(seconds, float)
+    rows["seconds"] = np.where(times <= MAX_SECONDS, times, np.nan)
 
     is_check = np.array(list(map(bool, expected)), bool)[rows["item"]]
     checks = rows[is_check]
@@ -108,27 +140,50 @@ def load_answers(study: Study) -> Answers:
         for place, label, refuted in checks[["item", "support", "refute"]].tolist()
     ]
     placed, owners = np.searchsorted(item_ids, placed_item), np.array(placed_arm, int)
+    # An item without a topic is as good as the only sentence of one.
+    subjects = [topic or (key,) for key, topic in zip(keys, topics, strict=True)] if any(topics) else []
+    known = list(dict.fromkeys([*subjects, *(pool.topic for pool in pools)]))
     return Answers(
         rows=rows[~is_check],
         checks=checks,
         passed=np.array(passed, bool),
         labels=labels,
         people=people,
+        coordinators={name for name, role in zip(names, roles, strict=True) if role == Role.COORDINATOR},
         groups=group_names,
         item_ids=item_ids,
         sentences=_places(keys, list(dict.fromkeys(keys))),
+        topics=_places(subjects, known) if subjects else None,
+        cited=_cited(pools, _places([pool.topic for pool in pools], known)),
         arms={name: placed[owners == pk] for pk, name in study.arms.order_by("pk").values_list("pk", "name")},
     )
 
 
-def _places(values: list[str], known: list[str]) -> np.ndarray:
+def _cited(pools: list[Pool], topics: np.ndarray) -> dict[str, CitedStatements]:
+    by_arm = defaultdict(list)
+    for pool, topic in zip(pools, topics.tolist(), strict=True):
+        by_arm[pool.arm.name].append((topic, pool.cited, pool.statements - pool.cited, pool.whole))
+    found, numbered = {}, 0
+    for arm, rows in by_arm.items():
+        # A row for each statement, under a number that no item has.
+        table = np.array(rows, int)
+        counts = table[:, 1:3].ravel()
+        cited = np.repeat(np.tile([1, 0], len(table)), counts)
+        numbered -= len(cited)
+        clustering = estimates.Clustering(
+            numbered + np.arange(len(cited)), table[:, 0].repeat(2).repeat(counts)
+        )
+        found[arm] = CitedStatements(
+            estimates.rate(cited, np.ones_like(cited), clustering), bool(table[:, 3].all())
+        )
+    return found
+
+
+def _places(values: Sequence[Hashable], known: Sequence[Hashable]) -> np.ndarray:
     place = {value: number for number, value in enumerate(known)}
     return np.fromiter(map(place.__getitem__, values), int, len(values))
 
 
 def _columns(rows: QuerySet[Any], *fields: str) -> list[list[Any]]:
-    """The driver's own values, since the ORM's conversion of each row would take as long as the query."""
-    with connection.cursor() as cursor:
-        cursor.execute(*rows.values_list(*fields).query.sql_with_params())
-        fetched = cursor.fetchall()
+    fetched = list(rows.values_list(*fields))
     return [[row[place] for row in fetched] for place in range(len(fields))]

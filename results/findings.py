@@ -1,22 +1,39 @@
 """Everything that a study shows, each part computed when it is first asked for."""
 
+import hashlib
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from django.http import QueryDict
 
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Study
-from annotate.progress import study_tallies
+from annotate.progress import batch_tallies
 from results import annotators, rates, typology, wording
 from results.answers import NO_GROUP, Answers, load_answers
+from results.figures import (
+    Agreement,
+    AnnotatorFigures,
+    ArmFigures,
+    Counts,
+    Difference,
+    ExcludedPerson,
+    Finding,
+    GroupFigures,
+    Sensitivity,
+    ShownRates,
+    StudyFigures,
+    Typology,
+    plain,
+)
+from results.models import Exclusion
+from results.sensitivity import leave_one_out
 from wherefrom.errors import Refusal
-from wherefrom.stats.intervals import RESAMPLES
 
 MAX_STUDIES = 10
 # Each group repeats every figure. The smaller ones of a long list can be asked for one at a time.
@@ -27,6 +44,7 @@ MAX_GROUPS = 20
 class Scope:
     """Whose judgments count, and whether pages, tables and charts count each one or each item's majority."""
 
+    # A what-if, on top of the study's stored exclusions.
     without: Sequence[str] = ()
     group: str = ""
     by_majority: bool = False
@@ -44,6 +62,7 @@ class Findings:
     scope: Scope
     answers: Answers
     codings: typology.Codings
+    excluded: list[ExcludedPerson]
     # People are numbered for readers outside the team.
     anonymous: bool = False
 
@@ -52,32 +71,48 @@ class Findings:
         return SUPPORT_LABELS[self.study.task]
 
     @cached_property
-    def arms(self) -> dict[str, dict[str, Any]]:
-        ids = self.answers.item_ids
-        return {
-            name: {
-                **rates.arm_figures(self.answers, name, self.study.seed),
-                **typology.typology(self._marks[pk] for pk in self._marks.keys() & ids[items].tolist()),
-            }
-            for name, items in self.answers.arms.items()
-        }
+    def arms(self) -> dict[str, ArmFigures]:
+        def figures(name: str) -> ArmFigures:
+            other = rates.ArmVotes(self.answers, name, by_majority=not self.scope.by_majority)
+            each, voted = sorted([self._votes[name], other], key=lambda votes: votes.by_majority)
+            return rates.arm_figures(each, voted, self.kinds[name])
+
+        return {name: figures(name) for name in self.answers.arms}
 
     @cached_property
-    def differences(self) -> list[dict[str, Any]]:
-        found = rates.differences(self.answers, self.study.seed, by_majority=self.scope.by_majority)
-        return [{**each, "sentence": wording.difference(each, self.labels)} for each in found]
+    def shown(self) -> dict[str, ShownRates]:
+        """Each arm's rates in the unit that the scope asks for."""
+        return {name: votes.shown() for name, votes in self._votes.items()}
 
     @cached_property
-    def agreement(self) -> dict[str, Any]:
+    def differences(self) -> list[Difference]:
+        found = rates.differences(self._votes.values(), self.answers.labels[0])
+        return [replace(each, sentence=wording.difference(each, self.labels)) for each in found]
+
+    @cached_property
+    def sensitivity(self) -> Sensitivity:
+        return leave_one_out(self.answers, self.differences, by_majority=self.scope.by_majority)
+
+    @cached_property
+    def agreement(self) -> Agreement:
         return annotators.agreement(self.answers)
 
     @cached_property
-    def annotators(self) -> list[dict[str, Any]]:
+    def annotators(self) -> list[AnnotatorFigures]:
         return annotators.annotators(self.answers, self.labels)
 
     @cached_property
-    def refutations(self) -> dict[str, Any]:
+    def refutations(self) -> Typology:
         return typology.typology(self._marks.values())
+
+    @cached_property
+    def kinds(self) -> dict[str, Typology]:
+        """Each arm's refutations."""
+        ids, marks = self.answers.item_ids, self._marks
+        return {
+            name: typology.typology(marks[pk] for pk in ids[items].tolist() if pk in marks)
+            for name, items in self.answers.arms.items()
+        }
 
     @cached_property
     def groups(self) -> dict[str, "Findings"]:
@@ -85,6 +120,8 @@ class Findings:
         names = sorted(self.answers.groups[group] for group, _ in largest)
         if names == [NO_GROUP]:
             return {}
+        if len(names) == 1:
+            return {names[0]: self}
         return {
             name: replace(self, scope=replace(self.scope, group=name), answers=self.answers.of_group(name))
             for name in names
@@ -96,39 +133,62 @@ class Findings:
         return self.groups if len(self.groups) > 1 else {}
 
     @cached_property
-    def counts(self) -> dict[str, int]:
-        return {
-            "judgments": len(self.answers),
-            "items": int(self.answers.refute.any(axis=1).sum()),
-            "people": len(np.unique(self.answers.rows["person"])),
-        }
+    def counts(self) -> Counts:
+        return Counts(len(self.answers), int(np.count_nonzero(self.answers.sizes)), len(self._judges))
 
     @cached_property
     def outstanding(self) -> int:
-        return study_tallies([self.study])[self.study.pk].left
+        """The answers still to come from people who count."""
+        batches = self.study.batches.exclude(annotator__username__in=[each.name for each in self.excluded])
+        return sum(tally.left for tally in batch_tallies(batches).values())
 
     @cached_property
-    def verdict(self) -> wording.Verdict:
-        arms = {name: self.counted(arm) for name, arm in self.arms.items() if arm["judgments"]}
-        return wording.verdict(arms, self.differences, self.labels)
+    def finding(self) -> Finding:
+        arms = {name: arm for name, arm in self.shown.items() if arm.n}
+        headline = wording.headline(arms, self.differences, self.labels)
+        details = wording.details(arms, self.differences, self.labels)
+        if arms and self.counts_uncited:
+            details.append(f"{wording.cited_shares(arms)} {wording.UNCITED}")
+        elif arms and not self.answers.covers_all_statements:
+            headline = f"On commonly cited statements only: {headline}"
+            details.append(wording.cited_shares(arms))
+        return Finding(headline, details, self._cautions())
+
+    @property
+    def counts_uncited(self) -> bool:
+        """Whether the rates shown take in statements that have no citation."""
+        shares = (cited.share.value for cited in self.answers.cited.values())
+        return self.answers.covers_all_statements and any(share < 1 for share in shares)
 
     @property
     def caveats(self) -> list[str]:
         """What a table or chart has to say about itself once it has left the page."""
         notes = [wording.SIMULATED] if self.study.simulated else []
+        if not self.answers.covers_all_statements:
+            notes.append(wording.CITED_ONLY)
         if self.scope.group:
             notes.append(f"Only the group {self.scope.group}.")
         elif len(self.answers.groups) > MAX_GROUPS:
             notes.append(f"Figures by group cover the {MAX_GROUPS} largest groups.")
-        if self.scope.without:
-            notes.append(f"Without {', '.join(map(self.name_of, self.scope.without))}.")
+        if left_out := sorted({*self.scope.without, *(person.name for person in self.excluded)}):
+            notes.append(f"Without {', '.join(map(self.name_of, left_out))}.")
         return notes
 
-    def counted(self, arm: dict[str, Any]) -> dict[str, Any]:
-        """An arm's rates in the unit that the scope asks for, with their denominator as `n`."""
-        if self.scope.by_majority:
-            return {**arm, **arm["majority"], "n": arm["items"]}
-        return {**arm, "n": arm["judgments"]}
+    @property
+    def exclusions(self) -> list[str]:
+        """Who is excluded and why."""
+        return [
+            f"{self.name_of(each.name)} is excluded: {self._unnamed(each.reason)}" for each in self.excluded
+        ]
+
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever a chart would."""
+        rest = len(self.answers.arms), sorted(self.codings.items()), self.caveats
+        shares = [cited.share.value for cited in self.answers.cited.values()]
+        return hashlib.blake2b(
+            self.answers.rows.tobytes() + repr((rest, shares)).encode(), digest_size=6
+        ).hexdigest()
 
     def anonymised(self) -> "Findings":
         return replace(self, anonymous=True)
@@ -136,28 +196,77 @@ class Findings:
     def name_of(self, person: str) -> str:
         return f"Annotator {bisect_left(self.answers.people, person) + 1}" if self.anonymous else person
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "study": self.study.name,
-            "task": self.study.task,
-            "state": self.study.state,
-            "simulated": self.study.simulated,
-            "notes": self.caveats,
-            "finding": " ".join([self.verdict.headline, *self.verdict.details]),
-            "seed": self.study.seed,
-            "resamples": RESAMPLES,
-            "without": list(self.scope.without),
-            "group": self.scope.group or None,
-            "differences_by": "majority" if self.scope.by_majority else "judgment",
-            "outstanding": self.outstanding,
-            **self._figures(),
-            "groups": {name: group._figures() for name, group in self.groups.items()},
-            "annotators": self.annotators,
-        }
+    def figures(self) -> StudyFigures:
+        return StudyFigures(
+            study=self.study.name,
+            task=self.study.task,
+            state=self.study.state,
+            simulated=self.study.simulated,
+            notes=self.caveats,
+            finding=" ".join(self.finding.sentences),
+            seed=self.study.seed,
+            resamples=0,
+            excluded=self.excluded,
+            without=list(self.scope.without),
+            group=self.scope.group or None,
+            differences_by="majority" if self.scope.by_majority else "judgment",
+            outstanding=self.outstanding,
+            sensitivity=self.sensitivity,
+            **vars(self._group_figures()),
+            groups={name: group._group_figures() for name, group in self.groups.items()},
+            annotators=self.annotators,
+        )
 
-    def _figures(self) -> dict[str, Any]:
-        parts = {"arms": self.arms, "differences": self.differences, "agreement": self.agreement}
-        return {**self.counts, **parts, **self.refutations}
+    def as_json(self) -> object:
+        return plain(self.figures())
+
+    def _group_figures(self) -> GroupFigures:
+        return GroupFigures(
+            **vars(self.counts),
+            **vars(self.refutations),
+            arms=self.arms,
+            differences=self.differences,
+            agreement=self.agreement,
+        )
+
+    def _cautions(self) -> list[str]:
+        cautions = []
+        if decisive := [self.name_of(name) for name in self.sensitivity.decisive]:
+            cautions.append(f"Leaving out {wording.listed(decisive, 'or')} would change this finding.")
+        if 0 < self.sensitivity.tried < self.counts.people:
+            cautions.append(
+                f"Only the {self.sensitivity.tried} busiest annotators were left out in turn to test it."
+            )
+        if seeing := [self.name_of(name) for name in self._judges if name in self.answers.coordinators]:
+            role = "is a coordinator" if len(seeing) == 1 else "are coordinators"
+            cautions.append(
+                f"{wording.listed(seeing)} {role}, and could see each item's arm: "
+                "those judgments are not blind."
+            )
+        return cautions
+
+    def _unnamed(self, text: str) -> str:
+        if not self.anonymous:
+            return text
+        names = sorted(self.answers.people, key=len, reverse=True)
+        pattern = "|".join(f"({re.escape(name)})" for name in names)
+        return re.sub(
+            rf"(?<!\w)(?:{pattern})(?!\w)",
+            lambda found: self.name_of(names[(found.lastindex or 1) - 1]),
+            text,
+            flags=re.IGNORECASE,
+        )
+
+    @cached_property
+    def _judges(self) -> list[str]:
+        return [self.answers.people[person] for person in np.unique(self.answers.rows["person"])]
+
+    @cached_property
+    def _votes(self) -> dict[str, rates.ArmVotes]:
+        by_majority = self.scope.by_majority
+        return {
+            name: rates.ArmVotes(self.answers, name, by_majority=by_majority) for name in self.answers.arms
+        }
 
     @cached_property
     def _marks(self) -> dict[int, set[str]]:
@@ -172,8 +281,11 @@ def side_by_side(studies: Sequence[Study], scope: Scope) -> list[Findings]:
 
 def find_results(study: Study, scope: Scope | None = None) -> Findings:
     scope, answers = scope or Scope(), load_answers(study)
-    if scope.without:
-        answers = answers.without(scope.without)
+    stored = Exclusion.objects.filter(study=study).order_by("person__username")
+    rows = stored.values_list("person__username", "reason")
+    excluded = [ExcludedPerson(name, reason) for name, reason in rows if name in answers.people]
+    if left_out := {*scope.without, *(person.name for person in excluded)}:
+        answers = answers.without(left_out)
     if scope.group:
         answers = answers.of_group(scope.group)
-    return Findings(study, scope, answers, typology.load_codings(study))
+    return Findings(study, scope, answers, typology.load_codings(study), excluded)

@@ -39,7 +39,8 @@ class Exclusion(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
     person = models.ForeignKey(User, models.CASCADE, related_name="+")
     reason = models.TextField()
-    excluded_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # None if a command did it.
+    excluded_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     excluded_at = models.DateTimeField(auto_now=True)
 
     class Meta:
@@ -49,9 +50,12 @@ class Exclusion(models.Model):
         return f"{self.person} in the study {self.study}"
 
 
-def counted_judgments(study: Study) -> models.QuerySet[Judgment]:
-    """Current answers to real items, by people who are not excluded."""
-    current = Judgment.objects.filter(
-        assignment__study=study, status=Judgment.Status.CURRENT, assignment__item__expected_support=""
+def counted_judgments(study: Study | None = None) -> models.QuerySet[Judgment]:
+    """Current answers to real items, by people who are not excluded from their study."""
+    excluded = Exclusion.objects.filter(
+        study=models.OuterRef("assignment__study"), person=models.OuterRef("assignment__annotator")
     )
-    return current.exclude(assignment__annotator__in=Exclusion.objects.filter(study=study).values("person"))
+    counted = Judgment.objects.filter(
+        ~models.Exists(excluded), status=Judgment.Status.CURRENT, assignment__item__expected_support=""
+    )
+    return counted.filter(assignment__study=study) if study else counted

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from django.shortcuts import get_object_or_404
 
 from annotate.models import Item, Judgment, Study
-from results.adjudication import disagreements
-from results.answers import load_answers
-from results.models import Adjudication, counted_judgments
+from results.adjudication import disagreements, standing_decisions, stands
+from results.findings import Findings
+from results.models import Adjudication, Coding, counted_judgments
 
 
 @dataclass(frozen=True)
@@ -27,67 +26,98 @@ class Queue:
         return next((pk for pk in self.items[start:] + self.items[:start] if pk in self.waiting), None)
 
 
-def coding_queue(study: Study) -> Queue:
-    marked = counted_judgments(study).filter(refute=True)
-    rows = list(marked.values_list("assignment__item", "assignment__coding__codes"))
-    return Queue(sorted({pk for pk, _ in rows}), {pk for pk, codes in rows if not codes})
+@dataclass(frozen=True)
+class CaseCoding:
+    codes: list[str]
+    tags: list[str]
+    evals: list[int]
+    note: str
 
 
-def adjudication_queue(study: Study) -> Queue:
-    items = disagreements(load_answers(study))
-    decided = Adjudication.objects.filter(item__study=study).values_list("item", flat=True)
-    return Queue(items, set(items) - set(decided))
+@dataclass(frozen=True)
+class CaseAnswer:
+    annotator: str
+    group: str
+    support: str
+    refute: bool | None
+    refuting: list[int]
+    comment: str
+    coding: CaseCoding | None
+    # Codes given to an earlier revision of the answer.
+    lapsed_coding: CaseCoding | None
+
+
+@dataclass(frozen=True)
+class CaseDecision:
+    support: str
+    refute: bool
+    note: str
+    decided_by: str
+
+
+@dataclass(frozen=True)
+class Case:
+    """An item with its answers, codes and decision. Arms are left out, so as to sway no one."""
+
+    id: int
+    item: str
+    summary: str
+    evals: list[str]
+    context_before: str
+    context_after: str
+    answers: list[CaseAnswer]
+    decision: CaseDecision | None
+    # One made before an answer changed or arrived.
+    lapsed_decision: CaseDecision | None
+
+
+def coding_queue(findings: Findings) -> Queue:
+    marked = findings.answers.refutations()
+    waiting = {pk for pk, name in marked if (pk, name) not in findings.codings}
+    return Queue(sorted({pk for pk, _ in marked}), waiting)
+
+
+def adjudication_queue(findings: Findings) -> Queue:
+    """An item that was ever decided stays listed though people now agree, to be confirmed or withdrawn."""
+    decided = Adjudication.objects.filter(item__study=findings.study).order_by("item")
+    items = list(dict.fromkeys([*disagreements(findings.answers), *decided.values_list("item", flat=True)]))
+    return Queue(items, set(items) - standing_decisions(findings.study).keys())
 
 
 def item_to_work_on(study: str, pk: int) -> Item:
     return get_object_or_404(get_object_or_404(Study, name=study).items, pk=pk, expected_support="")
 
 
-def cases(ids: Sequence[int]) -> list[dict[str, Any]]:
-    """Items with everyone's answers, codes and the decision. Arms are left out, so as to sway no one."""
+def cases(ids: Sequence[int]) -> list[Case]:
     items = Item.objects.select_related("adjudication__decided_by").in_bulk(ids)
-    answers: dict[int, list[dict[str, Any]]] = {pk: [] for pk in ids}
-    current = Judgment.objects.filter(assignment__item__in=ids, status=Judgment.Status.CURRENT)
-    related = current.select_related("assignment__annotator", "assignment__batch", "assignment__coding")
+    judgments: dict[int, list[Judgment]] = {pk: [] for pk in ids}
+    counted = counted_judgments().filter(assignment__item__in=ids)
+    related = counted.select_related("assignment__annotator", "assignment__batch", "assignment__coding")
     for judgment in related.order_by("assignment__annotator__username"):
-        answers[judgment.assignment.item_id].append(_answer(judgment))
-    return [_case(items[pk], answers[pk]) for pk in ids]
+        judgments[judgment.assignment.item_id].append(judgment)
+    return [_case(items[pk], judgments[pk]) for pk in ids]
 
 
-def _case(item: Item, answers: list[dict[str, Any]]) -> dict[str, Any]:
-    decision = getattr(item, "adjudication", None)
-    return {
-        "id": item.pk,
-        "item": item.key,
-        "summary": item.summary,
-        "evals": item.evals,
-        "context_before": item.context_before,
-        "context_after": item.context_after,
-        "answers": answers,
-        "decision": decision
-        and {
-            "support": decision.support,
-            "refute": decision.refute,
-            "note": decision.note,
-            "decided_by": decision.decided_by.username,
-        },
-    }
+def _case(item: Item, judgments: list[Judgment]) -> Case:
+    decision = lapsed = None
+    if stored := getattr(item, "adjudication", None):
+        decision = CaseDecision(stored.support, stored.refute, stored.note, stored.decided_by.username)
+        if not stands(stored, [judgment.pk for judgment in judgments]):
+            decision, lapsed = None, decision
+    texts = item.summary, item.evals, item.context_before, item.context_after
+    return Case(item.pk, item.key, *texts, list(map(_answer, judgments)), decision, lapsed)
 
 
-def _answer(judgment: Judgment) -> dict[str, Any]:
-    coding = getattr(judgment.assignment, "coding", None) if judgment.refute else None
-    return {
-        "annotator": judgment.assignment.annotator.username,
-        "group": judgment.assignment.batch.group,
-        "support": judgment.support,
-        "refute": judgment.refute,
-        "refuting": list(map(int, judgment.refuting.split())),
-        "comment": judgment.comment,
-        "coding": coding
-        and {
-            "codes": coding.codes.split(),
-            "tags": coding.tags.split(),
-            "evals": list(map(int, coding.evals.split())),
-            "note": coding.note,
-        },
-    }
+def _answer(judgment: Judgment) -> CaseAnswer:
+    assignment, coding, lapsed = judgment.assignment, None, None
+    stored: Coding | None = getattr(assignment, "coding", None)
+    if stored and judgment.refute:
+        coding = CaseCoding(stored.codes.split(), stored.tags.split(), _numbers(stored.evals), stored.note)
+        if stored.revision != judgment.revision:
+            coding, lapsed = None, coding
+    given = judgment.support, judgment.refute, _numbers(judgment.refuting), judgment.comment
+    return CaseAnswer(assignment.annotator.username, assignment.batch.group, *given, coding, lapsed)
+
+
+def _numbers(text: str) -> list[int]:
+    return list(map(int, text.split()))

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 from annotate.models import Study
 from results.answers import Answers
 from results.coding import CATEGORIES, CODES, TAGS, codings_in_force
+from results.figures import Typology
 
 # Codes and tags, by item id and annotator name.
 Codings = dict[tuple[int, str], tuple[str, str]]
@@ -30,12 +30,7 @@ def refuted_items(answers: Answers, codings: Codings) -> dict[int, set[str]]:
     return dict(items)
 
 
-def typology(items: Iterable[set[str]]) -> dict[str, Any]:
+def typology(items: Iterable[set[str]]) -> Typology:
     counts = Counter(mark for marks in items for mark in marks)
-    return {
-        "refuted_items": counts["refuted"],
-        "uncoded_items": counts["uncoded"],
-        "typology": {category: counts[category] for category in CATEGORIES},
-        "codes": {code: counts[code] for code in CODES},
-        "tags": {tag: counts[tag] for tag in TAGS},
-    }
+    tallies = ({name: counts[name] for name in names} for names in (CATEGORIES, CODES, TAGS))
+    return Typology(counts["refuted"], counts["uncoded"], *tallies)

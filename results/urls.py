@@ -9,6 +9,7 @@ urlpatterns = [
     re_path(rf"^results/{FILE}", pages.download, name="comparison-file"),
     path("results/<str:name>/", pages.findings, name="study-results"),
     path("results/<str:name>/annotators/", pages.annotators, name="study-annotators"),
+    path("results/<str:name>/exclusions/", pages.exclusions, name="study-exclusions"),
     path("results/<str:name>/methods/", pages.methods_and_downloads, name="study-methods"),
     path("results/<str:name>/refutations/", queues.refutations, name="study-refutations"),
     path("results/<str:name>/refutations/<int:pk>/", queues.code, name="study-refutation"),

@@ -1,14 +1,26 @@
-"""Figures in plain words."""
+"""Figures in plain words. Each kind of number is rounded here and nowhere else."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from results.figures import Coefficients, Difference, Rate, ShownRates
 
 SIMULATED = "Simulated judgments: no person gave these answers."
+UNCITED = "Support is over all statements: one without a citation counts as No support."
+CITED_ONLY = (
+    "This study drew only statements that every arm of a system cites. Its rates hold for those alone, "
+    "and cannot say which arm is better supported over all statements."
+)
 UNDEFINED = "–"
+MAX_STATED = 8
+MAX_NAMED = 5
 
 
-class Verdict(NamedTuple):
-    headline: str
-    details: list[str]
+class Claim(NamedTuple):
+    measure: str
+    higher: str
+    # None for every other arm.
+    lower: str | None
 
 
 def percent(rate: float | None) -> str:
@@ -23,77 +35,120 @@ def coefficient(value: float | None) -> str:
     return UNDEFINED if value is None else f"{value:z.3f}".replace("-", "−")
 
 
-def span(rate: dict[str, Any]) -> str:
-    return UNDEFINED if rate["rate"] is None else f"{100 * rate['low']:.1f}–{100 * rate['high']:.1f}%"
+def span(rate: Rate) -> str:
+    return UNDEFINED if rate.rate is None else f"{percent(rate.low).rstrip('%')}–{percent(rate.high)}"
 
 
-def measure_name(measure: str, labels: dict[str, str]) -> str:
+def measure_name(measure: str, labels: Mapping[str, str]) -> str:
     return labels.get(measure, "Refutation")
 
 
-def difference(found: dict[str, Any], labels: dict[str, str]) -> str:
-    measure = measure_name(found["measure"], labels).lower()
-    arms = [(found["first"], found["first_rate"]), (found["second"], found["second_rate"])]
-    low, high = found["low"], found["high"]
-    if found["difference"] < 0:
-        arms, low, high = arms[::-1], -high, -low
-    (higher, top), (lower, bottom) = arms
+def listed(names: Sequence[str], conjunction: str = "and") -> str:
+    if len(names) > MAX_NAMED + 1:
+        names = [*names[:MAX_NAMED], f"{len(names) - MAX_NAMED:,} others"]
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def difference(found: Difference, labels: Mapping[str, str]) -> str:
+    measure = measure_name(found.measure, labels).lower()
+    (higher, lower), (bottom, top) = found.ranked, sorted([found.first_rate, found.second_rate])
+    low, high = (found.low, found.high) if found.difference >= 0 else (-found.high, -found.low)
     rates = f"{percent(top)} for {higher} against {percent(bottom)} for {lower}"
-    gap = f"a gap of {100 * (top - bottom):.1f} points (95% interval {points(low)} to {points(high)})"
-    if found["shown"]:
+    size = points(abs(found.difference)).lstrip("+")
+    gap = f"a gap of {size} points (95% interval {points(low)} to {points(high)})"
+    if found.shown:
         return f"The study shows a difference in {measure}: {rates}, {gap}."
-    sought = found["gap_to_detect"]
-    target = "a gap of this size" if sought == abs(found["difference"]) else f"a {100 * sought:g}-point gap"
+    sought = found.gap_to_detect or 0
+    target = "a gap of this size" if sought == abs(found.difference) else f"a {100 * sought:g}-point gap"
     return (
         f"The study does not show a difference in {measure}: {rates}, {gap}. "
-        f"It would take about {found['items_needed']:,} items in each arm to detect {target}."
+        f"It would take about {found.items_needed:,} items in each arm to detect {target}."
     )
 
 
-def verdict(
-    arms: dict[str, dict[str, Any]], differences: list[dict[str, Any]], labels: dict[str, str]
-) -> Verdict:
-    """What to say first, about the only arm or about the two best supported."""
+def leading(differences: Sequence[Difference]) -> Claim | None:
+    """What the headline says."""
+    top = differences[0]
+    leader = [each for each in differences if (each.first, each.measure) == (top.first, top.measure)]
+    if len(leader) > 1 and all(each.shown for each in leader):
+        return Claim(top.measure, top.first, None)
+    return next((Claim(each.measure, *each.ranked) for each in _shown(differences)), None)
+
+
+def headline(
+    arms: Mapping[str, ShownRates], differences: Sequence[Difference], labels: Mapping[str, str]
+) -> str:
+    """`arms` are those that have judgments."""
+    best, measure = next((label, name.lower()) for label, name in labels.items())
     if not arms:
-        return Verdict("No judgments yet.", [])
-    best = next(iter(labels))
-    measure = labels[best].lower()
+        return "No judgments yet."
     if not differences:
         [(name, arm)] = arms.items()
-        support, refute = arm["support"][best], arm["refute"]
-        return Verdict(
-            f"The citations of {name} give {measure} {percent(support['rate'])} of the time.",
-            [
-                f"The 95% interval for {measure} is {span(support)}.",
-                f"They refute the statement {percent(refute['rate'])} of the time ({span(refute)}).",
-            ],
+        return f"The citations of {name} give {measure} {percent(arm.shares[best].rate)} of the time."
+    if claim := leading(differences):
+        does = "refute the statement" if claim.measure == "refute" else f"give {measure}"
+        lower = "any other arm" if claim.lower is None else claim.lower
+        return f"Citations {does} more often for {claim.higher} than for {lower}."
+    between = (
+        f"{differences[0].first} and {differences[0].second}" if len(arms) == 2 else f"its {len(arms)} arms"
+    )
+    return f"The study shows no clear difference between {between}."
+
+
+def details(
+    arms: Mapping[str, ShownRates], differences: Sequence[Difference], labels: Mapping[str, str]
+) -> list[str]:
+    """Every difference that the table shows, and how the two best supported arms compare."""
+    if not differences:
+        return [sentence for arm in arms.values() for sentence in _lone_arm(arm, labels)]
+    shown, top = _shown(differences), differences[0]
+    # Neither measure may crowd the other out.
+    on_support, on_refute = (
+        [each for each in shown if (each.measure == "refute") == kind] for kind in (False, True)
+    )
+    stated = (
+        shown if len(shown) <= MAX_STATED else on_support[: MAX_STATED // 2] + on_refute[: MAX_STATED // 2]
+    )
+    sentences = [each.sentence for each in stated]
+    if unstated := len(shown) - len(stated):
+        sentences.append(f"The table of differences shows {unstated:,} more.")
+    closest = (each for each in differences[:2] if (each.first, each.second) == (top.first, top.second))
+    sentences += [each.sentence for each in closest if not each.shown]
+    if top.comparisons > 1:
+        sentences.append(
+            f"These intervals allow for the {top.comparisons:,} comparisons among {len(arms)} arms."
         )
-    support, refute = differences[:2]
-    first, second = support["first"], support["second"]
-    against_leader = [d for d in differences if d["first"] == first and d["measure"] == best]
-    if len(arms) > 2 and all(each["shown"] for each in against_leader):
-        headline = f"Citations give {measure} more often for {first} than for any other arm."
-    elif support["shown"]:
-        headline = f"Citations give {measure} more often for {first} than for {second}."
-    elif beaten := [each for each in against_leader if each["shown"]]:
-        headline = f"Citations give {measure} more often for {first} than for {beaten[0]['second']}."
-        return Verdict(headline, [beaten[0]["sentence"], support["sentence"]])
-    elif refute["shown"]:
-        more, fewer = (first, second) if refute["difference"] > 0 else (second, first)
-        headline = f"Citations refute the statement more often for {more} than for {fewer}."
-    else:
-        headline = f"The study shows no clear difference between {first} and {second}."
-    return Verdict(headline, [support["sentence"], refute["sentence"]])
+    return sentences
 
 
-def reliability(figures: dict[str, Any]) -> str:
+def cited_shares(arms: Mapping[str, ShownRates]) -> str:
+    shares = sorted((arm.cited_share, name) for name, arm in arms.items() if arm.cited_share is not None)
+    return (
+        f"Statements with a citation: {listed([f'{percent(share)} for {name}' for share, name in shares])}."
+    )
+
+
+def _shown(differences: Sequence[Difference]) -> list[Difference]:
+    return sorted((each for each in differences if each.shown), key=lambda each: each.measure == "refute")
+
+
+def _lone_arm(arm: ShownRates, labels: Mapping[str, str]) -> list[str]:
+    best, name = next(iter(labels.items()))
+    refuting = f"They refute the statement {percent(arm.refute.rate)} of the time ({span(arm.refute)})."
+    return [
+        f"The 95% interval for {name.lower()} is {span(arm.shares[best])}.",
+        "Nobody was asked about refutation." if arm.refute.rate is None else refuting,
+    ]
+
+
+def reliability(figures: Coefficients) -> str:
     """Krippendorff's own thresholds for alpha."""
-    if figures["undefined"]:
-        return f"Undefined. {figures['undefined']}"
-    if figures["alpha"] >= 0.8:
+    if figures.alpha is None or figures.ac1 is None:
+        return f"Undefined. {figures.undefined}"
+    if figures.alpha >= 0.8:
         return "High: single answers can be relied on."
-    if figures["alpha"] >= 0.667:
+    if figures.alpha >= 0.667:
         return "Moderate: single answers support tentative conclusions."
-    if figures["ac1"] >= 0.8:
+    if figures.ac1 >= 0.8:
         return "People mostly give the common answer, but differ on when the rarer ones apply."
     return "Low: people often read the same item differently, so trust rates more than single answers."

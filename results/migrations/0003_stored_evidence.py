@@ -1,11 +1,13 @@
 """Ties stored codes and decisions to the answers that they were made on."""
 
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
 from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
 
-def tie(apps, schema_editor):
+def tie(apps: StateApps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     current = apps.get_model("annotate", "Judgment").objects.filter(status="current")
     codings = apps.get_model("results", "Coding").objects
     # Codes carry no time, so they are taken to be about the answer that stands.

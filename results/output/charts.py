@@ -5,7 +5,7 @@ import textwrap
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -16,9 +16,12 @@ from matplotlib.ticker import MaxNLocator
 
 from results import wording
 from results.coding import CATEGORIES
+from results.figures import ShownRates
 from results.findings import Findings
 from results.output.formats import one_line
 from results.output.tables import Studies, caveats_of, labels_of
+
+T = TypeVar("T")
 
 
 class Theme(NamedTuple):
@@ -63,10 +66,15 @@ class Canvas:
         self.figure = Figure(facecolor=theme.surface)
 
     def lay_out(
-        self, rows: Sequence[tuple[str, Any]], width: float, legend: dict[str, str], *, pitch: float = 0.68
-    ) -> tuple[Axes, list[Any]]:
+        self,
+        rows: Sequence[tuple[str, T]],
+        width: float,
+        legend: dict[str, str],
+        *notes: str,
+        pitch: float = 0.68,
+    ) -> tuple[Axes, list[T]]:
         """Sizes are in inches. Row i is centred on y = i, and its name stands above it."""
-        notes = caveats_of(self.studies) + [f"The first {MAX_ROWS} rows."] * (len(rows) > MAX_ROWS)
+        notes += (*caveats_of(self.studies), *[f"The first {MAX_ROWS} rows."] * (len(rows) > MAX_ROWS))
         lines = textwrap.wrap(one_line(" ".join(notes)), int(width * 13), max_lines=40)
         rows = rows[:MAX_ROWS]
         top, bottom = 0.36, 0.26 + 0.2 * len(lines) + 0.06 * bool(lines)
@@ -94,15 +102,18 @@ class Canvas:
     def name(self, findings: Findings, *parts: str) -> str:
         return " · ".join([findings.study.name, *parts] if len(self.studies) > 1 else parts)
 
-    def arms(self, *, by_group: bool = False) -> Iterator[tuple[str, dict[str, Any]]]:
+    def arms(self, *, by_group: bool = False) -> Iterator[tuple[str, ShownRates]]:
         for findings in self.studies:
             parts = (
                 {(name,): group for name, group in findings.groups.items()} if by_group else {(): findings}
             )
             for arm in findings.answers.arms:
                 for group, part in parts.items():
-                    if part.arms[arm]["judgments"]:
-                        yield self.name(findings, arm, *group), part.counted(part.arms[arm])
+                    if part.shown[arm].n:
+                        yield self.name(findings, arm, *group), part.shown[arm]
+
+    def basis(self) -> list[str]:
+        return [wording.UNCITED] * any(findings.counts_uncited for findings in self.studies)
 
     def grid(self, axes: Axes) -> None:
         axes.grid(axis="x", color=self.theme.line)
@@ -134,11 +145,13 @@ def _stacked(canvas: Canvas, *, by_group: bool = False) -> None:
     if by_majority := canvas.studies[0].scope.by_majority:
         labels["no_majority"] = "No majority"
     legend = {name: colours[label] for label, name in labels.items()}
-    axes, arms = canvas.lay_out(list(canvas.arms(by_group=by_group)), WIDE, legend, pitch=0.78)
+    axes, arms = canvas.lay_out(
+        list(canvas.arms(by_group=by_group)), WIDE, legend, *canvas.basis(), pitch=0.78
+    )
     for place, arm in enumerate(arms):
-        left, shares = 0.0, {**arm["support"], "no_majority": arm.get("no_majority")}
+        left = 0.0
         for label in labels:
-            if not (share := shares.get(label)) or not (rate := share["rate"]):
+            if not (share := arm.shares.get(label)) or not (rate := share.rate):
                 continue
             axes.barh(
                 place, rate, 0.5, left, color=colours[label], edgecolor=canvas.theme.surface, linewidth=1.5
@@ -147,17 +160,19 @@ def _stacked(canvas: Canvas, *, by_group: bool = False) -> None:
                 ink = "#ffffff" if colours[label] == BLUE else "#101415"
                 axes.text(left + rate / 2, place, wording.percent(rate), ha="center", va="center", color=ink)
             left += rate
-        canvas.aside(axes, place, f"{arm['n']:,} {'items, by majority' if by_majority else 'judgments'}")
+        cited = "" if arm.cited_share is None else f"{wording.percent(arm.cited_share)} cited · "
+        canvas.aside(axes, place, f"{cited}{arm.n:,} {'items, by majority' if by_majority else 'judgments'}")
     axes.set(xlim=(0, 1), xticks=[])
 
 
 def _refute(canvas: Canvas) -> None:
     axes, arms = canvas.lay_out(list(canvas.arms()), HALF, {"Refutation rate, with 95% interval": VERMILION})
     for place, arm in enumerate(arms):
-        rate = arm["refute"]
-        canvas.whisker(axes, place, rate["rate"], rate["low"], rate["high"], VERMILION)
-        canvas.aside(axes, place, wording.percent(rate["rate"]))
-    axes.set_xlim(0, min(1.15 * max((arm["refute"]["high"] for arm in arms), default=1), 1))
+        rate, low, high = arm.refute.rate, arm.refute.low, arm.refute.high
+        if rate is not None and low is not None and high is not None:
+            canvas.whisker(axes, place, rate, low, high, VERMILION)
+        canvas.aside(axes, place, "Not asked" if rate is None else wording.percent(rate))
+    axes.set_xlim(0, min(1.15 * max((arm.refute.high for arm in arms if arm.refute.high), default=1), 1))
     axes.xaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%" if rate else "0")
     canvas.grid(axes)
 
@@ -166,15 +181,15 @@ def _differences(canvas: Canvas) -> None:
     rows = []
     for findings in canvas.studies:
         for each in findings.differences:
-            measure = wording.measure_name(each["measure"], findings.labels)
-            rows.append((canvas.name(findings, f"{measure}: {each['first']} minus {each['second']}"), each))
+            measure = wording.measure_name(each.measure, findings.labels)
+            rows.append((canvas.name(findings, f"{measure}: {each.first} minus {each.second}"), each))
     legend = {"The study shows a difference": BLUE, "Could be chance": canvas.theme.muted}
-    axes, found = canvas.lay_out(rows, WIDE, legend)
+    axes, found = canvas.lay_out(rows, WIDE, legend, *canvas.basis())
     for place, each in enumerate(found):
-        ends = each["difference"], each["low"], each["high"]
-        canvas.whisker(axes, place, *ends, BLUE if each["shown"] else canvas.theme.muted)
+        ends = each.difference, each.low, each.high
+        canvas.whisker(axes, place, *ends, BLUE if each.shown else canvas.theme.muted)
         canvas.aside(axes, place, "{} points ({} to {})".format(*map(wording.points, ends)))
-    reach = 1.15 * max((max(-each["low"], each["high"]) for each in found), default=1)
+    reach = 1.15 * max((max(-each.low, each.high) for each in found), default=1)
     axes.set_xlim(-reach, reach)
     axes.axvline(0, color=canvas.theme.muted, linewidth=1, zorder=1)
     axes.xaxis.set_major_formatter(lambda gap, _: f"{100 * gap:+g}".replace("-", "−") if gap else "no gap")
@@ -183,14 +198,20 @@ def _differences(canvas: Canvas) -> None:
 
 def _typology(canvas: Canvas) -> None:
     legend = {name: COLOURS[category] for category, name in CATEGORIES.items()}
-    axes, arms = canvas.lay_out(list(canvas.arms()), HALF, legend, pitch=0.9)
-    uncoded = sum(findings.refutations["uncoded_items"] for findings in canvas.studies)
+    rows = [
+        (canvas.name(findings, arm), kinds)
+        for findings in canvas.studies
+        for arm, kinds in findings.kinds.items()
+        if findings.shown[arm].refute.rate is not None
+    ]
+    axes, arms = canvas.lay_out(rows, HALF, legend, pitch=0.9)
+    uncoded = sum(findings.refutations.uncoded_items for findings in canvas.studies)
     for place, arm in enumerate(arms):
         heights = [place - 0.19, place, place + 0.19]
-        colours = [COLOURS[category] for category in arm["typology"]]
-        bars = axes.barh(heights, list(arm["typology"].values()), 0.16, color=colours)
+        colours = [COLOURS[category] for category in arm.typology]
+        bars = axes.barh(heights, list(arm.typology.values()), 0.16, color=colours)
         axes.bar_label(bars, fmt="{:,.0f}", padding=4, size=9.5)
-    most = max((count for arm in arms for count in arm["typology"].values()), default=0)
+    most = max((count for arm in arms for count in arm.typology.values()), default=0)
     axes.set(xlim=(0, 1.15 * max(most, 1)), xticks=[])
     caption = "Items, once in each category." + f" Not coded yet: {uncoded:,}." * bool(uncoded)
     axes.set_xlabel(caption, size=9, color=canvas.theme.muted, loc="left")

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.contrib.staticfiles import finders
 from django.http import HttpResponse
@@ -75,16 +75,18 @@ def make_file(name: str, studies: Studies, *, theme: str = "light", raw: bool = 
     return File(f"{subject or 'study'}-{name}", CONTENT_TYPES[form], content)
 
 
-def overview(studies: Studies) -> dict[str, Any]:
+def overview(studies: Studies) -> dict[str, object]:
     """What the findings page and the report both show."""
     return {
         "studies": studies,
         "caveats": caveats_of(studies),
         "simulated": any(findings.study.simulated for findings in studies),
         "judged": any(len(findings.answers) for findings in studies),
+        "version": "".join(findings.version for findings in studies),
+        "asked": any(findings.answers.refute.any() for findings in studies),
         "grouped": any(findings.compared_groups for findings in studies),
-        "coded": any(any(findings.refutations["typology"].values()) for findings in studies),
-        "uncoded": sum(findings.refutations["uncoded_items"] for findings in studies),
+        "coded": any(any(findings.refutations.typology.values()) for findings in studies),
+        "uncoded": sum(findings.refutations.uncoded_items for findings in studies),
         "tables": {name: TABLES[name](studies) for name in ("support", "groups", "differences", "agreement")},
     }
 
@@ -98,16 +100,18 @@ def _draw(name: str, studies: Studies, form: str, theme: str = "light") -> bytes
 
 def _report(studies: Studies) -> bytes:
     studies = [findings.anonymised() for findings in studies]
-    context = {**overview(studies), "appendices": []}
+    appendices = []
     for name in ("annotators", "pairs", "typology", "refutations"):
-        context["appendices"].append(table := TABLES[name](studies))
+        appendices.append(table := TABLES[name](studies))
         if len(table.rows) > MAX_REPORT_ROWS:
             table.notes.append(
                 f"The first {MAX_REPORT_ROWS} of {len(table.rows):,} rows. {name}.csv has all."
             )
             del table.rows[MAX_REPORT_ROWS:]
     sheets = (Path(str(finders.find(f"wherefrom/{name}.css"))) for name in ("base", "results"))
-    context |= {
+    context = {
+        **overview(studies),
+        "appendices": appendices,
         "css": "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets),
         "drawn": {name: b64encode(_draw(name, studies, "svg")).decode() for name in CHARTS},
         "methods": [(findings.study, methods(findings)) for findings in studies],

@@ -1,12 +1,16 @@
 """One table, written for a page, a terminal, a spreadsheet or a paper."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from common import exports
 from results import wording
+from results.figures import Share
+
+# A value for each column's name.
+Row = Mapping[str, object]
 
 
 class Cell(NamedTuple):
@@ -31,14 +35,14 @@ COUNT = Kind(lambda count: Cell(f"{count:,}"))
 PERCENT = Kind(lambda rate: Cell(wording.percent(rate)))
 COEFFICIENT = Kind(lambda value: Cell(wording.coefficient(value)))
 SECONDS = Kind(lambda seconds: Cell(f"{seconds:.1f} s"))
-SHARE = Kind(lambda share: Cell(wording.percent(share["rate"]), f"{share['count']:,}"), ("count", "rate"))
+SHARE = Kind(lambda share: Cell(wording.percent(share.rate), f"{share.count:,}"), ("count", "rate"))
 RATE = Kind(
-    lambda rate: Cell(wording.percent(rate["rate"]), f"{rate['count']:,} · {wording.span(rate)}"),
+    lambda rate: Cell(wording.percent(rate.rate), f"{rate.count:,} · {wording.span(rate)}"),
     ("count", "rate", "low", "high"),
 )
 GAP = Kind(
     lambda gap: Cell(
-        wording.points(gap["difference"]), f"{wording.points(gap['low'])} to {wording.points(gap['high'])}"
+        wording.points(gap.difference), f"{wording.points(gap.low)} to {wording.points(gap.high)}"
     ),
     ("difference", "low", "high"),
 )
@@ -49,22 +53,24 @@ class Column(NamedTuple):
     heading: str
     kind: Kind = TEXT
 
-    def cell(self, row: dict[str, Any]) -> Cell:
+    def cell(self, row: Row) -> Cell:
         value = row.get(self.name)
-        if value is None or (isinstance(value, dict) and value.get("rate", 0) is None):
+        if value is None or (isinstance(value, Share) and value.rate is None):
             return Cell(wording.UNDEFINED, numeric=self.kind.numeric)
         return self.kind.show(value)
 
-    def flat(self, row: dict[str, Any]) -> list[Any]:
+    def flat(self, row: Row) -> list[object]:
         value = row.get(self.name)
-        return [value and value[part] for part in self.kind.parts] or [value]
+        if isinstance(value, Share) and value.rate is None:
+            value = None
+        return [value and getattr(value, part) for part in self.kind.parts] or [value]
 
 
 @dataclass
 class Table:
     title: str
     columns: list[Column]
-    rows: list[dict[str, Any]]
+    rows: list[Row]
     notes: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
     # Whether cells hold running text.

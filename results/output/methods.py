@@ -7,10 +7,12 @@ from django.db.models import Count
 from django.template.defaultfilters import pluralize
 
 from annotate.labels import Task
-from annotate.models import Arm, Guideline, Judgment, Study
+from annotate.models import Arm, Guideline, Study
+from results import wording
 from results.findings import Findings
+from results.models import counted_judgments
 from summaries.provenance import describe
-from wherefrom.stats.intervals import POWER, RESAMPLES
+from wherefrom.stats.estimates import POWER
 
 
 class Section(NamedTuple):
@@ -24,9 +26,13 @@ def methods(findings: Findings) -> list[Section]:
     arms = study.arms.select_related("system", "run").order_by("pk")
     return [
         Section("Design", _design(study)),
-        *(_arm(arm, len(findings.answers.arms.get(arm.name, ()))) for arm in arms),
-        Section("Judging", _judging(findings), _guidelines(study)),
-        Section("Statistics", _statistics(study)),
+        *(_arm(arm, findings) for arm in arms),
+        Section(
+            "Judging",
+            _judging(findings),
+            [*(("Left out", each) for each in findings.exclusions), *_guidelines(study)],
+        ),
+        Section("Statistics", _statistics(findings)),
     ]
 
 
@@ -41,21 +47,26 @@ def _design(study: Study) -> str:
         shown = f"up to three ranked source sentences{', the cited ones only' if study.cited_only else ''}"
     task = f"In Task {study.task}, an item shows a summary sentence and {shown}."
     if not study.dataset:
-        return f"{task} The items were imported ready-made, so how they were sampled is not recorded."
+        return (
+            f"{task} The items were imported ready-made, so how they were sampled is not recorded,"
+            " nor whether any statement went without a citation."
+        )
     return (
         f"{task} Summary sentences were drawn from the dataset {study.dataset.name} with seed {study.seed}."
         " An item that several arms yielded was judged once and counts for each."
     )
 
 
-def _arm(arm: Arm, items: int) -> Section:
-    size = _counted(items, "item")
+def _arm(arm: Arm, findings: Findings) -> Section:
+    size = _counted(len(findings.answers.arms.get(arm.name, ())), "item")
     if not (arm.system and arm.run):
         return Section(f"Arm {arm.name}", f"{size}, imported. How they were made is not recorded.")
     text = (
         f"{size}. Summaries come from the system {arm.system.name} ({arm.system.method}),"
         f" and citations from the run {arm.run.name} ({arm.run.method})."
     )
+    if cited := findings.answers.cited.get(arm.name):
+        text += f" {wording.percent(cited.share.value)} of its statements have a citation."
     facts = [(f"Summaries: {label.lower()}", value) for label, value in describe(arm.system)]
     facts += [
         (
@@ -70,16 +81,17 @@ def _arm(arm: Arm, items: int) -> Section:
 
 def _judging(findings: Findings) -> str:
     study, counts = findings.study, findings.counts
-    if not counts["judgments"]:
+    if not counts.judgments:
         return "There are no judgments yet."
-    sizes = findings.answers.refute.sum(axis=1)
+    sizes = findings.answers.sizes
     overlap = " to ".join(map(str, np.unique([sizes[sizes > 0].min(), sizes.max()])))
-    groups = ", ".join(f"{name}: {part.counts['people']}" for name, part in findings.groups.items())
-    people = _counted(counts["people"], "simulated annotator" if study.simulated else "annotator")
+    groups = ", ".join(f"{name}: {part.counts.people}" for name, part in findings.groups.items())
+    people = _counted(counts.people, "simulated annotator" if study.simulated else "annotator")
+    refuting = " and said whether the sources refute the statement" * bool(findings.answers.refute.any())
     sentences = [
-        f"{people}{f' ({groups})' if groups else ''} gave {_counted(counts['judgments'], 'judgment')} of"
-        f" {_counted(counts['items'], 'item')}, {overlap} for each item. Each chose a support label"
-        f" ({', '.join(findings.labels.values())}) and said whether the sources refute the statement.",
+        f"{people}{f' ({groups})' if groups else ''} gave {_counted(counts.judgments, 'judgment')} of"
+        f" {_counted(counts.items, 'item')}, {overlap} for each item. Each chose a support label"
+        f" ({', '.join(findings.labels.values())}){refuting}.",
         *findings.caveats,
     ]
     if study.practice:
@@ -94,7 +106,7 @@ def _judging(findings: Findings) -> str:
 
 
 def _guidelines(study: Study) -> list[tuple[str, str]]:
-    current = Judgment.objects.filter(assignment__study=study, status=Judgment.Status.CURRENT)
+    current = counted_judgments(study)
     used = dict(current.values_list("guideline").annotate(Count("pk")))
     unrecorded = used.pop(None, 0)
     facts = [
@@ -106,14 +118,26 @@ def _guidelines(study: Study) -> list[tuple[str, str]]:
     return facts or [("Guidelines", str(study.guideline))]
 
 
-def _statistics(study: Study) -> str:
-    return (
-        "Judgments of one summary sentence are not independent. Each 95% interval is Wilson's, at an"
-        f" effective sample size found by resampling summary sentences {RESAMPLES:,} times with seed"
-        f" {study.seed}. Differences use Newcombe's method, with the correlation between arms that share"
-        " sentences, and are not corrected for multiple comparisons. Items needed assume"
-        f" {POWER:.0%} power and the same number of judgments an item. Intervals allow for the sample of"
-        " sentences, and not for the choice of annotators or topics. A majority is more than half of an"
-        " item's judgments. Agreement counts an item once, however many arms it stands in. Skips, practice,"
-        " check items and adjudications enter no figure."
+def _statistics(findings: Findings) -> str:
+    topics = findings.answers.topics
+    count = 0 if topics is None else len(np.unique(topics[findings.answers.sizes > 0]))
+    if count > 1:
+        clusters = f"and nor are the sentences of one topic, of which there are {count:,}"
+    else:
+        clusters = "and with fewer than two topics on record, likeness within a topic cannot be allowed for"
+    sentences = [
+        f"Judgments of one summary sentence are not independent, {clusters}. Each 95% interval is Wilson's,"
+        " at an effective sample size from the variance between sentences or between topics, whichever gives"
+        " the wider. Differences use Newcombe's method, paired where arms share sentences or topics, and"
+        " among three arms or more are widened by Bonferroni's rule."
+    ]
+    if findings.counts_uncited:
+        sentences.append(
+            f"{wording.UNCITED} It is the rate among judged items times the share that is cited."
+        )
+    return " ".join(sentences) + (
+        " Intervals do not allow for the choice of annotators; the finding says if leaving one out would"
+        f" change it. Items needed assume {POWER:.0%} power, and as many judgments an item and items a topic"
+        " as here. A majority is more than half of an item's judgments. Agreement counts an item once,"
+        " however many arms it stands in. Skips, practice, check items and adjudications enter no figure."
     )

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from annotate.models import Placement
 from results import wording
 from results.annotators import MAX_PEOPLE_IN_PAIRS
 from results.coding import CATEGORIES, CODES, TAGS
+from results.figures import Coefficients
 from results.findings import Findings
 from results.models import counted_judgments
 from results.output.formats import (
@@ -20,13 +20,13 @@ from results.output.formats import (
     SECONDS,
     SHARE,
     Column,
+    Row,
     Table,
 )
 
 Studies = Sequence[Findings]
-Rows = Iterator[dict[str, Any]]
+Rows = Iterator[Row]
 ARM, GROUP = Column("arm", "Arm"), Column("group", "Group")
-QUESTIONS = {"support": "Support", "refute": "Refutation"}
 LABEL_ORDER = ("full_support", "partial_support", "support", "no_support", "unclear")
 
 
@@ -46,7 +46,7 @@ def _table(
 ) -> Table:
     if len(studies) > 1:
         columns = [Column("study", "Study"), *columns]
-    gathered = [
+    gathered: list[Row] = [
         {"study": findings.study.name, "caveats": " ".join(findings.caveats), **row}
         for findings in studies
         for row in rows(findings)
@@ -55,9 +55,8 @@ def _table(
 
 
 def _rate_rows(findings: Findings) -> Rows:
-    for name, figures in findings.arms.items():
-        arm = findings.counted(figures)
-        yield {**arm, "arm": name, "support": arm["any_support"], **arm["support"]}
+    for name, arm in findings.shown.items():
+        yield {**vars(arm), "arm": name, "support": arm.any_support, **arm.shares}
 
 
 def _rate_table(title: str, studies: Studies, first: list[Column], rows: Callable[[Findings], Rows]) -> Table:
@@ -65,11 +64,15 @@ def _rate_table(title: str, studies: Studies, first: list[Column], rows: Callabl
     if "full_support" in labels and "support" in labels:
         labels["support"] = "Any support"
     columns = [*first, Column("n", "Items" if by_majority else "Judgments", COUNT)]
+    if any(findings.answers.cited for findings in studies):
+        columns.append(Column("cited_share", "Cited", PERCENT))
     columns += [Column(label, name, RATE) for label, name in labels.items()]
     if by_majority:
         columns.append(Column("no_majority", "No majority", RATE))
     unit = "items, by majority" if by_majority else "judgments"
     note = f"Share of {unit}, with the count and the 95% interval."
+    if any(findings.counts_uncited for findings in studies):
+        note = f"{wording.UNCITED} Refutation and the counts are of {unit}. Intervals are 95%."
     return _table(title, studies, [*columns, Column("refute", "Refutation", RATE)], rows, note)
 
 
@@ -88,12 +91,14 @@ def groups(studies: Studies) -> Table:
 def differences(studies: Studies) -> Table:
     def rows(findings: Findings) -> Rows:
         for each in findings.differences:
-            yield {**each, "measure": wording.measure_name(each["measure"], findings.labels), "gap": each}
+            yield {**vars(each), "measure": wording.measure_name(each.measure, findings.labels), "gap": each}
 
     columns = [Column("measure", "Measure"), Column("first", "Arm"), Column("second", "Against")]
     columns += [Column("gap", "Gap in points", GAP), Column("shared_sentences", "Paired sentences", COUNT)]
     columns += [Column("items_needed", "Items needed in each arm", COUNT)]
-    note = "A difference is shown when its 95% interval leaves out zero. Each is tested on its own."
+    note = "A difference is shown when its 95% interval leaves out zero."
+    if any(each.comparisons > 1 for findings in studies for each in findings.differences):
+        note += " Among three arms or more, intervals are widened so that all of them hold together."
     return _table("Differences between arms", studies, columns, rows, note)
 
 
@@ -101,11 +106,15 @@ def _parts(findings: Findings) -> Iterable[tuple[str, Findings]]:
     return [(findings.scope.group or "Everyone", findings), *findings.compared_groups.items()]
 
 
+def questions(findings: Findings) -> dict[str, Coefficients]:
+    return {"Support": findings.agreement.support, "Refutation": findings.agreement.refute}
+
+
 def agreement(studies: Studies) -> Table:
     def rows(findings: Findings) -> Rows:
         for group, part in _parts(findings):
-            for question, name in QUESTIONS.items():
-                yield {**part.agreement[question], "group": group, "question": name}
+            for name, figures in questions(part).items():
+                yield {**vars(figures), "group": group, "question": name}
 
     columns = [GROUP, Column("question", "Question"), Column("items", "Items", COUNT)]
     columns += [Column("judgments", "Judgments", COUNT), Column("observed", "Same answer", PERCENT)]
@@ -122,7 +131,9 @@ def agreement(studies: Studies) -> Table:
     )
     table = _table("Agreement", studies, columns, rows, note)
     for row in table.rows:
-        place = ", ".join([row["study"]] * (len(studies) > 1) + [row["group"], row["question"].lower()])
+        place = ", ".join(
+            [f"{row['study']}"] * (len(studies) > 1) + [f"{row['group']}", f"{row['question']}".lower()]
+        )
         if row["undefined"]:
             table.notes.append(f"{place}: undefined. {row['undefined']}")
         elif row.get("ordinal_undefined"):
@@ -132,18 +143,23 @@ def agreement(studies: Studies) -> Table:
 
 def pairs(studies: Studies) -> Table:
     def rows(findings: Findings) -> Rows:
-        both = (findings.agreement[question]["pairs"] for question in QUESTIONS)
-        for on_support, on_refute in zip(*both, strict=True):
-            names = {place: findings.name_of(on_support[place]) for place in ("first", "second")}
-            refute = {"refute_observed": on_refute["observed"], "refute_kappa": on_refute["kappa"]}
-            yield {**on_support, **names, **refute}
+        on_refute = {(pair.first, pair.second): pair for pair in findings.agreement.refute.pairs}
+        for pair in findings.agreement.support.pairs:
+            refute = on_refute.get((pair.first, pair.second))
+            names = {"first": findings.name_of(pair.first), "second": findings.name_of(pair.second)}
+            yield {
+                **vars(pair),
+                **names,
+                "refute_observed": refute and refute.observed,
+                "refute_kappa": refute and refute.kappa,
+            }
 
     columns = [Column("first", "Annotator"), Column("second", "With"), Column("items", "Shared items", COUNT)]
     columns += [Column("observed", "Same support", PERCENT), Column("kappa", "Support kappa", COEFFICIENT)]
     columns += [Column("refute_observed", "Same refute", PERCENT)]
     columns += [Column("refute_kappa", "Refute kappa", COEFFICIENT)]
     note = "Cohen's kappa is undefined where both people gave one and the same answer throughout."
-    if any(findings.counts["people"] > MAX_PEOPLE_IN_PAIRS for findings in studies):
+    if any(findings.counts.people > MAX_PEOPLE_IN_PAIRS for findings in studies):
         note += f" Pairs are formed among the {MAX_PEOPLE_IN_PAIRS} busiest people."
     return _table("Agreement in pairs", studies, columns, rows, note)
 
@@ -152,16 +168,16 @@ def annotators(studies: Studies) -> Table:
     def rows(findings: Findings) -> Rows:
         for person in findings.annotators:
             yield {
-                **person,
+                **vars(person),
                 # Beside a Task 1 study, a Task 2 study has a Support column with nothing to put in it.
                 "support": None,
-                **person["support"],
-                "name": findings.name_of(person["name"]),
-                "group": ", ".join(person["groups"]),
-                "agrees": person["agreement"]["support"],
-                "checks_passed": person["checks"]["passed"],
-                "checks_answered": person["checks"]["answered"],
-                "flags": " ".join(person["flags"]),
+                **person.support,
+                "name": findings.name_of(person.name),
+                "group": ", ".join(person.groups),
+                "agrees": person.agreement.support,
+                "checks_passed": person.checks.passed,
+                "checks_answered": person.checks.answered,
+                "flags": " ".join(person.flags),
             }
 
     columns = [Column("name", "Annotator"), GROUP, Column("judgments", "Judgments", COUNT)]
@@ -175,9 +191,9 @@ def annotators(studies: Studies) -> Table:
 def typology(studies: Studies) -> Table:
     def rows(findings: Findings) -> Rows:
         for group, part in _parts(findings):
-            arms = list(part.arms.items())
+            arms = list(part.kinds.items())
             for name, arm in [*arms, ("All arms", part.refutations)] if len(arms) > 1 else arms:
-                yield {**arm, **arm["typology"], **arm["codes"], **arm["tags"], "arm": name, "group": group}
+                yield {**vars(arm), **arm.typology, **arm.codes, **arm.tags, "arm": name, "group": group}
 
     counts = {"refuted_items": "Refuted items", **CATEGORIES, **{code: code for code in CODES}, **TAGS}
     columns = [GROUP, ARM] if any(findings.compared_groups for findings in studies) else [ARM]
@@ -189,7 +205,10 @@ def typology(studies: Studies) -> Table:
 def appendix(studies: Studies) -> Table:
     columns = [Column("item", "Item"), ARM, Column("summary", "Statement")]
     columns += [Column("sources", "Sources"), Column("annotators", "Marked by")]
-    columns += [Column("codes", "Codes"), Column("tags", "Tags"), Column("note", "Note")]
+    columns += [Column("codes", "Codes"), Column("tags", "Tags")]
+    # A note is free text, in which no rule can find every way to name a person.
+    if not any(findings.anonymous for findings in studies):
+        columns.append(Column("note", "Note"))
     return replace(_table("Every refutation", studies, columns, _refutation_rows), prose=True)
 
 

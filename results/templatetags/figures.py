@@ -1,4 +1,4 @@
-from typing import Any
+from collections.abc import Mapping
 
 from django import template
 from django.utils.html import format_html
@@ -18,5 +18,5 @@ def with_lead(sentence: str) -> str:
 
 
 @register.filter
-def at(mapping: dict[str, Any], key: str) -> Any:
+def at(mapping: Mapping[str, object], key: str) -> object:
     return mapping[key]

@@ -1,47 +1,55 @@
 """The pages on which a coordinator codes refutations and decides disagreements."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
 
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
 
 from accounts.access import coordinator_required, person
 from annotate.labels import SUPPORT_LABELS
-from annotate.models import Item, Study
-from results.actions import adjudicate, code_refutations
+from annotate.models import Item
+from common.stale import refuse_if_stale
+from results import actions
 from results.coding import CODES, NOTE_LENGTH, TAGS
+from results.forms import CodingForm, DecisionForm
 from results.output import tables
-from results.queues import Queue, adjudication_queue, cases, coding_queue, item_to_work_on
-from results.views.scope import findings_for, study_page
+from results.queues import (
+    Case,
+    CaseAnswer,
+    CaseCoding,
+    Queue,
+    adjudication_queue,
+    cases,
+    coding_queue,
+    item_to_work_on,
+)
+from results.views.scope import findings_of, go_to, study_page
 from wherefrom.errors import Refusal
-
-NOTE = forms.CharField(required=False, max_length=NOTE_LENGTH)
 
 
 @coordinator_required
 def refutations(request: HttpRequest, name: str) -> HttpResponse:
-    [found] = findings_for(request, name)
-    context = {
+    found = findings_of(request, name)
+    context = {"table": tables.typology([found]), **_listing(request, coding_queue(found))}
+    context |= {
         "findings": found,
-        "table": tables.typology([found]),
-        **_listing(request, coding_queue(found.study)),
+        "version": found.version,
+        "coded": any(found.refutations.typology.values()),
     }
-    context["coded"] = any(found.refutations["typology"].values())
-    return study_page(request, "refutations", found.study, "study-refutations", **context)
+    return study_page(request, "refutations", found.study, "study-refutations", context)
 
 
 @coordinator_required
 def disagreements(request: HttpRequest, name: str) -> HttpResponse:
-    study = get_object_or_404(Study, name=name)
-    context = {"labels": SUPPORT_LABELS[study.task], **_listing(request, adjudication_queue(study))}
-    return study_page(request, "disagreements", study, "study-disagreements", **context)
+    found = findings_of(request, name)
+    context = {"findings": found, "labels": found.labels, **_listing(request, adjudication_queue(found))}
+    return study_page(request, "disagreements", found.study, "study-disagreements", context)
 
 
-def _listing(request: HttpRequest, queue: Queue) -> dict[str, Any]:
+def _listing(request: HttpRequest, queue: Queue) -> dict[str, object]:
     page = Paginator(queue.items, 50).get_page(request.GET.get("page"))
     return {"queue": queue, "page": page, "cases": cases(list(page))}
 
@@ -50,80 +58,98 @@ def _listing(request: HttpRequest, queue: Queue) -> dict[str, Any]:
 def code(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     item = item_to_work_on(name, pk)
     [case] = cases([pk])
-    marked = [answer for answer in case["answers"] if answer["refute"]]
-    if request.method == "POST":
-        chosen: dict[str, Any] = {
-            key: request.POST.getlist(key) for key in ("codes", "tags", "evals", "annotators")
-        }
-        if _saved(request, lambda note: code_refutations(item, note=note, **chosen)):
-            queue = coding_queue(item.study)
-            # Refutations that were left unticked are still to be coded, so the item stays.
-            following = pk if pk in queue.waiting else queue.next_waiting(pk)
-            return _go_on(request, item, following, "refutation", "Every refutation is coded.")
-        chosen["note"] = request.POST.get("note", "")
-    else:
-        chosen = _starting_codes(marked)
-    options = {
-        "codes": [(code, about, about.category) for code, about in CODES.items()],
+    marked = [answer for answer in case.answers if answer.refute]
+    annotators, coding = _starting_codes(marked)
+    initial = {**vars(coding), "evals": list(map(str, coding.evals)), "annotators": annotators}
+    form = CodingForm(request.POST or None, initial=initial)
+    if _withdrawn(request, form, case, lambda: actions.withdraw_codes(item)):
+        return go_to(request, "study-refutation", name, pk)
+    saved = _saved(form, lambda: actions.code_refutations(item, **form.cleaned_data))
+    queue = coding_queue(findings_of(request, name))
+    if saved:
+        # Refutations that were left unticked are still to be coded, so the item stays.
+        following = pk if pk in queue.waiting else queue.next_waiting(pk)
+        return _go_on(request, name, following, "refutation", "Every refutation is coded.")
+    context = {
+        "case": case,
+        "marked": marked,
+        "withdrawable": any(answer.coding for answer in marked),
+        "codes": CODES,
         "tags": [(tag, label, label[0]) for tag, label in TAGS.items()],
         "evals": list(zip(map(str, range(1, len(item.evals) + 1)), "QWE", strict=False)),
     }
-    context = {"case": case, "marked": marked, "chosen": chosen, **options}
-    return _case_page(request, "code", item, coding_queue(item.study), "refutation", **context)
+    return _case_page(request, "code", item, queue, "refutation", form, context)
 
 
-def _starting_codes(marked: list[dict[str, Any]]) -> dict[str, Any]:
+def _starting_codes(marked: list[CaseAnswer]) -> tuple[list[str], CaseCoding]:
     """Those not yet coded, with the sentences they pointed at; or else those coded like the first."""
-    if uncoded := [answer for answer in marked if not answer["coding"]]:
-        pointed = [str(number) for answer in uncoded for number in answer["refuting"]]
-        return {"annotators": [answer["annotator"] for answer in uncoded], "evals": pointed}
-    if not marked:
-        return {}
-    coding = marked[0]["coding"]
-    alike = [answer["annotator"] for answer in marked if answer["coding"] == coding]
-    return {**coding, "evals": list(map(str, coding["evals"])), "annotators": alike}
+    uncoded = [answer for answer in marked if not answer.coding]
+    if marked and marked[0].coding and not uncoded:
+        return [answer.annotator for answer in marked if answer.coding == marked[0].coding], marked[0].coding
+    earlier = next((each.lapsed_coding for each in uncoded if each.lapsed_coding), CaseCoding([], [], [], ""))
+    pointed = [number for answer in uncoded for number in answer.refuting]
+    return [answer.annotator for answer in uncoded], replace(earlier, evals=pointed or earlier.evals)
 
 
 @coordinator_required
 def decide(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     item = item_to_work_on(name, pk)
     [case] = cases([pk])
-    chosen = case["decision"] or {}
-    if request.method == "POST":
-        support, refute = request.POST.get("support", ""), "refute" in request.POST
-        if _saved(request, lambda note: adjudicate(item, person(request), support, refute, note)):
-            following = adjudication_queue(item.study).next_waiting(pk)
-            return _go_on(request, item, following, "disagreement", "Every disagreement is decided.")
-        chosen = {"support": support, "refute": refute, "note": request.POST.get("note", "")}
-    queue = adjudication_queue(item.study)
-    return _case_page(request, "decide", item, queue, "disagreement", case=case, chosen=chosen)
+    earlier = case.decision or case.lapsed_decision
+    form = DecisionForm(request.POST or None, initial=vars(earlier) if earlier else {})
+    if _withdrawn(request, form, case, lambda: actions.withdraw_decision(item)):
+        return go_to(request, "study-disagreement", name, pk)
+    saved = _saved(form, lambda: actions.adjudicate(item, person(request), **form.cleaned_data))
+    queue = adjudication_queue(findings_of(request, name))
+    if saved:
+        return _go_on(request, name, queue.next_waiting(pk), "disagreement", "Every disagreement is decided.")
+    return _case_page(
+        request, "decide", item, queue, "disagreement", form, {"case": case, "withdrawable": earlier}
+    )
 
 
-def _saved(request: HttpRequest, save: Callable[[str], object]) -> bool:
-    try:
-        save(NOTE.clean(request.POST.get("note")))
-    except forms.ValidationError as error:
-        messages.error(request, f"The note cannot be saved. {error.messages[0]}")
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-    else:
+def _withdrawn(request: HttpRequest, form: forms.Form, case: Case, withdraw: Callable[[], None]) -> bool:
+    """Neither saving nor withdrawing goes ahead if the case has changed since its page was drawn."""
+    refuse_if_stale(form, case)
+    if "withdraw" in request.POST and _saved(form, withdraw):
+        messages.success(request, "Withdrawn.")
         return True
     return False
 
 
-def _go_on(request: HttpRequest, item: Item, following: int | None, kind: str, finished: str) -> HttpResponse:
+def _saved(form: forms.Form, save: Callable[[], object]) -> bool:
+    if form.is_valid():
+        try:
+            save()
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    return form.is_valid()
+
+
+def _go_on(request: HttpRequest, study: str, following: int | None, kind: str, finished: str) -> HttpResponse:
     if following:
-        return redirect(f"study-{kind}", item.study.name, following)
+        return go_to(request, f"study-{kind}", study, following)
     messages.success(request, finished)
-    return redirect(f"study-{kind}s", item.study.name)
+    return go_to(request, f"study-{kind}s", study)
 
 
 def _case_page(
-    request: HttpRequest, template: str, item: Item, queue: Queue, kind: str, **context: Any
+    request: HttpRequest,
+    template: str,
+    item: Item,
+    queue: Queue,
+    kind: str,
+    form: forms.Form,
+    context: dict[str, object],
 ) -> HttpResponse:
     context |= {"queue": queue, "labels": SUPPORT_LABELS[item.study.task], "case_url": f"study-{kind}"}
+    context |= {
+        "form": form,
+        "chosen": {field.name: field.value() for field in form},
+        "note_length": NOTE_LENGTH,
+    }
     if item.pk in queue.items:
         place = queue.items.index(item.pk)
         around = [None, *queue.items, None]
         context |= {"place": place + 1, "previous": around[place], "next": around[place + 2]}
-    return study_page(request, template, item.study, f"study-{kind}s", note_length=NOTE_LENGTH, **context)
+    return study_page(request, template, item.study, f"study-{kind}s", context)

@@ -153,7 +153,7 @@ def test_an_unclear_gap_says_how_many_items_it_needs():
     ],
 )
 def test_headlines(arms, headline):
-    assert headline in find_results(study_of(arms)).verdict.headline
+    assert headline in find_results(study_of(arms)).finding.headline
 
 
 def test_many_arms_are_compared_with_the_best():

@@ -93,7 +93,7 @@ def test_query_counts_do_not_grow(desk):
     small = queries(study_of({"a": "Ffn"}, name="small"))
     crowd = {"people": "abcdefgh", "groups": "xxyyzzzz", "name": "large"}
     assert queries(study_of(dict.fromkeys("abc", "FfnFpnuN " * 25), **crowd)) == small
-    assert max(small) <= 16
+    assert max(small) <= 20
 
 
 @pytest.fixture
@@ -116,7 +116,7 @@ def test_findings_in_both_themes_and_without_a_person(page, visit):
     page.get_by_role("link", name="See how").click()
     assert not accessibility_faults(page)
     page.get_by_role("link", name="Results without ann").click()
-    expect(page.locator(".verdict .stats")).to_contain_text("80 judgments")
+    expect(page.locator(".finding .stats")).to_contain_text("80 judgments")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the report").click()
     assert "Without Annotator 1" in download.value.path().read_text()

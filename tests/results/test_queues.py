@@ -46,7 +46,7 @@ def test_a_refused_form_keeps_what_was_typed(desk):
     page = desk.post(url, {"annotators": "ann", "note": "A long thought"}).text
     assert "Choose at least one code" in page
     assert "A long thought" in page
-    assert "cannot be saved" in desk.post(url, {"annotators": "ann", "codes": "NE", "note": "\0"}).text
+    assert "Null characters" in desk.post(url, {"annotators": "ann", "codes": "NE", "note": "\0"}).text
     assert not Coding.objects.exists()
 
 

@@ -4,16 +4,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from benchmarks.results import differences, rate_coverage
-from wherefrom.stats import agreement, intervals
+from benchmarks.intervals import Design, all_statements_coverage, false_findings, gaps, held, rate_coverage
+from wherefrom.stats import agreement, estimates
+from wherefrom.stats.estimates import Clustering, complement, difference, product
 
 # Krippendorff (2011). Rows are raters.
 RATINGS = ["123321412...", "1233224125.3", ".3332342251.", "12332441251."]
 VOTES = np.array([[column.count(label) for label in "12345"] for column in zip(*RATINGS, strict=True)])
 
 
-def tally(hits, size=3, start=0):
-    return intervals.Tally(np.arange(len(hits)) + start, np.array(hits), np.full(len(hits), size))
+def tally(hits, size=3, start=0, topics=None, weights=None):
+    clustering = Clustering(np.arange(len(hits)) + start, topics)
+    return estimates.rate(np.array(hits), np.full(len(hits), size), clustering, weights)
 
 
 def width(interval):
@@ -70,59 +72,77 @@ def test_undefined_agreement_says_why(votes, reason):
     ],
 )
 def test_one_judgment_a_sentence_gives_newcombes_wilson_intervals(count, size, ends):
-    interval = intervals.rate_interval(tally([1] * count + [0] * (size - count), size=1), seed=0)
+    interval = tally([1] * count + [0] * (size - count), size=1).interval
     assert interval[1:] == approx(ends, abs=1e-4)
 
 
 def test_unpaired_difference_matches_newcombe():
     first, second = tally([1] * 56 + [0] * 14, 1), tally([1] * 48 + [0] * 32, 1, start=100)
-    assert intervals.difference_interval(first, second, 0) == approx((0.2, 0.0524, 0.3339), abs=1e-4)
+    assert difference(first, second).interval == approx((0.2, 0.0524, 0.3339), abs=1e-4)
 
 
 def test_unanimous_judgments_are_worth_one():
-    unanimous = intervals.rate_interval(tally([3] * 10 + [0] * 20), 0)
-    assert unanimous == approx(intervals.wilson(1 / 3, 30), abs=0.005)
-    assert intervals.rate_interval(tally([0] * 30), 0) == approx(intervals.wilson(0, 30))
-    assert width(intervals.rate_interval(tally([1] * 30), 0)) < 0.7 * width(unanimous)
+    unanimous = tally([3] * 10 + [0] * 20).interval
+    assert unanimous == approx(estimates.wilson(1 / 3, 30))
+    assert tally([0] * 30).interval == approx(estimates.wilson(0, 30))
+    assert width(tally([1] * 30).interval) < 0.7 * width(unanimous)
 
 
-def test_the_seed_fixes_the_interval():
-    counts = tally([3, 2, 0, 0, 1, 0] * 5)
-    assert intervals.rate_interval(counts, -1) == intervals.rate_interval(counts, -1)
-    assert intervals.rate_interval(counts, 1) != intervals.rate_interval(counts, 2)
+def test_unanimous_topics_are_worth_one_and_a_lone_topic_changes_nothing():
+    hits = [3] * 20 + [0] * 40
+    assert tally(hits, topics=np.arange(60) // 10).interval == approx(estimates.wilson(1 / 3, 6))
+    assert tally(hits, topics=np.zeros(60)).interval == tally(hits).interval
+
+
+def test_weights_move_the_rate_and_cost_precision():
+    hits = [1, 0] * 20
+    assert tally(hits, 1, weights=np.full(40, 7.0)).interval == approx(tally(hits, 1).interval)
+    assert tally(hits, 1, weights=np.array([3.0, 1.0] * 20)).interval == approx(estimates.wilson(0.75, 32))
 
 
 def test_pairing_finds_a_gap_that_separate_arms_miss():
     better, worse = [3] * 20 + [1] * 20, [3] * 15 + [2] * 5 + [0] * 10 + [1] * 10
-    assert intervals.difference_interval(tally(better), tally(worse), 0).low > 0
-    assert intervals.difference_interval(tally(better), tally(worse, start=100), 0).low < 0
+    assert difference(tally(better), tally(worse)).interval.leaves_out_zero
+    assert not difference(tally(better), tally(worse, start=100)).interval.leaves_out_zero
 
 
 def test_one_huge_sentence_overflows_nothing():
     huge = tally([90_000, 60_000], size=100_000)
-    assert intervals.difference_interval(huge, huge, 0).value == 0
+    assert difference(huge, huge).interval.value == 0
 
 
-SENTENCES = st.dictionaries(
-    st.integers(0, 12), st.lists(st.booleans(), min_size=1, max_size=6), min_size=1
-).map(lambda d: intervals.Tally(*np.array([(key, sum(d[key]), len(d[key])) for key in sorted(d)]).T))
+@st.composite
+def rates(draw):
+    answers = draw(
+        st.dictionaries(st.integers(0, 12), st.lists(st.booleans(), min_size=1, max_size=6), min_size=1)
+    )
+    sentences, hits, totals = np.array([(key, sum(given), len(given)) for key, given in answers.items()]).T
+    return estimates.rate(hits, totals, Clustering(sentences, sentences // draw(st.integers(1, 13))))
 
 
-@given(SENTENCES, SENTENCES)
+@given(rates(), rates())
 def test_every_interval_has_width_and_holds_its_estimate(first, second):
-    rate, gap = intervals.rate_interval(first, 0), intervals.difference_interval(first, second, 0)
-    assert 0 <= rate.low <= rate.value <= rate.high <= 1
-    assert -1 <= gap.low <= gap.value <= gap.high <= 1
-    assert min(width(rate), width(gap)) > 0
+    gap = difference(first, second)
+    for estimate in (first, complement(first), gap):
+        value, low, high = estimate.interval
+        assert estimate.lowest <= low <= value <= high <= 1
+        assert 0 < high - low <= width(estimate.among(6))
+    value, low, high = product(first, second).interval
+    assert 0 <= low <= value <= high <= 1
 
 
-@pytest.mark.parametrize("rate", [0.1, 0.5])
-def test_rate_intervals_cover_where_ignoring_clusters_does_not(rate):
-    ours, naive = rate_coverage(30, rate, likeness=0.9, trials=400)
-    assert 0.925 < ours < 0.98
-    assert naive < 0.88
+@pytest.mark.parametrize("truth", [0.1, 0.5])
+def test_rate_intervals_cover_where_ignoring_topics_does_not(truth):
+    design = Design(100, 10, by_topic=0.3)
+    assert 0.93 <= rate_coverage(design, truth, 600) < 0.995
+    assert rate_coverage(design, truth, 200, blind=True) < 0.85
 
 
-def test_paired_intervals_cover():
-    found = differences(30, (0.75, 0.6), paired=True, trials=250)
-    assert 0.92 < np.mean([interval.low <= 0.15 <= interval.high for interval in found]) < 0.985
+def test_derived_intervals_cover():
+    assert 0.93 <= held(gaps(Design(60, 10, 0.3), (0.75, 0.6), True, 400), 0.15) < 0.99
+    assert 0.93 <= all_statements_coverage(Design(100, 10, 0.3), 0.7, 0.8, 400) < 0.99
+
+
+def test_equal_arms_are_seldom_found_to_differ():
+    allowed, plain = false_findings(Design(40), 4, 120)
+    assert allowed <= 0.06 and plain > 0.2

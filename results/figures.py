@@ -1,0 +1,225 @@
+"""The records that results are made of. Their fields are the keys of the JSON."""
+
+from dataclasses import dataclass, is_dataclass
+
+
+@dataclass(frozen=True)
+class Share:
+    count: int
+    rate: float | None
+
+
+@dataclass(frozen=True)
+class Rate(Share):
+    """`count` is of answers given, also where the rate is over all statements."""
+
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Typology:
+    refuted_items: int
+    uncoded_items: int
+    typology: dict[str, int]
+    codes: dict[str, int]
+    tags: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Rates:
+    # Of what was judged.
+    support: dict[str, Rate]
+    any_support: Rate
+    refute: Rate
+    # With the statements that have no citation counted as no support.
+    all_statements: dict[str, Rate]
+
+
+@dataclass(frozen=True)
+class MajorityRates(Rates):
+    no_majority: Rate
+
+
+@dataclass(frozen=True)
+class ArmFigures(Typology, Rates):
+    judgments: int
+    items: int
+    sentences: int
+    topics: int
+    cited_share: float | None
+    majority: MajorityRates
+
+
+@dataclass(frozen=True)
+class ShownRates:
+    """An arm as the finding, the tables and the charts all give it."""
+
+    # Judgments, or items when each counts by its majority.
+    n: int
+    cited_share: float | None
+    # For each label and, by majority, `no_majority`. They sum to 1.
+    shares: dict[str, Rate]
+    any_support: Rate
+    refute: Rate
+
+
+@dataclass(frozen=True)
+class Difference:
+    """First minus second. The interval allows for the number of `comparisons`."""
+
+    first: str
+    second: str
+    measure: str
+    first_rate: float
+    second_rate: float
+    difference: float
+    low: float
+    high: float
+    comparisons: int
+    shared_sentences: int
+    shown: bool
+    gap_to_detect: float | None
+    items_needed: int | None
+    sentence: str = ""
+
+    @property
+    def ranked(self) -> tuple[str, str]:
+        """The arm with the higher rate, and then the other."""
+        return (self.first, self.second) if self.difference >= 0 else (self.second, self.first)
+
+
+@dataclass(frozen=True)
+class Finding:
+    headline: str
+    details: list[str]
+    # Reasons to trust it less.
+    cautions: list[str]
+
+    @property
+    def sentences(self) -> list[str]:
+        return [self.headline, *self.details, *self.cautions]
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """How many annotators were left out in turn, and whose absence changed the finding."""
+
+    tried: int
+    decisive: list[str]
+
+
+@dataclass(frozen=True)
+class PairAgreement:
+    first: str
+    second: str
+    items: int
+    observed: float
+    kappa: float | None
+
+
+@dataclass(frozen=True)
+class Coefficients:
+    alpha: float | None
+    fleiss: float | None
+    ac1: float | None
+    observed: float | None
+    items: int
+    judgments: int
+    # Why there are no coefficients.
+    undefined: str | None
+    pairs: list[PairAgreement]
+
+
+@dataclass(frozen=True)
+class SupportCoefficients(Coefficients):
+    ordinal_alpha: float | None
+    ordinal_items: int
+    ordinal_undefined: str | None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    support: SupportCoefficients
+    refute: Coefficients
+
+
+@dataclass(frozen=True)
+class CheckScore:
+    passed: int
+    answered: int
+
+
+@dataclass(frozen=True)
+class PeerAgreement:
+    support: float | None
+    refute: float | None
+    items: int
+
+
+@dataclass(frozen=True)
+class AnnotatorFigures:
+    name: str
+    coordinator: bool
+    groups: list[str]
+    judgments: int
+    support: dict[str, Share]
+    refute: Share
+    median_seconds: float | None
+    checks: CheckScore
+    agreement: PeerAgreement
+    flags: list[str]
+
+
+@dataclass(frozen=True)
+class Counts:
+    judgments: int
+    items: int
+    people: int
+
+
+@dataclass(frozen=True)
+class ExcludedPerson:
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class GroupFigures(Typology, Counts):
+    arms: dict[str, ArmFigures]
+    differences: list[Difference]
+    agreement: Agreement
+
+
+@dataclass(frozen=True)
+class StudyFacts:
+    study: str
+    task: int
+    state: str
+    simulated: bool
+    notes: list[str]
+    finding: str
+    seed: int
+    # Intervals come from formulas.
+    resamples: int
+    excluded: list[ExcludedPerson]
+    without: list[str]
+    group: str | None
+    differences_by: str
+    outstanding: int
+    sensitivity: Sensitivity
+
+
+@dataclass(frozen=True)
+class StudyFigures(GroupFigures, StudyFacts):
+    groups: dict[str, GroupFigures]
+    annotators: list[AnnotatorFigures]
+
+
+def plain(value: object) -> object:
+    """Records as dicts, for JSON. `dataclasses.asdict` copies every number, and takes ten times as long."""
+    if isinstance(value, dict):
+        return {key: each if isinstance(each, int | float) else plain(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(plain, value))
+    return plain(vars(value)) if is_dataclass(value) else value

@@ -45,7 +45,7 @@ def claims_of(sentences: Iterable[tuple[str, str]], question: str = "") -> Itera
 
 
 def claims_something(claim: Claim) -> bool:
-    text = _plain(claim.text)
+    text = plain(claim.text)
     amounts = any(figure.unit not in ("date", "weekday") for figure in figures(text))
     if not words(text) or _QUESTION.match(text) or _COURTESY.fullmatch(text):
         return False
@@ -66,10 +66,10 @@ def claims_something(claim: Claim) -> bool:
 
 def standalone(claim: Claim) -> str:
     """The claim without markup, and with what it takes from the sentences before it or from the question."""
-    text = _plain(claim.text)
+    text = plain(claim.text)
     if claim.kind == "table":
-        return row_in_words(text, _plain(claim.before[-1]) if claim.before else "")
-    before = [_plain(sentence) for sentence in claim.before]
+        return row_in_words(text, plain(claim.before[-1]) if claim.before else "")
+    before = [plain(sentence) for sentence in claim.before]
     if len(terms(text)) <= 3 and not VERB.search(text):
         if before and before[-1].endswith(":"):
             return f"{before[-1]} {text}"
@@ -94,6 +94,7 @@ def _says_something(line: str, has_amounts: bool) -> bool:
     return (inside and (has_amounts or len(words(line)) > 3)) or (has_amounts and ": " in line)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
+    """Without Markdown, and with indicators as they really are."""
     marker = LIST_MARKER.match(text)
     return " ".join(refanged(_MARKUP.sub("", text[marker.end() if marker else 0 :])).split()).lstrip("#> ")

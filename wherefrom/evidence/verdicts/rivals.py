@@ -1,7 +1,6 @@
 """Source figures and names that stand where a statement has its own, and what they would make of it."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,9 +11,8 @@ from wherefrom.text.terms import is_number, placed_terms
 
 # How many of the nearest sentences are searched for figures.
 SEARCHED = 25
-_REVISED = re.compile(
-    r"\b(?:upgrad|downgrad|revis|correct|updat|postpon|reschedul)\w+ .{0,80}from $", re.IGNORECASE
-)
+# The least fit of a figure that is worth asking the model about.
+LEAST_FIT = 0.6
 
 
 class Match(NamedTuple):
@@ -48,7 +46,7 @@ def agreeing(matches: Iterable[Match]) -> list[Match]:
 def clashing(statement: str, matches: Iterable[Match]) -> list[Match]:
     """Figures that the statement has elsewhere come last: they are rivals only if it crossed the two."""
     own = figures(statement)
-    rivals = [match for match in matches if match.stated.clashes_with(match.found)]
+    rivals = [match for match in matches if match.fit >= LEAST_FIT and match.stated.clashes_with(match.found)]
     return sorted(rivals, key=lambda match: any(map(match.found.is_same, own)))
 
 
@@ -63,21 +61,11 @@ def name_matches(statement: str, leads: Leads, places: Sequence[int]) -> list[Ma
 
     pairs = (
         (stated, found, place)
-        for place in places
+        for place in places[:2]
         for stated in lacking(statement, leads.shelf.texts[place])
         for found in lacking(leads.shelf.texts[place], statement)
     )
     return [match for match in _ranked(statement, leads, pairs) if match.fit > 0.5]
-
-
-def revisions(statement: str, leads: Leads, matches: Iterable[Match]) -> Iterator[Match]:
-    """The new figure of "upgraded from 9.0 to 9.3", for a statement that gives only the old one."""
-    for match in matches:
-        text = leads.shelf.texts[match.place]
-        new = next((one for one in figures(text) if one.start == match.found.end + len(" to ")), None)
-        revised = match.stated.is_same(match.found) and _REVISED.search(text, 0, match.found.start)
-        if new and revised and not any(own.follows_from(new) for own in figures(statement)):
-            yield match._replace(found=new)
 
 
 def respelled(statement: str, matches: Sequence[Match], places: Sequence[int]) -> str:

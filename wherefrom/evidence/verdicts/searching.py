@@ -13,9 +13,9 @@ import numpy as np
 
 from wherefrom.evidence.embedding import Vectors
 from wherefrom.evidence.lexical import WordIndex
+from wherefrom.evidence.verdicts.claims import plain
 from wherefrom.evidence.verdicts.records import Origin
 from wherefrom.models.arrays import Floats
-from wherefrom.text.figures import refanged
 from wherefrom.text.references import leans_back
 from wherefrom.text.sources import Source
 
@@ -36,23 +36,25 @@ class Shelf:
     """A set of sources, indexed once for any number of statements. A sentence is known by its place."""
 
     def __init__(self, sources: Iterable[Source], origins: Mapping[int, Origin], vectors: Vectors) -> None:
-        self.sources = [one for one in sources if one.text.strip() and one.kind != "boilerplate"]
+        self.sources = [one for one in sources if any(map(str.isalnum, one.text))]
         self.origins, self.vectors = origins, vectors
         self.texts: list[str] = []
         firsts: list[int] = []
         for _, group in groupby(self.sources, lambda source: source.document_id):
-            texts = _with_speakers([source.text for source in group])
+            texts = _with_speakers([plain(source.text) or source.text for source in group])
             firsts += [len(self.texts)] * len(texts)
             self.texts += texts
         # The place at which each sentence's document begins.
         self.firsts = np.array(firsts)
+        # What looks like a page's furniture may still be the only sentence that says a thing.
+        self.handicaps = np.array([one.kind == "boilerplate" for one in self.sources], np.float32) / 2
         self.index = WordIndex(self.texts)
         self._embedded: dict[int, Floats] = {}
 
     def origin(self, place: int) -> Origin:
         return self.origins.get(self.sources[place].document_id, Origin())
 
-    def moment(self, place: int) -> date | None:
+    def day(self, place: int) -> date | None:
         """The day of a sentence's document. Hours are left out, since most dates lack them."""
         try:
             return date.fromisoformat(self.origin(place).date[:10])
@@ -69,7 +71,7 @@ class Shelf:
             cosine[places] = self._vectors(places.tolist()) @ self.vectors.of_statements([statement])[0]
         weights = np.maximum(self.index.idf[columns], LEAST_IDF)
         holds = self.index.counts[:, columns].toarray() > 0
-        return Leads(self, holds, weights / max(weights.sum(), 1), cosine, bm25 + 1.5 * cosine)
+        return Leads(self, holds, weights / max(weights.sum(), 1), cosine, bm25 + 1.5 * cosine - self.handicaps)
 
     def with_antecedents(self, places: Iterable[int]) -> list[int]:
         """In reading order, with what each sentence needs: the one that "he" points to, or a table's head."""
@@ -86,8 +88,13 @@ class Shelf:
         return sorted(needed)
 
     def passage(self, places: Iterable[int]) -> str:
-        texts = dict.fromkeys(" ".join(refanged(self.texts[place]).split()) for place in sorted(set(places)))
-        return " ".join(f"{text}." if text[-1].isalnum() else text for text in texts)
+        """One text for a model, which must not take two documents for one story."""
+        parts = []
+        for first, own in groupby(sorted(set(places)), self.firsts.__getitem__):
+            title = self.origin(first).title
+            texts = dict.fromkeys([*([title] if title else []), *(self.texts[place] for place in own)])
+            parts.append(" ".join(f"{text}." if text[-1].isalnum() else text for text in texts))
+        return " Another report: ".join(parts)
 
     def _vectors(self, places: list[int]) -> Floats:
         if missing := [place for place in places if place not in self._embedded]:
@@ -125,10 +132,11 @@ class Leads:
             chosen.append(place)
         return chosen
 
-    def wide(self, core: Sequence[int], without: Iterable[int] = ()) -> list[int]:
-        """The core, its document's opening, and the next best sentences up to a paragraph or two."""
-        barred = list(without)
-        chosen = [*core, *({int(self.shelf.firsts[core[0]])} - {*barred})]
+    def wide(self, core: Sequence[int]) -> list[int]:
+        """The core, and from its documents the opening and the next best sentences, up to a paragraph or two."""
+        firsts = self.shelf.firsts
+        barred = np.flatnonzero(~np.isin(firsts, firsts[list(core)])).tolist()
+        chosen = [*core, int(firsts[core[0]])]
         while (place := self._next(chosen, barred)) is not None:
             more = self.shelf.with_antecedents([*chosen, place])
             if len(self.shelf.passage(more).split()) > WIDE_WORDS:

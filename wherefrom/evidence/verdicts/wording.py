@@ -1,7 +1,7 @@
 """What a statement's words show: how sure it sounds, when it holds, and where it can be cut."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Sequence
 from datetime import date
 
 from wherefrom.evidence.verdicts.records import Part
@@ -37,12 +37,15 @@ _JOINT = re.compile(
 )
 
 
-def overstatement(statement: str, source: str) -> tuple[Part, str] | None:
-    """Where the statement sounds surer than the source does, and the source's own words."""
+def overstatement(statement: str, sources: Sequence[str]) -> tuple[int, Part, str] | None:
+    """If the statement sounds surer than the sources: the surest of them, the statement's words, and its own."""
     for ladder in _LADDERS:
-        own, theirs = (max(ladder.finditer(text), key=_rung, default=None) for text in (statement, source))
-        if own and theirs and _rung(own) > _rung(theirs):
-            return Part(*own.span()), theirs[0]
+        own = max(ladder.finditer(statement), key=_rung, default=None)
+        theirs = [(at, found) for at, source in enumerate(sources) for found in ladder.finditer(source)]
+        if own and theirs:
+            at, surest = max(theirs, key=lambda pair: _rung(pair[1]))
+            if _rung(own) > _rung(surest):
+                return at, Part(*own.span()), surest[0]
     return None
 
 
@@ -66,8 +69,8 @@ def dates_itself(statement: str, written: date | None, but: Figure | None = None
     return bool(_THEN.search(statement))
 
 
-def doubtful_parts(statement: str, known: Collection[str]) -> Iterator[Part]:
-    """Phrases that the statement could do without, those with most words outside `known` first."""
+def doubtful_parts(statement: str, known: Collection[str]) -> list[Part]:
+    """The two phrases with most words outside `known`, of those that the statement could do without."""
     words = placed_terms(statement)
     end = len(statement.rstrip(".!\"”' "))
     joints = sorted({0, end, *(found.start() for found in _JOINT.finditer(statement, 0, end))})[:40]
@@ -84,8 +87,8 @@ def doubtful_parts(statement: str, known: Collection[str]) -> Iterator[Part]:
                 worth[Part(start, stop)] = (
                     inside.count(False) - 0.4 * inside.count(True) + 0.3 * (stop == end)
                 )
-    yield from sorted(worth, key=lambda part: -worth[part])
+    return sorted(worth, key=lambda part: -worth[part])[:2]
 
 
-def without(statement: str, part: Part) -> str:
-    return (statement[: part.start] + statement[part.end :]).lstrip(", ")
+def replaced(statement: str, part: Part, text: str) -> str:
+    return (statement[: part.start] + text + statement[part.end :]).lstrip(", ")

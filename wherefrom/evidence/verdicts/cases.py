@@ -1,0 +1,75 @@
+"""One statement before the local judge: the passages that the model reads, and the probability of support."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from scipy.special import expit
+
+from wherefrom.evidence.verdicts import rivals
+from wherefrom.evidence.verdicts.readings import Entailment, Readings
+from wherefrom.evidence.verdicts.records import Support
+from wherefrom.evidence.verdicts.searching import Leads
+from wherefrom.text.references import leans_back
+from wherefrom.text.words import words
+
+# From `python -m benchmarks.verdicts_fit`: the log odds of support.
+WEIGHTS = {"always": -0.3, "entailment": 0.3, "missing": -1.5}
+# A first reading with log odds beyond this, for or against, is not followed by one of a wider passage.
+SURE = 5
+SURE_CONTRADICTION = 0.993
+COPIED = 0.99
+CITATIONS, LEAST_CITED_GAIN = 3, 0.12
+
+
+class Case:
+    """Each step is worked out when it is first needed, since most call the model."""
+
+    def __init__(self, statement: str, leads: Leads, readings: Readings) -> None:
+        self.statement, self.leads, self.shelf, self.readings = statement, leads, leads.shelf, readings
+        self.matches = rivals.figure_matches(statement, leads)
+        self.agreeing = rivals.agreeing(self.matches)
+        self.clashing = rivals.clashing(statement, self.matches)
+        # Another document's figure would muddle the question of whether any source says so.
+        firsts = self.shelf.firsts
+        backers = {(match.stated, firsts[match.place]) for match in self.agreeing}
+        backed = {stated for stated, _ in backers}
+        barred = {
+            match.place
+            for match in self.clashing
+            if match.stated in backed and (match.stated, firsts[match.place]) not in backers
+        }
+        self.core = leads.core(barred - {match.place for match in self.agreeing})
+
+    @cached_property
+    def score(self) -> float:
+        if self._is_copied():
+            return COPIED
+        return float(expit(sum(WEIGHTS[name] * value for name, value in self.features().items())))
+
+    def features(self) -> dict[str, float]:
+        first, wide = self.read(self.core), self.leads.wide(self.core)
+        sure = first.log_odds >= SURE or first.contradicts >= SURE_CONTRADICTION
+        second = first if sure else self.read(wide)
+        return {
+            "always": 1,
+            "entailment": (first.log_odds + second.log_odds) / 2,
+            "missing": 1 - self.leads.cover(wide),
+        }
+
+    def read(self, places: Sequence[int]) -> Entailment:
+        return self.ask(places, rivals.respelled(self.statement, self.matches, places))
+
+    def ask(self, places: Sequence[int], statement: str) -> Entailment:
+        return self.readings.read(self.shelf.passage(self.shelf.with_antecedents(places)), statement)
+
+    def citations(self) -> tuple[Support, ...]:
+        cited = self.core[:1]
+        for place in self.core[1:CITATIONS]:
+            if self.leads.cover([*cited, place]) - self.leads.cover(cited) >= LEAST_CITED_GAIN:
+                cited.append(place)
+        return tuple(Support(self.shelf.sources[place], self.leads.cover([place])) for place in cited)
+
+    def _is_copied(self) -> bool:
+        source = self.shelf.texts[self.core[0]]
+        same = self.statement.casefold().rstrip(".") == source.casefold().rstrip(".")
+        return same and len(words(source)) > 3 and not leans_back(source)

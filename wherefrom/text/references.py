@@ -78,4 +78,5 @@ def _antecedent(pronoun: str, sentence: str) -> str:
         return subject if plural else ""
     if pronoun in ("it", "its"):
         return "" if plural and last.islower() else subject
-    return head if last[0].isupper() and " and " not in subject else ""
+    is_person = last[0].isupper() and not (plural and head == last) and " and " not in subject
+    return head if is_person else ""

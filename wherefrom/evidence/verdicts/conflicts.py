@@ -38,7 +38,9 @@ class Dissent(NamedTuple):
 
     def objection(self, case: Case, opening: str) -> Objection:
         source, day = case.shelf.sources[self.place], case.shelf.origin(self.place).date
-        return Objection(source, day, f"{opening} {self.replacement or 'otherwise'}", self.part, self.replacement)
+        return Objection(
+            source, day, f"{opening} {self.replacement or 'otherwise'}", self.part, self.replacement
+        )
 
 
 def revised(case: Case) -> list[Dissent]:
@@ -61,8 +63,12 @@ def misstated(case: Case) -> list[Dissent]:
         at, part, weaker = surer
         if case.ask(case.core, wording.replaced(case.statement, part, weaker)).entails > 0.5:
             return [Dissent(case.core[at], part, weaker)]
-    backed = {match.stated for match in case.agreeing if match.fit >= rivals.LEAST_FIT or match.place in case.core}
-    return _first_confirmed(case, [match for match in case.clashing if match.stated not in backed][:2], case.core)
+    backed = {
+        match.stated for match in case.agreeing if match.fit >= rivals.LEAST_FIT or match.place in case.core
+    }
+    return _first_confirmed(
+        case, [match for match in case.clashing if match.stated not in backed][:2], case.core
+    )
 
 
 def refutation(case: Case) -> list[Dissent]:
@@ -72,7 +78,9 @@ def refutation(case: Case) -> list[Dissent]:
     denied = case.read(case.core).contradicts
     if denied < 0.5 or case.leads.cosine[case.core].max() < LEAST_COSINE:
         return []
-    if found := _first_confirmed(case, rivals.name_matches(case.statement, case.leads, case.core)[:2], case.core):
+    if found := _first_confirmed(
+        case, rivals.name_matches(case.statement, case.leads, case.core)[:2], case.core
+    ):
         return found
     if case.leads.cover(case.core) < LEAST_COVER:
         return []
@@ -120,12 +128,14 @@ def other_accounts(case: Case) -> list[Dissent]:
 
 def _names_the_owner(case: Case, match: Match) -> bool:
     """Whether a rival's sentence, with its context, has each name of the statement."""
-    there = set(terms(case.shelf.passage(case.shelf.with_antecedents([match.place, case.shelf.firsts[match.place]]))))
+    there = set(
+        terms(case.shelf.passage(case.shelf.with_antecedents([match.place, case.shelf.firsts[match.place]])))
+    )
     return all(there & set(terms(name.text)) for name in names(case.statement) if name.start)
 
 
 def _is_rival(case: Case, match: Match) -> bool:
-    """Another document seldom has all of a statement's details. It is enough that only the figure is denied."""
+    """Another document seldom has all of a statement's details. It is enough that the figure is denied."""
     places = [match.place, int(case.shelf.firsts[match.place])]
     swapped = case.ask(places, match.swapped(case.statement))
     if swapped.entails > 0.5:

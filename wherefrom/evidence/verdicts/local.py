@@ -60,7 +60,9 @@ def _weighed_against_others(case: Case) -> Ruling:
         return _refuted(case, "outdated", later, "a later source says")
     objections = tuple(one.objection(case, "another source says") for one in others)
     against = {objection.source for objection in objections}
-    return Ruling("supported", case.score, tuple(c for c in case.citations() if c.source not in against), objections)
+    return Ruling(
+        "supported", case.score, tuple(c for c in case.citations() if c.source not in against), objections
+    )
 
 
 def _refuted(case: Case, verdict: VerdictName, found: Sequence[Dissent], opening: str) -> Ruling:

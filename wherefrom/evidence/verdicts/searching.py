@@ -71,7 +71,9 @@ class Shelf:
             cosine[places] = self._vectors(places.tolist()) @ self.vectors.of_statements([statement])[0]
         weights = np.maximum(self.index.idf[columns], LEAST_IDF)
         holds = self.index.counts[:, columns].toarray() > 0
-        return Leads(self, holds, weights / max(weights.sum(), 1), cosine, bm25 + 1.5 * cosine - self.handicaps)
+        return Leads(
+            self, holds, weights / max(weights.sum(), 1), cosine, bm25 + 1.5 * cosine - self.handicaps
+        )
 
     def with_antecedents(self, places: Iterable[int]) -> list[int]:
         """In reading order, with what each sentence needs: the one that "he" points to, or a table's head."""
@@ -133,7 +135,7 @@ class Leads:
         return chosen
 
     def wide(self, core: Sequence[int]) -> list[int]:
-        """The core, and from its documents the opening and the next best sentences, up to a paragraph or two."""
+        """The core, and from its documents the opening and the next best sentences, up to two paragraphs."""
         firsts = self.shelf.firsts
         barred = np.flatnonzero(~np.isin(firsts, firsts[list(core)])).tolist()
         chosen = [*core, int(firsts[core[0]])]

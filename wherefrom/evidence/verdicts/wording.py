@@ -38,7 +38,7 @@ _JOINT = re.compile(
 
 
 def overstatement(statement: str, sources: Sequence[str]) -> tuple[int, Part, str] | None:
-    """If the statement sounds surer than the sources: the surest of them, the statement's words, and its own."""
+    """If the statement sounds surer than the sources: the surest source, and the words of both."""
     for ladder in _LADDERS:
         own = max(ladder.finditer(statement), key=_rung, default=None)
         theirs = [(at, found) for at, source in enumerate(sources) for found in ladder.finditer(source)]

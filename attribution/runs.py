@@ -40,10 +40,14 @@ def check_name_is_free(dataset: int, name: str, method: str, settings: recipes.S
     raise Refusal(f"A run named {name} exists and {cause}. Choose another name, such as --name {name}-2.")
 
 
-def open_sentences(dataset: int, run: Run | None, systems: Sequence[int] = ()) -> QuerySet[SummarySentence]:
+def open_sentences(
+    dataset: int, run: Run | None, systems: Sequence[int] = (), topic: int | None = None
+) -> QuerySet[SummarySentence]:
     """Summary sentences that the run has not reached. Pasted ones count only if their system is named."""
     chosen = Q(system__in=systems) if systems else ~Q(system__method=Method.PASTED)
     summaries = Summary.objects.filter(chosen, system__dataset=dataset)
+    if topic is not None:
+        summaries = summaries.filter(topic=topic)
     sentences = SummarySentence.objects.filter(summary__in=summaries)
     if run is None:
         return sentences

@@ -33,7 +33,7 @@ STATEMENTS_A_COMMIT = 200
 
 def step(params: dict[str, Any], topic: int, report: Report) -> None:
     run = check_name_is_free(params["dataset"], params["name"], params["method"], params["settings"])
-    waiting = open_sentences(params["dataset"], run, params["systems"]).filter(summary__topic=topic)
+    waiting = open_sentences(params["dataset"], run, params["systems"], topic)
     sentences = list(waiting.select_related("summary__system").defer("summary__text").order_by("pk"))
     if not sentences:
         return

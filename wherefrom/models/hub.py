@@ -67,7 +67,7 @@ def refusing_unusable(name: str = "") -> Iterator[None]:
 def _snapshot(name: str, revision: str | None) -> Path:
     import httpx2
     from huggingface_hub import snapshot_download
-    from huggingface_hub.errors import GatedRepoError, HFValidationError
+    from huggingface_hub.errors import GatedRepoError, HFValidationError, RepositoryNotFoundError
 
     def fetch(offline: bool) -> Path:
         patterns = {"allow_patterns": WANTED, "ignore_patterns": UNWANTED}
@@ -81,6 +81,11 @@ def _snapshot(name: str, revision: str | None) -> Path:
     except GatedRepoError as error:
         raise Refusal(
             f"The model {name} is gated. Accept its terms on Hugging Face, and set HF_TOKEN to your token."
+        ) from error
+    except RepositoryNotFoundError as error:
+        raise Refusal(
+            f"The model {name} cannot be downloaded: Hugging Face shows none of that name. "
+            "For a private model, set HF_TOKEN to a token that may read it."
         ) from error
     except (OSError, HFValidationError, httpx2.HTTPError) as error:
         cause = getattr(error, "strerror", None) or "check its name and this machine's connection"

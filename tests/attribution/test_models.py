@@ -93,14 +93,33 @@ def test_int8_agrees_with_torch_and_does_not_depend_on_other_texts():
     assert reranker().read(STATEMENT, SOURCES)[0] == pytest.approx(logits.detach().numpy()[:, 0], abs=0.5)
 
 
-def test_the_default_method_needs_no_torch_and_reports_to_nobody(tmp_path):
-    code = (
-        f"import os, sys, wherefrom; found = wherefrom.attribute({STATEMENT!r}, {SOURCES!r});"
-        "print(found[0].citations[0].text, 'torch' in sys.modules, os.environ['ORT_DISABLE_TELEMETRY'])"
-    )
-    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
-    printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-    assert printed == f"{SOURCES[1]} False 1\n"
+def run_python(code, telemetry_off):
+    environment = os.environ | {"ORT_DISABLE_TELEMETRY": telemetry_off}
+    return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+
+
+def test_the_default_method_needs_no_torch_and_turns_telemetry_off_in_time():
+    # The hook stops the import, so that even a failing test reports to nobody.
+    code = f"""
+import os, sys, wherefrom
+def watch(event, arguments):
+    if event == "import" and arguments[0] == "onnxruntime":
+        assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+        print("off")
+sys.addaudithook(watch)
+print(wherefrom.attribute({STATEMENT!r}, {SOURCES!r})[0].citations[0].text, "torch" in sys.modules)
+"""
+    assert run_python(code, telemetry_off="") == f"off\n{SOURCES[1]} False\n"
+
+
+def test_telemetry_is_turned_off_in_a_program_that_imported_onnx_runtime_first():
+    code = """
+import onnxruntime
+disable = onnxruntime.disable_telemetry_events
+onnxruntime.disable_telemetry_events = lambda: print("off", disable())
+import wherefrom.models.neural
+"""
+    assert run_python(code, telemetry_off="1") == "off None\n"
 
 
 @pytest.mark.parametrize("int8", [False, True])

@@ -3,4 +3,4 @@
 import os
 
 # ONNX Runtime reports to its maker unless it finds this when it is first imported.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

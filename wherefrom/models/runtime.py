@@ -19,6 +19,9 @@ EXTENSIONS = "com.microsoft"
 # Python holds its lock for about a tenth of each call, so more threads than this would only wait.
 MOST_THREADS = 8
 
+# A program that imported ONNX Runtime before this package has missed the variable that `__init__` sets.
+onnxruntime.disable_telemetry_events()
+
 
 def session(
     nodes: Sequence[NodeProto],

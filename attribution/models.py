@@ -6,6 +6,7 @@ from django.urls import reverse
 from common.staging import Publishable, Published
 from corpus.models import Dataset, Sentence
 from summaries.models import SummarySentence
+from wherefrom.evidence.verdicts.records import VERDICTS, Part
 from wherefrom.text.names import NAME_LENGTH
 
 # Starts the names of the system and runs for summaries pasted in the reader. People's names hold no colon.
@@ -63,3 +64,67 @@ class Citation(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("run", "summary_sentence", "rank", name="one_citation_a_rank")]
+
+
+class Verifier(models.Model):
+    """A judge and its models, at the revisions that gave some verdicts."""
+
+    digest = models.CharField(max_length=32, unique=True)
+    # The digest of the settings that were asked for, which name no revisions.
+    request = models.CharField(max_length=32)
+    # Results quote it, so it never holds a secret.
+    settings = models.JSONField()
+
+    def __str__(self) -> str:
+        return str(self.settings["model"])
+
+
+class StoredRuling(models.Model):
+    """A machine's verdict. It is never shown as a person's."""
+
+    verifier = models.ForeignKey(Verifier, models.PROTECT, related_name="+")
+    verdict = models.CharField(max_length=20, choices=[(name, name) for name in VERDICTS])
+    # The probability of support. Null where nothing was checked.
+    score = models.FloatField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class AutomaticVerdict(StoredRuling):
+    """Whether a topic's sources say what a summary sentence does, whichever of them a run cites."""
+
+    summary_sentence = models.OneToOneField(SummarySentence, models.CASCADE, related_name="automatic_verdict")
+    # The digest of the topic's documents and dates. Once they differ, the verdict no longer counts.
+    sources = models.CharField(max_length=32)
+    unsupported_start = models.PositiveIntegerField(null=True)
+    unsupported_end = models.PositiveIntegerField(null=True)
+    note = models.TextField(blank=True)
+
+    @property
+    def unsupported(self) -> Part | None:
+        return _part(self.unsupported_start, self.unsupported_end)
+
+
+class Ground(models.Model):
+    """A source sentence that a verdict rests on. It says what the statement does, or otherwise."""
+
+    verdict = models.ForeignKey(AutomaticVerdict, models.CASCADE, related_name="grounds")
+    source = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
+    conflicts = models.BooleanField()
+    reason = models.TextField(blank=True)
+    # Putting `replacement` in place of this part of the statement makes the two agree.
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
+    replacement = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def part(self) -> Part | None:
+        return _part(self.start, self.end)
+
+
+def _part(start: int | None, end: int | None) -> Part | None:
+    return None if start is None or end is None else Part(start, end)

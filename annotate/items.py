@@ -5,8 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
 from annotate.models import Arm, Item, Placement, Study
 from common.db import insert_rows
+from common.staging import hold
+from corpus.models import Dataset
+from summaries.models import Summary, SummarySentence
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 
@@ -52,6 +58,8 @@ def newest_item_id(study: Study) -> int:
 
 def store_items(study: Study, items: Sequence[NewItem]) -> list[int]:
     """Store the arms, items and placements that the study lacks, and return each item's id."""
+    if study.dataset:
+        _hold_statements(study.dataset, {pk for item in items for pk in item.arms.values() if pk})
     arms = _arm_ids(study, list(dict.fromkeys(arm for item in items for arm in item.arms)))
     identities = [(item.key, item.texts.digest) for item in items]
     known = _item_ids(study, identities) if study.published else {}
@@ -78,6 +86,16 @@ def store_items(study: Study, items: Sequence[NewItem]) -> list[int]:
     )
     insert_rows(Placement, ("arm", "item", "sentence"), placements)
     return ids
+
+
+@transaction.atomic
+def _hold_statements(dataset: Dataset, ids: set[int]) -> None:
+    """A summary may have been deleted since the items were drawn. From here on the study keeps it."""
+    hold(dataset)
+    for some in chunks(ids, 5000):
+        own = Summary.objects.filter(pk=OuterRef("summary"))
+        if SummarySentence.objects.filter(Exists(own), pk__in=some).count() < len(some):
+            raise Refusal(f"Summaries of {dataset} have just been deleted or replaced. Try again.")
 
 
 def _arm_ids(study: Study, names: list[str]) -> dict[str, int]:

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import Count, OuterRef, Prefetch, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -11,17 +11,19 @@ from django.views.decorators.http import require_POST
 
 from attribution import actions
 from attribution.exports import citation_table
-from attribution.forms import AttributeForm, UploadForm
-from attribution.importing import import_citations
+from attribution.forms import AttributeForm, CitationsForm
+from attribution.importing import CITATIONS
 from attribution.models import Assessment, Citation, Run
-from attribution.runs import describe_size, figures_by_system, summac_by_summary
+from attribution.runs import figures_by_system, summac_by_summary
 from common.admin import DeletingAdmin, admin_page, form_page
 from common.exports import download
+from corpus.importing.pages import UploadPage
 from corpus.models import Dataset, Document
 from corpus.pages import DatasetStage, dataset_stages
 from wherefrom.evidence import recipes
 
 STATEMENTS_A_PAGE = 10
+UPLOAD = UploadPage(CITATIONS, CitationsForm, "Upload citations", "admin/attribution/upload.html")
 
 
 @admin.register(Run)
@@ -53,7 +55,7 @@ class RunAdmin(DeletingAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             self.page("attribute/", attribute, "attribution_attribute"),
-            self.page("upload/", upload, "attribution_upload"),
+            self.page("upload/", UPLOAD.show, "attribution_upload"),
             self.page("export/<int:pk>/", export_dataset, "attribution_export"),
             self.page("named/<int:dataset>/<str:name>/", named, "attribution_run_named"),
             self.page("<int:pk>/export/", export_run, "attribution_run_export"),
@@ -100,23 +102,6 @@ def attribute(request: HttpRequest) -> HttpResponse:
         button="Attribute",
         intro="Find, for every summary sentence, the source sentences that it came from.",
         template="admin/attribution/attribute.html",
-    )
-
-
-def upload(request: HttpRequest) -> HttpResponse:
-    def act(data: dict[str, Any]) -> HttpResponse:
-        run = import_citations(file_name=data["file"].name, **data)
-        messages.success(request, describe_size(run))
-        return redirect(run)
-
-    return form_page(
-        request,
-        UploadForm,
-        act,
-        title="Upload citations",
-        button="Upload",
-        intro="Bring in the citations of another tool, to read them and have them judged like any other run.",
-        template="admin/attribution/upload.html",
     )
 
 

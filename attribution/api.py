@@ -12,15 +12,17 @@ from rest_framework.response import Response
 
 from attribution.actions import delete_runs, start_attribution
 from attribution.exports import citation_table
-from attribution.importing import import_citations
+from attribution.importing import CITATIONS, CitationOptions
 from attribution.models import Run
 from attribution.runs import figures_by_system
 from common.api import ExportSerializer
 from common.exports import download
 from common.names import find
 from common.options import serializer_of
+from corpus.importing.api import OneFileSerializer, import_file
 from corpus.models import Dataset
 from jobs.api import JobSerializer, accepted
+from jobs.models import Job
 from wherefrom.evidence.recipes import RunOptions
 from wherefrom.models.hub import check_hub_name
 from wherefrom.text.names import NAME_LENGTH
@@ -57,12 +59,8 @@ class AttributeSerializer(serializer_of(RunOptions)):  # type: ignore[misc]
         return name and check_hub_name(name)
 
 
-class CitationUploadSerializer(serializers.Serializer):
-    file = serializers.FileField()
-    name = serializers.CharField(max_length=NAME_LENGTH, help_text="The new run's name.")
-    only_run = serializers.CharField(
-        max_length=NAME_LENGTH, required=False, help_text="Which run to take, if the file holds several."
-    )
+class CitationUploadSerializer(serializer_of(CitationOptions, "name", "only_run"), OneFileSerializer):  # type: ignore[misc]
+    pass
 
 
 class CitationExportSerializer(ExportSerializer):
@@ -105,13 +103,17 @@ class CitationViewSet(viewsets.ViewSet):
             citation_table(dataset, run), f"{name}-citations", chosen["format"], raw=chosen["raw"]
         )
 
-    @extend_schema(request=CitationUploadSerializer, responses={201: RunDetailSerializer})
+    @extend_schema(request=CitationUploadSerializer, responses={201: RunDetailSerializer, 202: JobSerializer})
     def upload(self, request: Request, name: str) -> Response:
         """Make a run from citations that were made elsewhere, laid out like the download."""
         dataset = get_object_or_404(Dataset, name=name)
         given = _valid(CitationUploadSerializer(data=request.data))
-        run = import_citations(dataset, file_name=given["file"].name, **given)
-        return Response(RunDetailSerializer(run).data, status=status.HTTP_201_CREATED)
+
+        def answer(job: Job) -> Response:
+            run = find(dataset.runs.listed(), job.result["run"])
+            return Response(RunDetailSerializer(run).data, status=status.HTTP_201_CREATED)
+
+        return import_file(CITATIONS, given, CitationOptions.given(given | {"dataset": name}), answer)
 
 
 def _valid(serializer: serializers.Serializer) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 from django import forms
 
+from attribution.importing import CitationOptions
 from common.options import form_of
+from corpus.importing.pages import dataset_choice
 from corpus.models import Dataset
 from wherefrom.errors import Refusal
 from wherefrom.evidence.recipes import RunOptions
 from wherefrom.models.hub import check_hub_name
-from wherefrom.text.names import NAME_LENGTH
 
 
 class DatasetForm(forms.Form):
@@ -20,12 +21,5 @@ class AttributeForm(form_of(RunOptions), DatasetForm):  # type: ignore[misc]
             raise forms.ValidationError(str(refusal)) from refusal
 
 
-class UploadForm(DatasetForm):
-    file = forms.FileField(help_text="CSV, TSV or .xlsx, with the columns described below.")
-    name = forms.CharField(label="Name of the new run", max_length=NAME_LENGTH)
-    only_run = forms.CharField(
-        label="Take only this run",
-        max_length=NAME_LENGTH,
-        required=False,
-        help_text="Needed only if the file's run column holds several names.",
-    )
+class CitationsForm(form_of(CitationOptions)):  # type: ignore[misc]
+    dataset = dataset_choice()

@@ -6,19 +6,26 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import BinaryIO, NamedTuple, TypeVar
 
 from django.db import transaction
 
 from attribution.models import Run
-from attribution.runs import Finding, Ranked, check_name_is_free, write_findings
+from attribution.runs import Finding, Ranked, check_name_is_free, describe_size, write_findings
+from common.names import find
 from common.staging import hold, staging
+from corpus.importing.kinds import Chosen, Delivery, ImportKind
 from corpus.models import Dataset, Document
 from corpus.sources import topic_sources
+from jobs.steps import Outcome, Report
 from summaries.models import Method, Summary, SummarySentence
 from wherefrom.errors import Refusal
+from wherefrom.options import OptionSet, option
+from wherefrom.reading.previews import FilePreview, Preview, sample_of
 from wherefrom.reading.tables import MISSING, TRUTHS, read_table
-from wherefrom.text.names import check_name
+from wherefrom.text.counts import counted
+from wherefrom.text.names import NAME_LENGTH, check_name
 from wherefrom.text.sources import Source
 
 T = TypeVar("T")
@@ -63,27 +70,79 @@ class Row(NamedTuple):
             )
 
 
+@dataclass(frozen=True, kw_only=True)
+class CitationOptions(OptionSet):
+    dataset: str = option()
+    name: str = option(label="Name of the new run", most=NAME_LENGTH)
+    only_run: str = option(
+        "",
+        "Needed only if the file's run column holds several names.",
+        label="Take only this run",
+        most=NAME_LENGTH,
+        metavar="RUN",
+    )
+
+
 def import_citations(dataset: Dataset, file: BinaryIO, file_name: str, name: str, only_run: str = "") -> Run:
     """Store a file's citations as a new run. The same citations under the same name add nothing."""
+    return _store(*_read(dataset, file, file_name, name, only_run))
+
+
+def _read(
+    dataset: Dataset, file: BinaryIO, file_name: str, name: str, only_run: str
+) -> tuple[Run, list[Finding]]:
     name = check_name(name, "run")
     topics = dict(dataset.topics.values_list("name", "pk"))
     by_topic = defaultdict(list)
     for row in _of_one_run(_read_rows(file, file_name), file_name, only_run):
         by_topic[row.pick("topic", topics, f"the dataset {dataset}")].append(row)
     findings = sorted(found for topic, rows in by_topic.items() for found in _findings(topic, rows))
-    settings = {"digest": hashlib.sha256(repr(findings).encode()).hexdigest()[:16]}
-    run = Run(
-        dataset=dataset, name=name, method=METHOD, settings=settings | {"file": file_name}, published=False
-    )
+    settings = {"digest": hashlib.sha256(repr(findings).encode()).hexdigest()[:16], "file": file_name}
+    return Run(dataset=dataset, name=name, method=METHOD, settings=settings, published=False), findings
+
+
+def _same_run(run: Run) -> Run | None:
+    return check_name_is_free(run.dataset_id, run.name, METHOD, {"digest": run.settings["digest"]})
+
+
+def _store(run: Run, findings: list[Finding]) -> Run:
     with staging(run.lock):
-        if same := check_name_is_free(dataset.pk, name, METHOD, settings):
+        if same := _same_run(run):
             return same
         run.save()
         write_findings(run, findings)
         with transaction.atomic():
-            hold(dataset)
+            hold(run.dataset)
             run.publish()
     return run
+
+
+def _read_delivery(delivery: Delivery, chosen: Chosen) -> tuple[Run, list[Finding]]:
+    options, (path, _) = CitationOptions.of(chosen), delivery.only_file()
+    with path.open("rb") as file:
+        return _read(
+            find(Dataset.objects.all(), options.dataset), file, path.name, options.name, options.only_run
+        )
+
+
+def _preview(delivery: Delivery, chosen: Chosen, report: Report) -> Preview:
+    run, findings = _read_delivery(delivery, chosen)
+    citations = counted(sum(len(finding.ranked) for finding in findings), "citation")
+    becomes = f"the run “{run}”, with {citations} of {counted(len(findings), 'summary sentence')}"
+    sample = f"{sample_of(findings[0].statement)} ← {sample_of(findings[0].ranked[0].source.text)}"
+    message = f"Nothing new: {run} has these citations." if _same_run(run) else f"This would add {becomes}."
+    return Preview(message, [FilePreview(run.settings["file"], becomes, sample)])
+
+
+def _write(delivery: Delivery, chosen: Chosen, report: Report) -> Outcome:
+    run, findings = _read_delivery(delivery, chosen)
+    report(0.5, "Storing citations.")
+    run = _store(run, findings)
+    return Outcome(describe_size(run), "Open the run", run.get_absolute_url(), {"run": run.name})
+
+
+CITATIONS = ImportKind("citations", lambda chosen: check_name(chosen["name"], "run"), _preview, _write)
+KINDS = [CITATIONS]
 
 
 def _read_rows(file: BinaryIO, file_name: str) -> list[Row]:

@@ -1,13 +1,15 @@
-"""Listing and deleting datasets."""
+"""Listing and deleting datasets, and correcting a document's date."""
 
 from collections.abc import Sequence
 
 from django.db.models import Q, QuerySet, Sum
 
-from corpus.models import Dataset
+from corpus.models import CORRECTED, Dataset, Document
 from jobs.actions import cancel_job
 from jobs.models import ACTIVE, Job
 from jobs.tasks import delete_in_background
+from wherefrom.errors import Refusal
+from wherefrom.reading.dates import iso_date, normal_date
 
 
 def sized_datasets() -> QuerySet[Dataset]:
@@ -30,3 +32,12 @@ def delete_datasets(datasets: Sequence[Dataset]) -> Job:
     for job in working:
         cancel_job(job)
     return deletion
+
+
+def correct_date(document: Document, typed: str) -> None:
+    """Later imports leave such a date alone."""
+    date = normal_date(typed.strip())
+    if date and iso_date(date) != date[:10]:
+        raise Refusal(f"“{typed}” is not a date that can be read only one way. Write it like 2024-03-01.")
+    document.date, document.date_source = date, CORRECTED
+    Document.objects.filter(pk=document.pk).update(date=date, date_source=CORRECTED)

@@ -10,6 +10,7 @@ from django.urls import URLPattern
 from common.admin import DeletingAdmin
 from corpus import pages
 from corpus.actions import delete_datasets, sized_datasets
+from corpus.importing.pages import DOCUMENTS_PAGE
 from corpus.models import Dataset
 
 
@@ -21,7 +22,7 @@ class DatasetAdmin(DeletingAdmin):
     actions = ["delete_selected"]
     deletion_note = "This removes the documents, and all summaries and citations made from them."
     empty_hint = "A dataset holds the documents that summaries are made from. Upload some to begin."
-    list_buttons = (("Upload documents", "admin:summaries_upload"),)
+    list_buttons = (("Upload documents", "admin:corpus_upload"),)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Dataset]:
         return sized_datasets()
@@ -31,7 +32,10 @@ class DatasetAdmin(DeletingAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         return [
-            self.page("named/", pages.named, "corpus_dataset_named"),
+            self.page("upload/", DOCUMENTS_PAGE.show, "corpus_upload"),
+            self.page("<int:pk>/imports/", pages.imports, "corpus_imports"),
+            self.page("imports/<int:pk>/undo/", pages.undo_import, "corpus_import_undo"),
+            self.page("documents/<int:pk>/delete/", pages.delete_document, "corpus_document_delete"),
             self.page("<int:pk>/sentences.csv", pages.sentences, "corpus_dataset_sentences"),
             self.page("topics/<int:pk>/", pages.topic, "corpus_topic"),
             self.page("documents/<int:pk>/", pages.document, "corpus_document"),

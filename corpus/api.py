@@ -8,12 +8,15 @@ from rest_framework import mixins, routers, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from common.api import ExportSerializer
 from common.exports import download
-from corpus.actions import delete_datasets, sized_datasets
+from corpus.actions import correct_date, delete_datasets, sized_datasets
 from corpus.exports import sentence_table
-from corpus.models import Dataset, Document, Sentence, Topic
+from corpus.forms import DATE_HELP
+from corpus.models import Dataset, Document, Import, Sentence, Topic
+from corpus.removal import delete_from_dataset
 
 
 class DatasetSerializer(serializers.ModelSerializer):
@@ -37,7 +40,7 @@ class DocumentSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Document
-        fields = ["id", "topic", "name", "title", "date", "stream", "url", "is_snippet"]
+        fields = ["id", "topic", "name", "title", "date", "date_source", "stream", "url", "is_snippet"]
 
 
 class SentenceSerializer(serializers.ModelSerializer):
@@ -50,7 +53,17 @@ class DocumentTextSerializer(DocumentSerializer):
     sentences = SentenceSerializer(many=True, source="sentences_in_order")
 
     class Meta(DocumentSerializer.Meta):
-        fields = [*DocumentSerializer.Meta.fields, "text", "sentences"]
+        fields = [*DocumentSerializer.Meta.fields, "text", "pages", "sentences"]
+
+
+class DocumentDateSerializer(serializers.Serializer):
+    date = serializers.CharField(max_length=200, allow_blank=True, help_text=DATE_HELP)
+
+
+class FinishedImportSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Import
+        fields = ["id", "source", "message", "created_at"]
 
 
 class DatasetViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
@@ -83,7 +96,7 @@ class TopicViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
 
 
 @extend_schema_view(list=extend_schema(parameters=[OpenApiParameter("topic", description="A topic's name.")]))
-class DocumentViewSet(viewsets.ReadOnlyModelViewSet):
+class DocumentViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     """One document comes with its text and the offsets of its sentences, in Unicode code points."""
 
     queryset = Document.objects.select_related("topic").order_by("topic", "pk")
@@ -97,9 +110,34 @@ class DocumentViewSet(viewsets.ReadOnlyModelViewSet):
             queryset = queryset.filter(topic__name=topic)
         return queryset.defer("text") if self.action == "list" else queryset
 
+    @extend_schema(request=DocumentDateSerializer, responses={200: DocumentSerializer})
+    def partial_update(self, request: Request, name: str, pk: str) -> Response:
+        """Correct the date. Nothing else about a document can change."""
+        document, given = self.get_object(), DocumentDateSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        correct_date(document, given.validated_data["date"])
+        return Response(DocumentSerializer(document).data)
+
+    def perform_destroy(self, instance: Document) -> None:
+        delete_from_dataset(instance)
+
+
+class ImportViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet):
+    """The imports of documents and summaries, newest first. Deleting one undoes it."""
+
+    queryset = Import.objects.order_by("-pk")
+    serializer_class = FinishedImportSerializer
+
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(dataset=get_object_or_404(Dataset, name=self.kwargs["name"]))
+
+    def perform_destroy(self, instance: Import) -> None:
+        delete_from_dataset(instance)
+
 
 router = routers.SimpleRouter()
 router.register("datasets", DatasetViewSet)
 router.register("datasets/(?P<name>[^/]+)/topics", TopicViewSet)
 router.register("datasets/(?P<name>[^/]+)/documents", DocumentViewSet)
+router.register("datasets/(?P<name>[^/]+)/imports", ImportViewSet)
 urlpatterns = router.urls

@@ -7,24 +7,28 @@ from common.db import batches
 from common.exports import Table
 from corpus.models import Dataset, Document, Sentence
 from wherefrom.chunks import chunks
+from wherefrom.reading.dates import iso_date
 
 
 def sentence_table(dataset: Dataset) -> Table:
-    return Table(("topic", "document", "sentence", "text", "kind", "start", "end"), _sentence_rows(dataset))
+    columns = ("topic", "document", "sentence", "text", "kind", "start", "end", "date")
+    return Table(columns, _sentence_rows(dataset))
 
 
 def _sentence_rows(dataset: Dataset) -> Iterator[tuple[str | int, ...]]:
     for ids in _document_batches(dataset):
-        documents = Document.objects.filter(pk__in=ids).values_list("pk", "topic__name", "name", "text")
-        about = {pk: rest for pk, *rest in documents}
+        documents = Document.objects.filter(pk__in=ids).values_list(
+            "pk", "topic__name", "name", "text", "date"
+        )
+        about = {pk: (*rest, date and iso_date(date)) for pk, *rest, date in documents}
         spans = defaultdict(list)
         sentences = Sentence.with_hidden.filter(document__in=about).order_by("document", "number")
         for span in sentences.values_list("document", "number", "start", "end", "kind"):
             spans[span[0]].append(span)
         for pk in ids:
             for _, number, start, end, kind in spans[pk]:
-                topic, name, text = about[pk]
-                yield topic, name, number, text[start:end], kind, start, end
+                topic, name, text, date = about[pk]
+                yield topic, name, number, text[start:end], kind, start, end, date
 
 
 def _document_batches(dataset: Dataset) -> Iterator[list[int]]:

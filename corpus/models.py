@@ -9,6 +9,8 @@ from wherefrom.text.names import NAME_LENGTH
 M = TypeVar("M", bound=models.Model)
 
 IMPORTING = "importing"
+# The source of a date that a coordinator set.
+CORRECTED = "corrected"
 
 
 class Dataset(Publishable):
@@ -43,6 +45,9 @@ class Import(Publishable):
     sentences = models.PositiveBigIntegerField(default=0)
     message = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Import of {self.source}"
 
 
 class Imported(models.Manager[M]):
@@ -94,18 +99,31 @@ class Document(Importable):
     name = models.CharField(max_length=200)
     title = models.TextField(blank=True)
     date = models.CharField(max_length=200, blank=True)
+    # CORRECTED, or a `DateSource` of the readers.
+    date_source = models.CharField(max_length=20, blank=True)
     stream = models.CharField(max_length=200, blank=True)
     url = models.TextField(blank=True)
     text = models.TextField()
     # A post or stream item: it is shown without context.
     is_snippet = models.BooleanField(default=False)
+    # Where in the text each page or slide starts.
+    pages = models.JSONField(default=list)
     digest = models.CharField(max_length=64)
+    # Of the file that it is the whole text of, or empty. Null if it was stored before files had digests.
+    file_digest = models.CharField(max_length=64, null=True, default="")  # noqa: DJ001
 
     class Meta:
         constraints = [models.UniqueConstraint("topic", "name", name="one_document_a_name")]
 
     def __str__(self) -> str:
         return self.title or self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:corpus_document", args=[self.pk])
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.topic.dataset
 
     def sentences_in_order(self) -> models.QuerySet["Sentence"]:
         return self.sentences.order_by("number")

@@ -1,19 +1,24 @@
 """A dataset's pages. Later apps supply their own parts of them."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
+from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from common.admin import admin_page
+from common.admin import admin_page, deletion_page, form_page
 from common.exports import download
-from corpus.actions import active_jobs
+from corpus.actions import active_jobs, correct_date
 from corpus.exports import sentence_table
-from corpus.models import Dataset, Document, Sentence, Topic
+from corpus.forms import DateForm
+from corpus.models import Dataset, Document, Import, Importable, Sentence, Topic
+from corpus.removal import delete_from_dataset, why_kept
 from wherefrom.text.sentences import EXTRACTABLE
 
 PREVIEW = 240
@@ -72,11 +77,56 @@ def topic(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def document(request: HttpRequest, pk: int) -> HttpResponse:
-    documents = Document.objects.select_related("topic__dataset")
-    document = get_object_or_404(documents, pk=pk, topic__dataset__published=True)
+    document = _document(pk)
+
+    def correct(data: dict[str, Any]) -> HttpResponse:
+        correct_date(document, data["date"])
+        messages.success(request, "The date is saved.")
+        return redirect(document)
+
     page = _page(request, document.sentences_in_order(), 500)
-    context = {"document": document, "page": page, "extractable": EXTRACTABLE}
-    return admin_page(request, "admin/corpus/document.html", str(document), **context)
+    return form_page(
+        request,
+        partial(DateForm, initial={"date": document.date}),
+        correct,
+        title=str(document),
+        button="Save the date",
+        template="admin/corpus/document.html",
+        document=document,
+        page=page,
+        sentences=[(sentence, bisect_right(document.pages, sentence.start)) for sentence in page],
+        extractable=EXTRACTABLE,
+    )
+
+
+def delete_document(request: HttpRequest, pk: int) -> HttpResponse:
+    document = _document(pk)
+    note = (
+        "This removes the document, the summaries made from an extract of it, and the citations of "
+        "statements that cite it. A topic goes with its last document, and so do its summaries."
+    )
+    return removal_page(request, document, note, document.dataset.get_absolute_url())
+
+
+def imports(request: HttpRequest, pk: int) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, pk=pk)
+    page = _page(request, dataset.imports.order_by("-pk"), 50)
+    return admin_page(request, "admin/corpus/imports.html", "Imports", dataset=dataset, page=page)
+
+
+def undo_import(request: HttpRequest, pk: int) -> HttpResponse:
+    done = get_object_or_404(Import, pk=pk, dataset__published=True)
+    note = (
+        "This removes the documents and summaries that the import added, and the summaries and citations "
+        "that were made from them. Dates that it changed stay, and summaries that it replaced do not return."
+    )
+    return removal_page(request, done, note, done.dataset.get_absolute_url())
+
+
+def removal_page(request: HttpRequest, row: Import | Importable, note: str, back: str) -> HttpResponse:
+    return deletion_page(
+        request, [row], lambda rows: delete_from_dataset(rows[0]), note=note, back=back, objection=why_kept
+    )
 
 
 def sentences(request: HttpRequest, pk: int) -> StreamingHttpResponse:
@@ -84,9 +134,9 @@ def sentences(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     return download(sentence_table(dataset), f"{dataset}-sentences")
 
 
-def named(request: HttpRequest) -> HttpResponse:
-    """For links that are made before the dataset exists."""
-    return redirect(get_object_or_404(Dataset, name=request.GET.get("name")))
+def _document(pk: int) -> Document:
+    documents = Document.objects.select_related("topic__dataset")
+    return get_object_or_404(documents, pk=pk, topic__dataset__published=True)
 
 
 def _page(request: HttpRequest, rows: QuerySet[Any], size: int) -> Page[Any]:

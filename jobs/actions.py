@@ -4,7 +4,7 @@ A task is a module that is cheap to import and defines:
 
 - `step(params, part, report)`: does one part and commits it. It may run twice, so it skips what is already
   stored. `report(fraction, message="")` records progress, and raises `Interrupted` after a cancel. It may
-  return a message for the user. A `Refusal` or a `MemoryError` fails the job at once; any other error
+  return a message, or an `Outcome`. A `Refusal` or a `MemoryError` fails the job at once; any other error
   gets three attempts.
 - `finish(params)`, optional: runs once, in the short transaction that ends the job, and may return a message.
 - `abandon(params)`, optional: tidies up after a failure or a cancel.
@@ -46,12 +46,15 @@ def start_job(
     after: Job | None = None,
     next_label: str = "",
     next_url: str = "",
+    needs_starter: bool = False,
 ) -> Job:
     """Queue a task with one step for each part. If the same work is under way, return that job instead.
 
     `next_label` and `next_url` make the button that the job's page offers once it is done.
     """
-    key = hashlib.sha256(json.dumps([task, params], sort_keys=True).encode()).hexdigest()
+    # A command that is run again after a kill need not wait until its forerunner is found dead.
+    starter = [str(reserving.get())] if needs_starter else []
+    key = hashlib.sha256(json.dumps([task, params, *starter], sort_keys=True).encode()).hexdigest()
     details = {
         "task": task,
         "title": title,
@@ -59,6 +62,7 @@ def start_job(
         "queue": queue,
         "after": after,
         "reserved_by_id": reserving.get(),
+        "needs_starter": needs_starter,
         "next_label": next_label,
         "next_path": next_url.removeprefix(get_script_prefix()),
     }

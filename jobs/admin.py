@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
-from django.urls import URLPattern, get_script_prefix
+from django.urls import URLPattern
 from django.views.decorators.http import require_POST
 
 from common.admin import DeskAdmin, admin_page
@@ -19,7 +19,7 @@ class JobAdmin(DeskAdmin):
     actions = None
     change_list_template = "admin/jobs/list.html"
     empty_hint = "Imports, summaries and attribution run here. Start by uploading documents."
-    list_buttons = (("Upload documents", "admin:summaries_upload"),)
+    list_buttons = (("Upload documents", "admin:corpus_upload"),)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -35,8 +35,7 @@ class JobAdmin(DeskAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         job = get_object_or_404(Job, pk=object_id if object_id.isdecimal() else None)
-        next_url = get_script_prefix() + job.next_path
-        return admin_page(request, "admin/jobs/job.html", job.title, job=job, next_url=next_url)
+        return admin_page(request, "admin/jobs/job.html", job.title, job=job, next_url=job.next_url)
 
     @admin.display(description="Status")
     def status(self, job: Job) -> str:

@@ -13,7 +13,10 @@ class JobSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Job
-        fields = ["id", "title", "state", "percent", "message", "error", "holdup", "created_at", "ended_at"]
+        fields = [
+            *("id", "title", "state", "percent", "message", "error"),
+            *("result", "holdup", "created_at", "ended_at"),
+        ]
 
 
 def accepted(job: Job) -> Response:

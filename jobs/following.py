@@ -4,7 +4,8 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.db import Error, connection
@@ -17,29 +18,45 @@ from jobs.worker import WorkerProcess
 from wherefrom.errors import Refusal
 
 
-def run_to_end(start: Callable[[], Job | Sequence[Job]], *, here: bool = False) -> None:
+def run_to_end(start: Callable[[], Job | Sequence[Job]], *, here: bool = False) -> list[Job]:
     """Call `start`, show its jobs' progress on standard error, and refuse with the error if one fails.
 
     Celery workers do the work if any is alive, unless `here` says that it needs this machine's files.
     """
     here = here or not settings.REDIS_URL
+    jobs: list[Job] = []
+    with _own_worker(here) as worker_process:
+        # `kill` and `timeout` act like Ctrl-C. Otherwise the next run would wait until this is found dead.
+        on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            started = start()
+            jobs = _with_forerunners([started] if isinstance(started, Job) else started)
+            for job in jobs:
+                _follow(job, worker_process, here)
+        except KeyboardInterrupt:
+            for job in jobs:
+                cancel_job(job)
+            raise
+        finally:
+            signal.signal(signal.SIGTERM, on_terminate)
+    return jobs
+
+
+def run_here(start: Callable[[], Job]) -> Job:
+    """Do a job in this thread, for a request that answers with what it made. Refuse if it fails."""
+    with _own_worker(here=True) as worker_process:
+        _work(job := start(), worker_process, here=True)
+    return job
+
+
+@contextmanager
+def _own_worker(here: bool) -> Iterator[WorkerProcess]:
     worker_process = WorkerProcess()
     worker_process.arrive()
     reservation = reserving.set(worker_process.id if here else None)
-    jobs: list[Job] = []
-    # `kill` and `timeout` act like Ctrl-C. Otherwise the next run would wait for this one to be found dead.
-    on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        started = start()
-        jobs = _with_forerunners([started] if isinstance(started, Job) else started)
-        for job in jobs:
-            _follow(job, worker_process, here)
-    except KeyboardInterrupt:
-        for job in jobs:
-            cancel_job(job)
-        raise
+        yield worker_process
     finally:
-        signal.signal(signal.SIGTERM, on_terminate)
         reserving.reset(reservation)
         worker_process.leave()
 
@@ -54,17 +71,21 @@ def _follow(job: Job, worker_process: WorkerProcess, here: bool) -> None:
     painter = threading.Thread(target=_paint_progress, args=[job.pk, over], daemon=True)
     painter.start()
     try:
-        while not job.ended_at:
-            delegated = not here and Worker.objects.serving(job.queue).filter(trouble="").exists()
-            if delegated or not worker_process.run_next(Q(pk=job.pk)):
-                time.sleep(0.1)
-            job.refresh_from_db()
+        _work(job, worker_process, here)
     finally:
         over.set()
         painter.join()
+    print(job.message or f"Done: {job}.", file=sys.stderr)
+
+
+def _work(job: Job, worker_process: WorkerProcess, here: bool) -> None:
+    while not job.ended_at:
+        delegated = not here and Worker.objects.serving(job.queue).filter(trouble="").exists()
+        if delegated or not worker_process.run_next(Q(pk=job.pk)):
+            time.sleep(0.1)
+        job.refresh_from_db()
     if job.state != State.DONE:
         raise Refusal(job.error or f"Cancelled: {job}.")
-    print(job.message or f"Done: {job}.", file=sys.stderr)
 
 
 def _paint_progress(job_id: int, over: threading.Event) -> None:

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.db import models
 from django.db.models.functions import Now
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 
 QUEUES = ("default", "gpu")
 # A worker that stays silent this long is taken for dead. It reports every two seconds.
@@ -52,9 +52,12 @@ class Job(models.Model):
     queue = models.CharField(max_length=20, default="default")
     after = models.ForeignKey("self", models.SET_NULL, null=True, related_name="followers")
     reserved_by = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="+")
+    # Whether it is cancelled when the process that reserved it dies. Otherwise a worker takes over.
+    needs_starter = models.BooleanField(default=False)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
     message = models.TextField(blank=True)
     error = models.TextField(blank=True)
+    result = models.JSONField(default=dict)
     next_label = models.CharField(max_length=200, blank=True)
     next_path = models.TextField(blank=True)
     created_at = models.DateTimeField("started", auto_now_add=True)
@@ -71,6 +74,10 @@ class Job(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("admin:jobs_job_change", args=[self.pk])
+
+    @property
+    def next_url(self) -> str:
+        return get_script_prefix() + self.next_path
 
     @property
     def is_active(self) -> bool:

@@ -6,13 +6,15 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 from importlib import import_module
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
+from django.urls import get_script_prefix
 
-from jobs.actions import settle, stop_job
+from jobs.actions import cancel_job, settle, stop_job
 from jobs.models import ACTIVE, Job, State, Step, Worker
 from wherefrom.errors import Refusal
 
@@ -20,6 +22,15 @@ logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
 Report = Callable[..., None]
+
+
+class Outcome(NamedTuple):
+    """What a step may return in place of a message: the button that the job then offers, and data."""
+
+    message: str
+    next_label: str = ""
+    next_url: str = ""
+    result: dict[str, Any] | None = None
 
 
 class Interrupted(BaseException):
@@ -51,12 +62,11 @@ def claim_step(scope: Q, worker: UUID) -> Step | None:
 def run_step(step: Step) -> None:
     logger.info("Job %s, step %s: %r", step.job_id, step.number + 1, step.job.title)
     try:
-        message = import_module(step.job.task).step(step.job.params, step.part, _reporter(step))
+        outcome = import_module(step.job.task).step(step.job.params, step.part, _reporter(step))
         with transaction.atomic():
             _lock(step.job)
             if _held(step).update(state=State.DONE, progress=1, worker=None):
-                if message:
-                    Job.objects.filter(pk=step.job_id).update(message=message)
+                _record(step.job, outcome)
                 settle(step.job)
     except Interrupted:
         release_step(step)
@@ -89,9 +99,19 @@ def release_step(step: Step, error: str = "") -> None:
 
 def recover_lost_steps() -> None:
     if Worker.objects.silent().exists():
+        for job in Job.objects.filter(needs_starter=True, reserved_by__in=Worker.objects.silent()):
+            cancel_job(job)
         Worker.objects.silent().delete()
     for step in Step.objects.filter(state=State.RUNNING, worker=None).select_related("job"):
         release_step(step, "Its worker died. It may have run out of memory.")
+
+
+def _record(job: Job, outcome: Outcome | str | None) -> None:
+    message, label, url, result = outcome if isinstance(outcome, Outcome) else Outcome(outcome or "")
+    path = url.removeprefix(get_script_prefix())
+    told = {"message": message, "next_label": label, "next_path": path, "result": result}
+    if told := {name: value for name, value in told.items() if value}:
+        Job.objects.filter(pk=job.pk).update(**told)
 
 
 def _lock(job: Job) -> None:

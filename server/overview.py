@@ -47,7 +47,7 @@ def _stages() -> list[Stage]:
             "Documents",
             "Folders, PDFs, Word files, spreadsheets or JSON Lines.",
             "Upload",
-            reverse("admin:summaries_upload"),
+            reverse("admin:corpus_upload"),
             sized_datasets().exists(),
         ),
         Stage(

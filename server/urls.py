@@ -12,7 +12,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("accounts.api")),
     path("", include("jobs.api")),
     path("", include("corpus.api")),
-    path("", include("summaries.import_api")),
+    path("", include("corpus.importing.api")),
     path("", include("summaries.api")),
     path("", include("attribution.api")),
     path("", include("annotate.api")),

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from common.admin import DeletingAdmin
 from corpus.pages import dataset_stages, topic_panels
-from summaries import import_admin, pages
+from summaries import pages
 from summaries.actions import delete_systems, why_kept
 from summaries.models import System, counted_systems
 
@@ -42,12 +42,13 @@ class SystemAdmin(DeletingAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         return [
-            self.page("upload/", import_admin.upload, "summaries_upload"),
+            self.page("upload/", pages.UPLOAD.show, "summaries_upload"),
             self.page("summarize/", pages.summarize, "summaries_summarize"),
             self.page("datasets/<int:pk>/compare/", require_POST(pages.compare), "summaries_compare"),
             self.page("datasets/<int:pk>/scores/", pages.scores, "summaries_scores"),
             self.page("datasets/<int:pk>/summaries.csv", pages.export, "summaries_export"),
             self.page("summaries/<int:pk>/", pages.summary, "summaries_summary"),
+            self.page("summaries/<int:pk>/delete/", pages.delete_summary, "summaries_summary_delete"),
             self.page("<int:pk>/resume/", require_POST(pages.resume), "summaries_resume"),
             *super().get_urls(),
         ]

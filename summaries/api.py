@@ -15,6 +15,7 @@ from common.api import ExportSerializer
 from common.exports import download
 from common.options import serializer_of
 from corpus.models import Dataset, Document
+from corpus.removal import delete_from_dataset
 from jobs.api import JobSerializer, accepted
 from summaries import actions, provenance
 from summaries.exports import summary_table
@@ -118,7 +119,7 @@ class SystemViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
 
 
 @extend_schema_view(list=extend_schema(parameters=[OpenApiParameter("topic", description="A topic's name.")]))
-class SummaryViewSet(viewsets.ReadOnlyModelViewSet):
+class SummaryViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     """One summary comes with its sentences, its extract and what its model did not get to read."""
 
     queryset = Summary.objects.select_related("topic").order_by("topic_id", "number")
@@ -131,6 +132,9 @@ class SummaryViewSet(viewsets.ReadOnlyModelViewSet):
         if topic := self.request.query_params.get("topic"):
             queryset = queryset.filter(topic__name=topic)
         return queryset.filter(system=get_object_or_404(counted_systems(), **names))
+
+    def perform_destroy(self, instance: Summary) -> None:
+        delete_from_dataset(instance)
 
 
 @extend_schema(parameters=[ExportSerializer], responses={(200, "text/csv"): OpenApiTypes.STR})

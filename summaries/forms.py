@@ -3,9 +3,12 @@ from typing import Any
 from django import forms
 
 from common.options import form_of
+from corpus.importing.documents import DocumentOptions
+from corpus.importing.pages import dataset_choice
 from corpus.models import Dataset
 from summaries.actions import SystemOptions
 from summaries.models import Method
+from wherefrom.reading.records import REFERENCE_SYSTEM
 from wherefrom.summarizing.options import DEFAULT_BUDGETS, MAX_BUDGET, RULES
 from wherefrom.summarizing.prompts import DEFAULT_PROMPTS
 
@@ -51,3 +54,20 @@ def chosen_options(data: dict[str, Any]) -> SystemOptions:
     if method != Method.EXTRACTIVE:
         options |= {"model": data["model"], "prompt": data[f"{method}_prompt"]}
     return SystemOptions.of(options)
+
+
+class SummariesForm(form_of(DocumentOptions, "dataset", "system", "topic", "columns", "replace")):  # type: ignore[misc]
+    dataset = dataset_choice()
+    main = ("dataset", "system")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["system"].help_text = (
+            f"Who or what wrote them, unless the file has a system column. “{REFERENCE_SYSTEM}” makes them "
+            "the reference that others are scored against."
+        )
+        self.fields["topic"].help_text = "For files and rows that do not name their topic."
+        self.fields["columns"].help_text = "For headers that are not recognised: summary=Output, topic=Event."
+
+    def clean(self) -> dict[str, Any]:
+        return {**super().clean(), "read_as": "summaries"}

@@ -70,10 +70,19 @@ class Summary(Importable):
     extract = models.ManyToManyField(Sentence, related_name="+")
     # Token use, and what was left out to fit a model's context.
     details = models.JSONField(default=dict)
+    # As a document's.
+    file_digest = models.CharField(max_length=64, null=True, default="")  # noqa: DJ001
 
     class Meta:
         verbose_name_plural = "summaries"
         constraints = [models.UniqueConstraint("system", "topic", "number", name="one_summary_a_number")]
+
+    def __str__(self) -> str:
+        return f"Summary of {self.topic} by {self.system}"
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.system.dataset
 
 
 class SummarySentence(models.Model):

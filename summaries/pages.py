@@ -11,12 +11,14 @@ from django.template.loader import render_to_string
 
 from common.admin import admin_page, form_page
 from common.exports import download
+from corpus.importing.documents import DOCUMENTS
+from corpus.importing.pages import UploadPage
 from corpus.models import Dataset, Document, Topic
-from corpus.pages import DatasetStage
+from corpus.pages import DatasetStage, removal_page
 from jobs.models import State
 from summaries import actions, provenance
 from summaries.exports import summary_table
-from summaries.forms import SummarizeForm, chosen_options
+from summaries.forms import SummariesForm, SummarizeForm, chosen_options
 from summaries.models import MADE_HERE, Summary, System, listed_systems
 from summaries.references import reference_system
 from summaries.scoring.table import METRICS, content_table, in_points, score_rows
@@ -25,6 +27,10 @@ from wherefrom.errors import Refusal
 from wherefrom.models import llm_settings
 
 LISTED_FAILURES = 20
+
+UPLOAD = UploadPage(
+    DOCUMENTS, SummariesForm, "Upload summaries", "admin/summaries/upload.html", takes_many=True
+)
 
 
 def summarize(request: HttpRequest) -> HttpResponse:
@@ -138,3 +144,9 @@ def topic_panel(topic: Topic) -> str:
     summaries = topic.summaries.filter(system__in=listed_systems()).select_related("system")
     context = {"topic": topic, "summaries": summaries.order_by("system", "number")[:50]}
     return render_to_string("admin/summaries/topic.html", context)
+
+
+def delete_summary(request: HttpRequest, pk: int) -> HttpResponse:
+    summary = get_object_or_404(Summary, pk=pk, system__in=listed_systems())
+    note = "This removes the summary, with its citations and scores."
+    return removal_page(request, summary, note, summary.system.get_absolute_url())

@@ -24,6 +24,4 @@ def navigation(context: template.RequestContext) -> list[tuple[str, str, bool]]:
     request = context["request"]
     names = COORDINATOR_LINKS if request.user.is_staff else ANALYST_LINKS
     urls = {label: reverse(name) for label, name in names.items()}
-    # The upload page is about datasets, though it belongs to the app that can also store summaries.
-    here = request.path.replace(reverse("admin:summaries_upload"), reverse(COORDINATOR_LINKS["Datasets"]))
-    return [(label, url, here.startswith(url)) for label, url in urls.items()]
+    return [(label, url, request.path.startswith(url)) for label, url in urls.items()]

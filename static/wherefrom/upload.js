@@ -1,42 +1,63 @@
 // A form sends file names without their folders, so each file's path goes along in a field of its own.
-// The listeners are on the document because the form comes back after a refused import.
+// The listeners are on the document because the form comes back after a preview or a refusal.
 (() => {
   const isClutter = (path) => /(^|\/)(\.|__MACOSX\/)/.test(path);
+  // Each form's files by path. The browser would let a second choice push out the first.
+  const choices = new WeakMap();
 
   function choose(form, found) {
-    const chosen = found.filter(({ path }) => !isClutter(path));
-    const tops = new Set(chosen.map(({ path }) => path.split("/")[0]));
+    const { files } = form.elements;
+    const chosen = (files.multiple && choices.get(form)) || new Map();
+    for (const { file, path } of found.filter(({ path }) => !isClutter(path))) {
+      chosen.set(freePath(chosen, path, file), file);
+    }
+    show(form, chosen);
+  }
+
+  // The same file again changes nothing. Another of the same name is kept too, as "report (2).pdf".
+  function freePath(chosen, path, file) {
+    const isTaken = (other) => other && (other.size !== file.size || other.lastModified !== file.lastModified);
+    let free = path;
+    for (let copy = 2; isTaken(chosen.get(free)); copy++) free = path.replace(/(\.[^./]+(\.gz)?)?$/, ` (${copy})$&`);
+    return free;
+  }
+
+  function show(form, chosen) {
+    choices.set(form, chosen);
+    const paths = [...chosen.keys()];
+    const tops = new Set(paths.map((path) => path.split("/")[0]));
     const [top = ""] = tops;
     // The one folder that was chosen is the dataset. Its subfolders are the topics.
-    const isFolder = tops.size === 1 && chosen[0].path.includes("/");
+    const isFolder = tops.size === 1 && paths[0].includes("/");
     const transfer = new DataTransfer();
     form.querySelectorAll("[name=paths]").forEach((field) => field.remove());
-    for (const { file, path } of chosen) {
+    for (const [path, file] of chosen) {
       transfer.items.add(file);
       const value = isFolder ? path.slice(top.length + 1) : path;
       form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "paths", value }));
     }
     form.elements.files.files = transfer.files;
 
-    const { name } = form.elements;
-    if (tops.size === 1 && (!name.value || name.value === name.dataset.suggested)) {
+    const name = form.querySelector("input[name=dataset]");
+    if (name && tops.size === 1 && (!name.value || name.value === name.dataset.suggested)) {
       name.value = name.dataset.suggested = (isFolder ? top : top.replace(/\.\w+$/, "")).replace(/[:\\]/g, "-").slice(0, 100);
     }
-    describe(form, chosen, isFolder ? top : "");
+    describe(form, chosen, [...tops]);
   }
 
-  function describe(form, chosen, folder) {
-    const bytes = chosen.reduce((sum, { file }) => sum + file.size, 0);
+  function describe(form, chosen, tops) {
+    const bytes = [...chosen.values()].reduce((sum, file) => sum + file.size, 0);
     const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-    const count = `${chosen.length.toLocaleString("en")} file${chosen.length === 1 ? "" : "s"}`;
+    const count = `${chosen.size.toLocaleString("en")} file${chosen.size === 1 ? "" : "s"}`;
     let problem = "";
-    if (chosen.length > form.dataset.mostFiles) problem = `${count} are too many for one upload. Put them in a zip file.`;
+    if (chosen.size > form.dataset.mostFiles) problem = `${count} are too many for one upload. Put them in a zip file.`;
     else if (bytes > form.dataset.mostBytes) problem = `${size} is too much for one upload. Send it in parts.`;
-    const what = folder ? `${folder}: ${count}` : chosen.length === 1 ? chosen[0].path : count;
+    const names = tops.slice(0, 5).join(", ") + (tops.length > 5 ? ", …" : "");
     const status = form.querySelector("[data-chosen]");
-    status.textContent = problem || `${what}, ${size}`;
+    status.textContent = problem || (chosen.size ? `${names}: ${count}, ${size}` : "No file is chosen.");
     status.className = problem ? "notice error" : "notice";
-    form.querySelector("button").disabled = Boolean(problem);
+    form.querySelector("[data-clear]").hidden = !chosen.size;
+    for (const button of form.querySelectorAll("button:not([type])")) button.disabled = Boolean(problem);
   }
 
   async function walk(entry) {
@@ -53,6 +74,11 @@
   document.addEventListener("change", ({ target }) => {
     if (target.type !== "file") return;
     choose(target.form, [...target.files].map((file) => ({ file, path: file.webkitRelativePath || file.name })));
+    // Or the same folder could not be chosen again after Clear.
+    if (target.webkitdirectory) target.value = "";
+  });
+  document.addEventListener("click", ({ target }) => {
+    if (target.matches("[data-clear]")) show(target.form, new Map());
   });
   for (const type of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(type, async (event) => {
@@ -64,7 +90,7 @@
       choose(uploadForm(), (await Promise.all(entries.map(walk))).flat());
     });
   }
-  document.addEventListener("submit", ({ target }) => {
-    if (target === uploadForm()) target.querySelector("button").textContent = "Uploading…";
+  document.addEventListener("submit", ({ target, submitter }) => {
+    if (target === uploadForm() && submitter && target.elements.files.files.length) submitter.textContent = "Uploading…";
   });
 })();

@@ -50,19 +50,26 @@ def test_the_api_starts_lists_exports_and_deletes(desk, dataset):
 
 
 def test_citations_are_uploaded_by_page_and_api(desk, dataset):
-    def form(name, rows=GOOD):
-        return {
-            "dataset": dataset.pk,
-            "name": name,
-            "file": SimpleUploadedFile("c.csv", (HEADER + rows).encode()),
-        }
+    def form(name, rows=GOOD, field="file", **more):
+        file = SimpleUploadedFile("c.csv", (HEADER + rows).encode())
+        return {"dataset": dataset.name, "name": name, field: file, **more}
 
-    page = reverse("admin:attribution_upload")
-    assert "death toll stood at 45" in desk.post(page, form("one"), follow=True).text
-    assert desk.post(CITATIONS, form("two")).json()["method"] == "imported"
-    assert "c.csv, line 3" in desk.post(page, form("three", GOOD * 2)).text
-    assert "c.csv, line 3" in desk.post(CITATIONS, form("three", GOOD * 2)).json()["detail"]
-    assert Run.objects.count() == 2
+    def by_page(sent, address=""):
+        address = desk.post(address or reverse("admin:attribution_upload"), sent).url
+        run_jobs()
+        return address, desk.get(address).text
+
+    address, preview = by_page(form("one", field="files", preview=""))
+    assert "This would add the run “one”" in preview and not Run.with_hidden.exists()
+    assert "Open the run" in by_page({"dataset": dataset.name, "name": "one"}, address)[1]
+    assert "c.csv, line 3" in by_page(form("three", GOOD * 2, "files"))[1]
+
+    made, refused = desk.post(CITATIONS, form("two")), desk.post(CITATIONS, form("three", GOOD * 2))
+    assert (made.status_code, made.json()["method"]) == (201, "imported")
+    assert refused.status_code == 400 and "c.csv, line 3" in refused.json()["detail"]
+    assert desk.post(CITATIONS, form("four", background=True)).status_code == 202
+    run_jobs()
+    assert sorted(Run.objects.values_list("name", flat=True)) == ["four", "one", "two"]
 
 
 @pytest.mark.parametrize("model", ["/srv/models/x", "../x", "~/x", "http://127.0.0.1/x", "a/b/c"])

@@ -13,4 +13,4 @@ def test_a_list_refuses_ids_that_no_row_can_have(desk, rows):
 
 
 def test_the_top_bar_puts_uploading_under_datasets(desk):
-    assert 'aria-current="page">Datasets' in desk.get(reverse("admin:summaries_upload")).text
+    assert 'aria-current="page">Datasets' in desk.get(reverse("admin:corpus_upload")).text

@@ -4,7 +4,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from summaries.importing import import_path
+from corpus.importing.documents import import_path
 
 
 def write_lines(path, topics):

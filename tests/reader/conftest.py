@@ -2,8 +2,8 @@ from importlib.resources import files
 
 import pytest
 
+from corpus.importing.documents import import_path
 from reader.actions import share_dataset
-from summaries.importing import import_path
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset
 

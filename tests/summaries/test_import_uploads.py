@@ -65,13 +65,13 @@ def test_a_refused_upload_leaves_nothing(desk, uploads, tmp_path, fields, messag
 
 
 def test_a_bad_file_is_named_above_the_form(desk, uploads):
-    sent = {"name": "news", "topic": "all", "files": files(("a.txt", "Fine."), ("b.jsonl", "\n{oops"))}
-    address = desk.post(reverse("admin:summaries_upload"), sent).url
+    sent = {"dataset": "news", "topic": "all", "files": files(("a.txt", "Fine."), ("b.jsonl", "\n{oops"))}
+    address = desk.post(reverse("admin:corpus_upload"), sent).url
     run_jobs()
     page = desk.get(address).text
     assert ">b.jsonl, line 2: not valid JSON" in page and 'value="all"' in page
-    assert not Dataset.with_hidden.exists() and not list(uploads.iterdir())
-    assert "Choose at least one file" in desk.post(reverse("admin:summaries_upload"), {"name": "news"}).text
+    assert not Dataset.with_hidden.exists()
+    assert "Choose at least one file" in desk.post(reverse("admin:corpus_upload"), {"dataset": "news"}).text
 
 
 def test_the_files_of_a_cancelled_import_wait_a_week_for_a_retry(desk, uploads):
@@ -90,16 +90,16 @@ def test_the_files_of_a_cancelled_import_wait_a_week_for_a_retry(desk, uploads):
 
 
 def test_analysts_cannot_upload(client_of, analyst):
-    sent = {"dataset": "news", "name": "news", "files": files(("a.txt", "A."))}
+    sent = {"dataset": "news", "files": files(("a.txt", "A."))}
     assert client_of(analyst).post("/api/imports/", sent).status_code == 403
-    assert client_of(analyst).post(reverse("admin:summaries_upload"), sent, follow=True).status_code == 403
+    assert client_of(analyst).post(reverse("admin:corpus_upload"), sent, follow=True).status_code == 403
 
 
 @pytest.mark.django_db(transaction=True)
 def test_a_folder_goes_from_the_browser_to_its_sentences(live_server, page, coordinator, tmp_path):
     folder = {"flood/a.txt": "It rose. <b>It</b> fell.", "fire/a.txt": "It burned.", ".git/config": "x"}
     log_in(page, live_server.url, "coordinator")
-    page.goto(live_server.url + reverse("admin:summaries_upload"))
+    page.goto(live_server.url + reverse("admin:corpus_upload"))
     page.set_input_files("[webkitdirectory]", write_files(tmp_path / "May news", folder))
     expect(page.get_by_label("Dataset", exact=True)).to_have_value("May news")
     assert not accessibility_faults(page)

@@ -6,20 +6,19 @@ import pytest
 
 from corpus.actions import delete_datasets, sized_datasets
 from corpus.exports import sentence_table
+from corpus.importing.documents import DOCUMENTS, import_path
+from corpus.importing.tasks import start_import
 from corpus.models import Dataset, Document, Import, Sentence, Topic
 from corpus.sources import topic_sources
 from jobs.actions import cancel_job
 from jobs.steps import Interrupted
 from jobs.tasks import tidy_up
-from summaries.importing import import_path
-from summaries.importing.task import start_import
 from summaries.models import Summary, SummarySentence, System
 from summaries.storing import store_summary
 from tests.corpus.factories import make_dataset, topic, write_lines
 from tests.support.jobs import run_jobs
 from tests.support.services import wait_for
 from wherefrom.errors import Refusal
-from wherefrom.reading.options import Options
 
 MODELS = [Dataset, Topic, Document, Sentence, System, Summary, SummarySentence]
 FLOOD = topic("flood", "It rained. It stopped.", summary="Rain fell. Then sun.")
@@ -43,7 +42,8 @@ def test_importing_again_adds_only_what_is_new(dataset, tmp_path):
     assert import_path(write_lines(tmp_path / "a.jsonl", [FLOOD]), "news").message.startswith("Nothing new")
     assert stored_counts() == before == [1, 1, 1, 2, 1, 1, 2]
     assert import_path(write_lines(tmp_path / "a.jsonl", MORE), "news").message == (
-        "Added 1 topic, 2 documents, 3 sentences and 2 summaries to news. 1 document was there already."
+        "Added 1 topic, 2 documents, 3 sentences and 2 summaries to news. 1 document was there already. "
+        "Beside a different stored summary by the same system: 1 summary. A correction needs --replace."
     )
     assert sized_datasets().values_list("topic_count", "document_count", "sentence_count").get() == (2, 3, 5)
     assert [row[:4] for row in sentence_table(dataset).rows] == [
@@ -83,12 +83,12 @@ def test_posts_stay_whole(db, tmp_path):
         tmp_path / "a.jsonl", [{"topic": "t", "documents": [*documents, {"id": 2, "text": post}]}]
     )
 
-    def cut(name, options):
-        found = Document.objects.filter(topic__dataset=import_path(path, name, options).dataset)
+    def cut(name, **options):
+        found = Document.objects.filter(topic__dataset=import_path(path, name, **options).dataset)
         return [(document.is_snippet, document.sentences.count()) for document in found.order_by("pk")]
 
-    assert cut("a", Options()) == [(True, 1), (False, 200), (False, 2)]
-    assert cut("b", Options(snippets=True)) == [(True, 1), (True, 200), (True, 1)]
+    assert cut("a") == [(True, 1), (False, 200), (False, 2)]
+    assert cut("b", snippets=True) == [(True, 1), (True, 200), (True, 1)]
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_a_dataset_deleted_during_an_import_stays_deleted(dataset, tmp_path):
 
 
 def test_giving_up_an_import_whose_worker_died_tidies_up(db, tmp_path):
-    job = start_import(tmp_path, "news", Options())
+    job = start_import(DOCUMENTS, tmp_path, {"dataset": "news"})
     dataset = Dataset.with_hidden.create(name="news", published=False)
     Topic.objects.create(dataset=dataset, name="left", imported=dataset.imports.create())
     cancel_job(job)

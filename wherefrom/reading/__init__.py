@@ -29,6 +29,7 @@ def read_corpus(
     """
     corpus = Corpus(options)
     files = list_files(path, shown, reading)
+    corpus.files = [file.place for file in files]
     _read_files(files, corpus)
     if not corpus.topics:
         name = files[0].place if len(files) == 1 else shown or "The upload"

@@ -75,10 +75,6 @@ class Options(OptionSet):
     )
 
     def __post_init__(self) -> None:
-        # A job stores them as JSON.
-        pairs = map("=".join, self.columns.items()) if isinstance(self.columns, dict) else self.columns
-        object.__setattr__(self, "columns", tuple(pairs))
-        object.__setattr__(self, "not_summaries", tuple(self.not_summaries))
         super().__post_init__()
         self.headers  # noqa: B018 (A bad mapping is refused at once.)
 

@@ -122,6 +122,8 @@ class Corpus:
     topics: dict[str, TopicRecord] = field(default_factory=dict)
     skipped: Counter[str] = field(default_factory=Counter)
     examples: dict[str, list[str]] = field(default_factory=dict)
+    # What messages call each file.
+    files: list[str] = field(default_factory=list)
     # The files and columns that became summaries only by their names, as `not_summaries` spells them.
     guesses: dict[str, str] = field(default_factory=dict)
     # The header that each column was read from, by table.

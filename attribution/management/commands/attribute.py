@@ -3,11 +3,11 @@ from pathlib import Path
 from typing import Any
 
 from attribution.actions import start_attribution
-from attribution.importing import import_citations
-from attribution.runs import describe_size
+from attribution.importing import CITATIONS, CitationOptions
 from common import commands
 from common.names import find
 from common.options import add_options
+from corpus.importing.commands import add_preview_argument, import_here
 from corpus.models import Dataset
 from jobs.following import run_to_end
 from wherefrom.errors import Refusal
@@ -21,22 +21,22 @@ class Command(commands.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("dataset", metavar="DATASET")
         add_options(parser, RunOptions)
-        add = parser.add_argument_group("with citations made elsewhere").add_argument
-        add("--from", dest="file", type=Path, help="a table laid out like `export citations`")
-        add("--only-run", default="", metavar="RUN", help="which run to take, if the file holds several")
+        parser.add_argument("--from", dest="file", type=Path, help="import a table like `export citations`")
+        add_options(parser, CitationOptions, "only_run")
+        add_preview_argument(parser)
 
-    def handle(self, *, file: Path | None, only_run: str, **given: Any) -> None:
+    def handle(self, *, file: Path | None, only_run: str, preview: bool, **given: Any) -> None:
         dataset = find(Dataset.objects.all(), given["dataset"])
         options = RunOptions.given(given)
         name = options.pop("name", "")
         if file:
             if options or not name:
                 raise Refusal("--from needs --name for the new run, and takes no method or method's options.")
-            with file.open("rb") as stream:
-                self.say(describe_size(import_citations(dataset, stream, file.name, name, only_run)))
+            chosen = {"dataset": dataset.name, "name": name, "only_run": only_run}
+            import_here(CITATIONS, file, chosen, preview=preview)
             return
-        if only_run:
-            raise Refusal("--only-run goes with --from.")
+        if only_run or preview:
+            raise Refusal("--only-run and --preview go with --from.")
         if model := options.get("model"):
             options["model"] = model = name_or_folder(model)
         # Workers on other machines may not see a folder of this one.

@@ -14,7 +14,7 @@ from django.core.files.uploadedfile import UploadedFile
 from wherefrom.errors import Refusal
 from wherefrom.reading.files import MAX_FOLDER_DEPTH
 
-# How long the files of a cancelled or crashed import wait for a retry.
+# How long the files of a preview, or of an import that did not succeed, wait to be imported.
 KEPT_SECONDS = 7 * 24 * 3600
 PREFIX = "import-"
 
@@ -47,12 +47,16 @@ def describe(upload: Upload) -> str:
 
 def upload_folder(name: str) -> Path:
     folder: Path = settings.UPLOADS / name
-    if not folder.is_dir():
+    if not is_kept(name):
         raise Refusal(
             "The uploaded files are gone: upload them again. "
             "(A worker on another machine needs the web server's WHEREFROM_HOME.)"
         )
     return folder
+
+
+def is_kept(name: str) -> bool:
+    return bool(name) and (settings.UPLOADS / name).is_dir()
 
 
 def remove_upload(name: str) -> None:

@@ -1,0 +1,33 @@
+"""What becomes of citations when something is taken out of their dataset."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from attribution.models import Assessment, Citation
+from common.db import purge
+from corpus.models import Import
+from corpus.removal import Removal
+from summaries.removal import going_summaries
+from wherefrom.chunks import chunks
+
+
+def going_assessments(removal: Removal) -> QuerySet[Assessment]:
+    """A statement that loses one citation loses all of that run's, so that resuming the run finds others."""
+    citing = Citation.objects.filter(
+        run=OuterRef("run"), summary_sentence=OuterRef("summary_sentence"), source__in=removal.sentences
+    )
+    return Assessment.objects.filter(
+        Q(summary_sentence__summary__in=going_summaries(removal)) | Exists(citing),
+        run__dataset=removal.dataset_id,
+    )
+
+
+def clear_citations(removal: Removal, unseen: Import) -> None:
+    ids = list(going_assessments(removal).values_list("pk", flat=True))
+    for some in chunks(ids, 5000):
+        going = Assessment.objects.filter(pk__in=some)
+        own = going.filter(run=OuterRef("run"), summary_sentence=OuterRef("summary_sentence"))
+        purge(Citation.objects.filter(Exists(own), summary_sentence__in=going.values("summary_sentence")))
+        purge(going)
+
+
+CLEANERS = [clear_citations]

@@ -1,0 +1,110 @@
+"""Taking an import, a document or a summary out of a dataset, with what was made from it.
+
+Later apps list, in their `removal` module, `USERS` that name what must keep the rows, and `CLEANERS` that
+take out what they made from them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from common.parts import supplied
+from common.staging import hold
+from corpus.actions import active_jobs
+from corpus.models import Document, Import, Importable, Sentence, Topic
+from jobs.models import Job
+from jobs.tasks import delete_in_background
+from wherefrom.errors import Refusal
+from wherefrom.text.counts import listing
+
+M = TypeVar("M", bound=Importable)
+
+
+@dataclass(frozen=True)
+class Removal:
+    """Some rows of one model that are to go. Its queries give the same before and after they are hidden."""
+
+    dataset_id: int
+    model: type[Import | Importable]
+    ids: Sequence[int]
+
+    def rows(self, model: type[M]) -> QuerySet[M]:
+        """The rows of `model` that were chosen, or that the chosen import brought."""
+        if self.model is Import:
+            return model.with_hidden.filter(imported__in=self.ids)
+        return model.with_hidden.filter(pk__in=self.ids if model is self.model else ())
+
+    @cached_property
+    def sentences(self) -> QuerySet[Sentence]:
+        return Sentence.with_hidden.filter(document__in=self.rows(Document))
+
+    @cached_property
+    def topics(self) -> QuerySet[Topic]:
+        """Those that lose their last document."""
+        going = self.rows(Document)
+        staying = Document.objects.filter(topic=OuterRef("pk")).exclude(pk__in=going)
+        return Topic.with_hidden.filter(~Exists(staying), pk__in=going.values("topic"))
+
+    def users(self) -> str:
+        return listing(sorted({user for find in supplied("removal", "USERS") for user in find(self)}), most=5)
+
+    def check(self) -> None:
+        if users := self.users():
+            raise Refusal(
+                f"Stored {self.model._meta.verbose_name_plural} cannot be replaced: {users} uses them."
+            )
+
+
+def why_kept(row: Any) -> str:
+    if users := _removal_of(row).users():
+        return f"it is used by {users}"
+    job = active_jobs(row.dataset).first()
+    return f"the job “{job}” is working on {row.dataset}. Wait for it, or cancel it" if job else ""
+
+
+@transaction.atomic
+def delete_from_dataset(row: Import | Importable) -> Job:
+    """Undo an import, or delete a document or summary. It vanishes at once, and a job purges it."""
+    removal = _removal_of(row)
+    hold(row.dataset)  # type: ignore[union-attr]
+    job = delete_in_background([row], why_kept)
+    if isinstance(row, Document):
+        size = removal.sentences.count()
+        first = Import.objects.filter(pk=row.imported_id)
+        first.update(documents=F("documents") - 1, sentences=F("sentences") - size)
+    _clear(removal)
+    return job
+
+
+@transaction.atomic
+def take_out(removal: Removal) -> None:
+    """For a writer that holds the dataset, and whose staging purges what this hides."""
+    removal.check()
+    _clear(removal)
+
+
+def hand_over(parents: QuerySet[Any], children: QuerySet[Any], link: str) -> None:
+    """What one import made and a later one has added to belongs to the later one from now on."""
+    own = children.filter(**{link: OuterRef("pk")}).order_by("pk")
+    parents.filter(Exists(own)).update(imported=Subquery(own.values("imported")[:1]))
+
+
+def _removal_of(row: Any) -> Removal:
+    return Removal(row.dataset.pk, type(row), [row.pk])
+
+
+def _clear(removal: Removal) -> None:
+    unseen = Import.with_hidden.create(dataset_id=removal.dataset_id)
+    for clean in reversed(supplied("removal", "CLEANERS")):
+        clean(removal, unseen)
+    hand_over(removal.rows(Topic), Document.objects.all(), "topic")
+    removal.topics.filter(imported__published=True).update(imported=unseen)
+    own = Topic.with_hidden.filter(imported=OuterRef("pk")).values("imported").annotate(count=Count("pk"))
+    Import.objects.filter(dataset=removal.dataset_id).update(
+        topics=Coalesce(Subquery(own.values("count")), 0)
+    )

@@ -19,7 +19,9 @@ from wherefrom.reading.pdf.words import read_page
 
 CREATED = re.compile(r"(?:D:)?((?:19|20)\d\d)(0[1-9]|1[0-2])([0-2]\d|3[01])")
 # What programs write where the author gave no title.
-NO_TITLE = re.compile(r"untitled.*|\(anonymous\)|about:blank|microsoft \w+ - .*|.*\.[a-z]{2,5}", re.IGNORECASE)
+NO_TITLE = re.compile(
+    r"untitled.*|\(anonymous\)|about:blank|microsoft \w+ - .*|.*\.[a-z]{2,5}", re.IGNORECASE
+)
 
 
 def main(limits: PdfLimits) -> None:

@@ -58,7 +58,9 @@ def _bands(runs: list[Run], x: float) -> Iterator[Band]:
     for run in runs:
         if run.left < x < run.right:
             crossing = run
-            band = Band(*([other for other in side if other.base - run.base > 0.5 * run.size] for side in band))
+            band = Band(
+                *([other for other in side if other.base - run.base > 0.5 * run.size] for side in band)
+            )
         elif crossing and crossing.base - run.base < 0.5 * run.size:
             continue
         if run is crossing or _starts_section(run, band):
@@ -106,7 +108,9 @@ def _are_columns(band: Band) -> bool:
     """As against the cells of a table, which start anew on one line."""
     left, right = ([merged(row) for row in rows_of(side)] for side in band)
     heights = {round(line.base / left[0].size) for line in left}
-    beside = sum(any(round(line.base / left[0].size) + step in heights for step in (-1, 0, 1)) for line in right)
+    beside = sum(
+        any(round(line.base / left[0].size) + step in heights for step in (-1, 0, 1)) for line in right
+    )
     if beside < 0.5 * min(len(left), len(right)):
         return False
     is_text = [_is_running_text(side, lines) for side, lines in zip(band, (left, right), strict=True)]
@@ -119,7 +123,9 @@ def _are_columns(band: Band) -> bool:
     starts = [other[0], *(b for a, b in pairwise(other) if a.base - b.base > 1.8 * b.size)]
     going = [below for above, below in pairwise(text) if runs_on(above.text, below.text)]
     goes_on = not is_finished(left[-1].text) and runs_on(left[-1].text, right[0].text) and is_text[0]
-    is_note = _share_level(going, starts) >= 0.5 and not is_right_to_left(text[0].text)
+    width = max(line.width / line.size for line in text)
+    interrupts = _share_level(going, starts) >= 0.5 and not is_right_to_left(text[0].text)
+    is_note = width > 20 and (interrupts or (len(starts) < 3 and len(text) >= 2 * len(other)))
     return is_note or (goes_on and len(right) < len(left) and right[0].width > LINE_WIDTH * right[0].size)
 
 
@@ -128,7 +134,9 @@ def _is_running_text(runs: list[Run], lines: list[Run]) -> bool:
     if len(lines) < 2 or (len(long) < 12 and sum(r.width for r in long) < 0.6 * sum(r.width for r in runs)):
         return False
     flowing = sum(
-        runs_on(above.text, below.text) or bool(MARKER.fullmatch(below.words[0].text)) or is_finished(above.text)
+        runs_on(above.text, below.text)
+        or bool(MARKER.fullmatch(below.words[0].text))
+        or is_finished(above.text)
         for above, below in pairwise(lines)
     )
     return flowing >= 0.25 * (len(lines) - 1)

@@ -17,7 +17,9 @@ BRACKETS = {sign: pair for pair in ("()", "[]", "{}", "«»") for sign in pair}
 
 def direction_of(text: str) -> str:
     kind = unicodedata.bidirectional(text[0])
-    return {"R": "R", "AL": "R", "NSM": "R", "L": "L", "EN": "N", "AN": "N", "ET": "S", "WS": "_"}.get(kind, ".")
+    return {"R": "R", "AL": "R", "NSM": "R", "L": "L", "EN": "N", "AN": "N", "ET": "S", "WS": "_"}.get(
+        kind, "."
+    )
 
 
 def is_right_to_left(text: str) -> bool:

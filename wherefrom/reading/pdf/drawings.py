@@ -26,6 +26,8 @@ class Drawing:
     strokes: list[Box] = field(default_factory=list)
     # Filled shapes and pictures, which may cover a word or share its colour.
     areas: list[Box] = field(default_factory=list)
+    # Small discs and squares, which may be the bullets of a list.
+    dots: list[Box] = field(default_factory=list)
     has_picture: bool = False
 
 
@@ -81,12 +83,16 @@ def _add_shapes(drawing: Drawing, shapes: Iterator[Any], matrix: pypdfium2.PdfMa
         kind = pdfium.FPDFPageObj_GetType(shape)
         if kind == pdfium.FPDF_PAGEOBJ_FORM and depth < DEEPEST_FORM:
             pdfium.FPDFPageObj_GetMatrix(shape, own := pdfium.FS_MATRIX())
-            inner = (pdfium.FPDFFormObj_GetObject(shape, n) for n in range(pdfium.FPDFFormObj_CountObjects(shape)))
+            inner = (
+                pdfium.FPDFFormObj_GetObject(shape, n) for n in range(pdfium.FPDFFormObj_CountObjects(shape))
+            )
             _add_shapes(drawing, inner, pypdfium2.PdfMatrix.from_raw(own).multiply(matrix), depth + 1)
         elif kind != pdfium.FPDF_PAGEOBJ_TEXT and pdfium.FPDFPageObj_GetBounds(shape, *edges):
             box = left, bottom, right, top = matrix.on_rect(*(edge.value for edge in edges))
             drawing.has_picture |= kind == pdfium.FPDF_PAGEOBJ_IMAGE
-            if min(right - left, top - bottom) <= THICKEST_RULE:
+            if 2 < right - left < 7 and abs(right - left - (top - bottom)) < 0.6:
+                drawing.dots.append(box)
+            elif min(right - left, top - bottom) <= THICKEST_RULE:
                 drawing.strokes.append(box)
             elif not pdfium.FPDFPath_GetDrawMode(shape, fill, stroke) or fill.value:
                 drawing.areas.append(box)

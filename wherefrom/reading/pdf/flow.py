@@ -39,7 +39,9 @@ def text_of(pages: list[PdfPage]) -> FileText:
         for runs, is_in_margin in page.turned:
             for column in columns_of(runs, []):
                 turned = passages_of(column, replace(page, rules=[]), number, usual)
-                passages += [replace(one, role="margin" if is_in_margin else one.role, size=0) for one in turned]
+                passages += [
+                    replace(one, role="margin" if is_in_margin else one.role, size=0) for one in turned
+                ]
     masthead = "\n".join(line.text for line in edges[0].running[:MASTHEAD_LINES]) if pages else ""
     return replace(_written(passages, len(pages), size), masthead=masthead)
 
@@ -83,7 +85,9 @@ def _start_of(passage: Passage, passages: list[Passage], usual: Typesetting) -> 
         if _last_page(earlier) < passage.page - 2:
             break
         is_alike = abs(earlier.size / passage.size - 1) < 0.04
-        if is_alike and (earlier.role == "text" or (earlier.role == "note" and passage.size < 0.95 * usual.size)):
+        if is_alike and (
+            earlier.role == "text" or (earlier.role == "note" and passage.size < 0.95 * usual.size)
+        ):
             is_open = not is_finished(earlier.text) or earlier.text.endswith(("e.g.", "i.e.", "et al."))
             is_cut = is_open and (earlier.ends_full or bool(UNFINISHED.search(earlier.text[-8:])))
             if is_certain and (is_cut or (is_open and is_moved and earlier is passages[-1])):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -121,7 +121,9 @@ def runs_of(words: Iterable[Word]) -> list[Run]:
             if _is_initial(last, word) and len(groups[-1]) == 1 and gap < size:
                 last.font, last.base, last.right = word.font, word.base, word.left
                 word.spaced = False
-            is_marker = len(groups[-1]) == 1 and MARKER.fullmatch(last.text) and any(map(str.isalpha, word.text))
+            is_marker = (
+                len(groups[-1]) == 1 and MARKER.fullmatch(last.text) and any(map(str.isalpha, word.text))
+            )
             is_level = abs(word.base - last.base) < min(0.62 * size, last.font.size, word.font.size)
             if is_level and gap < (3 if is_marker else WIDE_GAP) * size:
                 groups[-1].append(word)
@@ -129,8 +131,11 @@ def runs_of(words: Iterable[Word]) -> list[Run]:
                 continue
         groups.append([word])
         left, right = word.left, word.right
-    runs = (Run(shown) for group in groups if (shown := _without_hidden(sorted(group, key=attrgetter("left")))))
-    return [cell for row in rows_of(runs) for cell in cells_of(row)]
+    runs = (
+        Run(shown) for group in groups if (shown := _without_hidden(sorted(group, key=attrgetter("left"))))
+    )
+    levels = groupby(sorted(runs, key=lambda run: (round(run.base), run.left)), lambda run: round(run.base))
+    return [cell for _, level in levels for cell in cells_of(list(level))]
 
 
 def rows_of(runs: Iterable[Run]) -> list[list[Run]]:
@@ -138,7 +143,9 @@ def rows_of(runs: Iterable[Run]) -> list[list[Run]]:
     rows: list[list[Run]] = []
     main = None
     for run in sorted(runs, key=lambda run: -run.base):
-        if main and main.base - run.base < min(0.5 * max(main.size, run.size), 0.8 * min(main.size, run.size)):
+        if main and main.base - run.base < min(
+            0.5 * max(main.size, run.size), 0.8 * min(main.size, run.size)
+        ):
             rows[-1].append(run)
             main = run if run.width > main.width else main
         else:
@@ -216,7 +223,11 @@ def _main_font(words: list[Word]) -> tuple[Font, float]:
 def _is_initial(letter: Word, word: Word) -> bool:
     """A large first letter that reaches down beside the following lines."""
     size = word.font.size
-    return letter.font.size > 2 * size and len(letter.text) == 1 and 0.7 * size < word.base - letter.base < 5 * size
+    return (
+        letter.font.size > 2 * size
+        and len(letter.text) == 1
+        and 0.7 * size < word.base - letter.base < 5 * size
+    )
 
 
 def _is_spaced(before: Word, word: Word) -> bool:
@@ -227,7 +238,15 @@ def _is_spaced(before: Word, word: Word) -> bool:
 def _with_fractions(pieces: list[Piece]) -> list[Piece]:
     """A fraction is set as a raised number, a slash and a small one. It must not join a whole number."""
     for at in range(1, len(pieces) - 1):
-        if pieces[at].text[0] in "⁄/" and pieces[at - 1].position == "raised" and pieces[at + 1].text.isdigit():
+        if (
+            pieces[at].text[0] in "⁄/"
+            and pieces[at - 1].position == "raised"
+            and pieces[at + 1].text.isdigit()
+        ):
             whole = at > 1 and pieces[at - 2].text[-1].isalnum()
-            pieces[at - 1 : at + 2] = Piece(" " * whole + pieces[at - 1].text), Piece("/"), Piece(pieces[at + 1].text)
+            pieces[at - 1 : at + 2] = (
+                Piece(" " * whole + pieces[at - 1].text),
+                Piece("/"),
+                Piece(pieces[at + 1].text),
+            )
     return pieces

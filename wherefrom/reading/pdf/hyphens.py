@@ -12,7 +12,9 @@ from wherefrom.text.languages import language_of
 WORD = re.compile(r"\w+(?:[-‐]\w+)*")
 BROKEN = re.compile(r"([\w‐-]*\w)[-‐]$")
 # Chinese, Japanese and Thai have no spaces. Nor do dashes set close, and addresses.
-UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]$|\S[–—/@]$|(?:://|www\.)\S*[_=%]$")
+UNSPACED = re.compile(
+    r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]$|\S[–—/@]$|(?:://|www\.)\S*[_=%]$"
+)
 # "pre- and post-war"
 CONJUNCTIONS = {"and", "or", "und", "oder"}
 
@@ -53,7 +55,9 @@ class LineJoiner:
         if closed in known or closed.removesuffix("s") in known:
             return False
         is_name = first.istitle() and len(second) < 4
-        return not is_name and all(half.lower() in known or half.lower() in self.words for half in (first, second))
+        return not is_name and all(
+            half.lower() in known or half.lower() in self.words for half in (first, second)
+        )
 
 
 @cache

@@ -14,7 +14,9 @@ WIDE_MARGIN = 0.2
 MOST_LINES = 3
 NUMBER = re.compile(r"\d{1,6}")
 BARE_NUMBER = re.compile(r"[-–—\[( ]*(?:(?:[A-Z]|\d{1,2})[-–])?(?:\d{1,5}|[ivx]{1,6})[-–—\]) ]*")
-NAMED_PAGE = re.compile(r"\b(?:page|seite|p[aá]gina) \d+(?: ?(?:of|von|de|sur|/) ?\d+)?$|^\d+ ?(?:of|/) ?\d+$", re.I)
+NAMED_PAGE = re.compile(
+    r"\b(?:page|seite|p[aá]gina) \d+(?: ?(?:of|von|de|sur|/) ?\d+)?$|^\d+ ?(?:of|/) ?\d+$", re.I
+)
 BASE_OF_POWER = re.compile(r"(?:.*[^\d.,])?10|(?:.*[\W\d])?(?:[kcdmμ]?m|ft|[^\W\d])")
 FIGURE = re.compile(r"[:=] ?[^\w\s]?\d[\d.,]*\s?\S*$")
 
@@ -116,7 +118,9 @@ def _edge_lines(page: PdfPage, number: int, body_size: float) -> Iterator[EdgeLi
             is_apart = max(gaps[at:MOST_LINES]) > 1.45 * leading
             distance = 1 - share if from_top else share
             if distance < WIDE_MARGIN or (at == 0 and NAMED_PAGE.fullmatch(line.text)):
-                yield EdgeLine(number, inwards[at], line, distance, is_apart, not at and gaps[0] > 1.45 * leading)
+                yield EdgeLine(
+                    number, inwards[at], line, distance, is_apart, not at and gaps[0] > 1.45 * leading
+                )
 
 
 def _shapes(edge: EdgeLine) -> Iterator[tuple[str, int]]:
@@ -132,7 +136,9 @@ def _shapes(edge: EdgeLine) -> Iterator[tuple[str, int]]:
 
 def _is_running(edge: EdgeLine, seen: dict[tuple[str, int], list[EdgeLine]], body: float, pages: int) -> bool:
     line, text = edge.line, edge.line.text
-    if NAMED_PAGE.fullmatch(text) or (edge.is_apart and BARE_NUMBER.fullmatch(text) and line.size < 1.4 * body):
+    if NAMED_PAGE.fullmatch(text) or (
+        edge.is_apart and BARE_NUMBER.fullmatch(text) and line.size < 1.4 * body
+    ):
         return True
     is_small = line.size < 0.95 * body
     if line.size > 1.25 * body or edge.distance > (WIDE_MARGIN if is_small else MARGIN):
@@ -153,8 +159,13 @@ def _is_running(edge: EdgeLine, seen: dict[tuple[str, int], list[EdgeLine]], bod
 
 def _is_lone(edge: EdgeLine, body: float) -> bool:
     line = edge.line
-    is_note = line.starts_raised or is_finished(line.text) or line.text[0].islower() and "/" not in line.text
-    return edge.is_alone and edge.distance < 0.075 and line.size < 1.05 * body and not (is_note or line.font.bold)
+    is_note = line.starts_raised or is_finished(line.text) or (line.text[0].islower() and "/" not in line.text)
+    return (
+        edge.is_alone
+        and edge.distance < 0.075
+        and line.size < 1.05 * body
+        and not (is_note or line.font.bold)
+    )
 
 
 def _repeats(edge: EdgeLine, alike: list[EdgeLine]) -> int:

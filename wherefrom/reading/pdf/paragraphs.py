@@ -10,6 +10,7 @@ from wherefrom.reading import markdown
 from wherefrom.reading.pdf.geometry import MARKER, PdfPage, Run, is_finished, runs_on
 from wherefrom.reading.pdf.hyphens import LineJoiner
 from wherefrom.reading.pdf.tables import CAPTION, Grid, lines_and_tables
+from wherefrom.reading.texts import Paragraph, joined
 from wherefrom.text.blocks import UNFINISHED
 
 Role = Literal["text", "heading", "note", "caption", "table", "margin"]
@@ -71,9 +72,15 @@ def _blocks(lines: list[Run], usual: Typesetting) -> Iterator[list[Run]]:
         if block:
             above = block[-1]
             drop = (above.base - line.base) / max(line.size, above.size)
-            goes_on = runs_on(above.text, line.text) and (line.text[0].islower() or above.width > 15 * above.size)
+            goes_on = runs_on(above.text, line.text) and (
+                line.text[0].islower() or above.width > 15 * above.size
+            )
             is_near = drop < (max(2.6, 1.3 * usual.leading) if goes_on else max(1.5, 1.2 * usual.leading))
-            is_alike = abs(line.size / above.size - 1) < (0.15 if goes_on else 0.06) or _shares_size(above, line)
+            if len(block) > 1 and not is_near:
+                is_near = abs(drop * line.size / max(block[-2].base - above.base, 1) - 1) < 0.05
+            is_alike = abs(line.size / above.size - 1) < (0.15 if goes_on else 0.06) or _shares_size(
+                above, line
+            )
             if not (is_near and is_alike and line.left < above.right and above.left < line.right):
                 yield block
                 block = []
@@ -114,7 +121,7 @@ def _continues(above: Run, line: Run, measure: float, left: float, usual: Typese
     if BULLET.match(text) or (line.starts_raised and line.size < 0.95 * usual.size):
         return False
     is_open = not is_finished(before) and not before.endswith(":")
-    if is_open and (text[0].islower() and runs_on(before, text) or UNFINISHED.search(before[-8:])):
+    if is_open and ((text[0].islower() and runs_on(before, text)) or UNFINISHED.search(before[-8:])):
         return not (MARKER.fullmatch(line.words[0].text) and line.left > above.left + 0.5 * line.size)
     if above.font.bold != line.font.bold and not before.endswith("-"):
         return False
@@ -122,7 +129,13 @@ def _continues(above: Run, line: Run, measure: float, left: float, usual: Typese
     hangs = above.left - left if 0 < above.left - left < 4 * above.size else 0
     is_full = hangs + above.width + word + 0.3 * line.size > 0.9 * measure
     if MARKER.fullmatch(line.words[0].text) and len(line.words) > 1:
-        return is_full and is_open and before[-1] != ";" and text[0] != "-" and line.left <= above.left + 1 > left
+        return (
+            is_full
+            and is_open
+            and before[-1] != ";"
+            and text[0] != "-"
+            and line.left <= above.left + 1 > left
+        )
     if LABELLED.match(text) and (LABELLED.match(before) or line.words[0].font.bold):
         return False
     if is_open:
@@ -136,7 +149,9 @@ def _role(lines: list[Run], text: str, usual: Typesetting) -> Role:
     first = lines[0]
     if CAPTION.match(text):
         return "caption"
-    if (first.starts_raised and text[0] != "(") or (first.size < 0.95 * usual.size and NOTE_START.match(text)):
+    if (first.starts_raised and text[0] != "(") or (
+        first.size < 0.95 * usual.size and NOTE_START.match(text)
+    ):
         return "note"
     stands_out = first.size > 1.12 * usual.size or all(line.font.bold for line in lines)
     is_statement = is_finished(text) and not text.endswith("?")
@@ -147,4 +162,4 @@ def _role(lines: list[Run], text: str, usual: Typesetting) -> Role:
 def _table(grid: Grid, page: int, usual: Typesetting) -> Passage:
     rows = [[[usual.joiner.joined([line.text for line in cell])] for cell in row] for row in grid]
     blocks = [block for row in rows for block in markdown.table_row(row) if block]
-    return Passage(markdown.join_blocks(blocks), "table", page)
+    return Passage(joined(map(Paragraph, blocks)).text, "table", page)

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby, pairwise
@@ -35,12 +34,16 @@ class RuledTable(Run):
 
 def with_ruled_tables(runs: list[Run], rules: list[Rule]) -> list[Run]:
     """Find the rules of one length that have cells between them."""
-    alike = defaultdict(list)
-    for rule in sorted(rules, reverse=True):
-        alike[round(rule.left / 8), round(rule.right / 8)].append(rule)
-    for stack in sorted(alike.values(), key=lambda stack: stack[0].left - stack[0].right)[:MOST_TABLES]:
+    rules = sorted(
+        (rule for rule in rules if rule.right - rule.left > 50), key=lambda rule: rule.left - rule.right
+    )
+    for _ in range(min(len(rules), MOST_TABLES)):
+        alike = {r for r in rules if abs(r.left - rules[0].left) + abs(r.right - rules[0].right) < 8}
+        stack, rules = sorted(alike, reverse=True), [rule for rule in rules if rule not in alike]
         near = [run for run in runs if run.left < stack[0].right and stack[0].left < run.right]
-        bands = [[run for run in near if low.height <= run.base < high.height] for high, low in pairwise(stack)]
+        bands = [
+            [run for run in near if low.height <= run.base < high.height] for high, low in pairwise(stack)
+        ]
         for is_table, same in groupby(filter(None, bands), partial(_holds_cells, stack[0])):
             if is_table and len(rows := list(same)) > 1:
                 inside = {run for band in rows for run in band}
@@ -49,7 +52,9 @@ def with_ruled_tables(runs: list[Run], rules: list[Rule]) -> list[Run]:
 
 
 def _holds_cells(rule: Rule, band: list[Run]) -> bool:
-    if any(isinstance(run, RuledTable) or run.left < rule.left - 5 or run.right > rule.right + 5 for run in band):
+    if any(
+        isinstance(run, RuledTable) or run.left < rule.left - 5 or run.right > rule.right + 5 for run in band
+    ):
         return False
     height = max(run.base for run in band) - min(run.base for run in band)
     return height < TALLEST_CELL * band[0].size and len(_stacks(band)) > 1
@@ -71,6 +76,8 @@ def _lines_and_open_tables(runs: list[Run], rules: list[Rule]) -> Iterator[Run |
     rows = [cells_of(row) for row in rows_of(runs)]
     at = 0
     while at < len(rows):
+        if len(rows[at]) == 1 and len(rows) > at + 2 and len(rows[at + 1]) == len(rows[at + 2]) > 1:
+            rows[at] = _as_header(rows[at][0], rows[at + 1])
         table = rows[at : _end_of_table(rows, at)]
         if (borders := _borders(table)) and not _is_loose_text(table):
             yield _grid(table, borders, rules)
@@ -80,8 +87,21 @@ def _lines_and_open_tables(runs: list[Run], rules: list[Rule]) -> Iterator[Run |
             at += 1
 
 
+def _as_header(line: Run, below: list[Run]) -> list[Run]:
+    """The titles of narrow columns may stand hardly further apart than words."""
+    cuts = [at for at, (a, b) in enumerate(pairwise(line.words), 1) if b.left - a.right > 0.45 * line.size]
+    cells = [Run(line.words[start:end]) for start, end in pairwise([0, *cuts, len(line.words)])]
+    fits = len(cells) == len(below) and all(
+        a.left < b.right and b.left < a.right for a, b in zip(cells, below, strict=True)
+    )
+    return cells if fits else [line]
+
+
 def _single_line(cells: list[Run]) -> Iterator[Run | Grid]:
-    if len(cells) == 1 or any(b.left - a.right < 4 * b.size or b.text[0].islower() for a, b in pairwise(cells)):
+    least = 4 if len(cells) < 4 else 0
+    if len(cells) == 1 or any(
+        b.left - a.right < least * b.size or b.text[0].islower() for a, b in pairwise(cells)
+    ):
         yield merged(cells)
     elif any(CAPTION.match(cell.text) or cell.text.endswith(".") for cell in cells):
         yield from cells
@@ -103,13 +123,22 @@ def _end_of_table(rows: list[list[Run]], start: int) -> int:
             if not any(_share_gap(row, other) for other in (above, widest)):
                 break
             is_apart = len(above) == 1 or drop > 2.6 * first.size
-            touched = {at for cell in row for at, o in enumerate(widest) if cell.left < o.right and o.left < cell.right}
+            touched = {
+                at
+                for cell in row
+                for at, o in enumerate(widest)
+                if cell.left < o.right and o.left < cell.right
+            }
             if is_apart and at > start + 1 and len(touched) < min(len(row), len(widest)) - (len(widest) > 3):
                 break
             end, widest = at + 1, max(row, widest, key=len)
         elif spanned[0] > 1 or at - end > 2 or (first.text.endswith(":") and drop > 1.6 * first.size):
             break
-        elif end == at and drop < 1.6 * first.size and (first.left > widest[0].right or first.text[0].islower()):
+        elif (
+            end == at
+            and drop < 1.6 * first.size
+            and (first.left > widest[0].right or first.text[0].islower())
+        ):
             end = at + 1
     return end
 
@@ -148,19 +177,26 @@ def _borders(rows: list[list[Run]]) -> list[float]:
 def _is_loose_text(rows: list[list[Run]]) -> bool:
     """Justified lines in a narrow column have wide spaces, which may happen to line up."""
     later = [(before, cell) for row in rows for before, cell in pairwise(row)]
-    loose = sum(cell.left - before.right < 2.5 * cell.size and cell.text[0].isalpha() for before, cell in later)
+    loose = sum(
+        cell.left - before.right < 2.5 * cell.size and cell.text[0].isalpha() for before, cell in later
+    )
     continued = sum(row[0].text[0].islower() for row in rows)
     return loose > 0.7 * len(later) and continued >= 0.4 * len(rows) and sum(len(r) > 1 for r in rows) < 5
 
 
 def _grid(rows: list[list[Run]], borders: list[float], rules: list[Rule]) -> Grid:
-    heights = [rule.height for rule in rules if rule.left < max(borders, default=rows[0][0].right) < rule.right]
+    heights = [
+        rule.height for rule in rules if rule.left < max(borders, default=rows[0][0].right) < rule.right
+    ]
     ruled = [any(b[0].base < height < a[0].base for height in heights) for a, b in pairwise(rows)]
     drops = [above[0].base - below[0].base for above, below in pairwise(rows)]
     # Rows are parted by rules or by extra space, if by anything, and the lines of one cell are not.
     is_parted = sum(ruled) >= 2 or (any(ruled[1:]) and len(rows) < 8)
     if not is_parted and drops and max(drops) > 1.3 * min(drops):
-        ruled = [rule or drop > 1.2 * max(min(drops), rows[0][0].size) for rule, drop in zip(ruled, drops, strict=True)]
+        ruled = [
+            rule or drop > 1.2 * max(min(drops), rows[0][0].size)
+            for rule, drop in zip(ruled, drops, strict=True)
+        ]
         is_parted = sum(ruled) >= max(2, len(rows) / 4)
     grid: Grid = []
     for row, is_new in zip(rows, [True, *ruled], strict=True):
@@ -176,7 +212,9 @@ def _grid(rows: list[list[Run]], borders: list[float], rules: list[Rule]) -> Gri
 
 
 def _continues(above: list[list[Run]], cells: list[list[Run]], is_parted: bool) -> bool:
-    stacked = [(upper[-1].text, lower[0].text) for upper, lower in zip(above, cells, strict=True) if upper and lower]
+    stacked = [
+        (upper[-1].text, lower[0].text) for upper, lower in zip(above, cells, strict=True) if upper and lower
+    ]
     if not stacked and is_parted:
         return True
     if any(FIGURES.fullmatch(upper) and FIGURES.fullmatch(lower) for upper, lower in stacked):

@@ -25,7 +25,13 @@ TOKEN = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 CONTROLS = dict.fromkeys(range(32), "\ufffd") | {2: "-", 0xFFFE: "-"} | dict.fromkeys((0x200B, 0xFEFF), "")
 PRESENTATION_FORMS = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 # TeX draws an accent and its letter as two glyphs.
-ACCENTS = dict(zip("`´¨ˆ˜¯˘˙˚˝ˇ¸", "\u0300\u0301\u0308\u0302\u0303\u0304\u0306\u0307\u030a\u030b\u030c\u0327", strict=True))
+ACCENTS = dict(
+    zip(
+        "`´¨ˆ˜¯˘˙˚˝ˇ¸",
+        "\u0300\u0301\u0308\u0302\u0303\u0304\u0306\u0307\u030a\u030b\u030c\u0327",
+        strict=True,
+    )
+)
 ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 # Rows of dots that lead the eye to a cell, and marks of direction.
 NOT_TEXT = re.compile(r"(?:[.·…] ?){5,}|[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -58,7 +64,7 @@ def read_page(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> PdfPage:
     angles = [angle for angle in by_angle if angle % 90 == 0] or list(by_angle)
     main = max(angles, key=lambda angle: sum(len(word.text) for word in by_angle[angle]), default=0)
     left, bottom, right, top = _turned(page.get_bbox(), main)
-    words = by_angle[main]
+    words = by_angle[main] if main else _with_bullets(by_angle[main], drawing.dots[:MOST_AREAS])
     turned = [
         (runs_of(by_angle[angle]), _is_in_margin(by_angle[angle], angle, main, left, right))
         for angle in angles
@@ -109,8 +115,12 @@ class _WordReader:
         source = pdfium.FPDFText_GetTextObject
         first = bytes(source(self.raw, start))
         pen = self._pen(start, first)
-        is_plain = not self.has_right_to_left and (end - start == 1 or first == bytes(source(self.raw, end - 1)))
-        if is_plain and not any(self._shift(digit.start(), pen) for digit in DIGIT.finditer(self.text, start, end)):
+        is_plain = not self.has_right_to_left and (
+            end - start == 1 or first == bytes(source(self.raw, end - 1))
+        )
+        if is_plain and not any(
+            self._shift(digit.start(), pen) for digit in DIGIT.finditer(self.text, start, end)
+        ):
             yield start, end, self._word(start, end, pen), pen
             return
         for (pen, shift, *_), same in groupby(range(start, end), self._manner):
@@ -247,7 +257,9 @@ def _plain(text: str, font: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _visible(words: list[tuple[Word, Pen]], page: pypdfium2.PdfPage, drawing: Drawing) -> list[tuple[Word, Pen]]:
+def _visible(
+    words: list[tuple[Word, Pen]], page: pypdfium2.PdfPage, drawing: Drawing
+) -> list[tuple[Word, Pen]]:
     """A word that may be hidden is looked for in a picture of the page. Its place in the line stays, empty."""
     if drawing.has_picture and all(pen.is_unpainted for _, pen in words):
         return words  # The text layer of a scan.
@@ -263,7 +275,11 @@ def _visible(words: list[tuple[Word, Pen]], page: pypdfium2.PdfPage, drawing: Dr
         kept.append((word, pen))
         if pen.is_unpainted and not drawing.has_picture:
             word.text = ""
-        elif pen.is_pale or pen.is_unpainted or any(a < x1 and x0 < c and b < y1 and y0 < d for a, b, c, d in areas):
+        elif (
+            pen.is_pale
+            or pen.is_unpainted
+            or any(a < x1 and x0 < c and b < y1 and y0 < d for a, b, c, d in areas)
+        ):
             suspects.append((word, pen, box))
     if suspects:
         picture = Picture(page)
@@ -273,6 +289,19 @@ def _visible(words: list[tuple[Word, Pen]], page: pypdfium2.PdfPage, drawing: Dr
             if pen.is_pale or len(blank) < 0.8 * len(kept):
                 word.text = ""
     return kept
+
+
+def _with_bullets(words: list[Word], dots: list[Box]) -> list[Word]:
+    """Browsers draw the bullets of a list as shapes."""
+    for left, bottom, right, top in dots:
+        level = [word for word in words if 0.1 < ((bottom + top) / 2 - word.base) / word.font.size < 0.6]
+        near = [
+            word for word in level if left - 3 * word.font.size < word.right < right + 30 * word.font.size
+        ]
+        first = min(near, key=lambda word: word.left, default=None)
+        if first and 0 < first.left - right < 1.5 * first.font.size:
+            words.insert(words.index(first), Word("•", left, right, first.base, first.font, spaced=True))
+    return words
 
 
 def _rules(drawing: Drawing, angle: int) -> list[Rule]:

@@ -83,8 +83,7 @@ def _parse(data: bytes, suffix: str, place: str, corpus: Corpus) -> "FileText | 
     if suffix == ".pdf" or data.startswith(b"%PDF-"):
         from wherefrom.reading.pdf import read_pdf
 
-        pdf = read_pdf(data, place, corpus)
-        return pdf if isinstance(pdf, FileText) else FileText(pdf[0])
+        return read_pdf(data, place, corpus)
     if suffix == ".rtf" or data.startswith(b"{\\rtf"):
         from wherefrom.reading.formats.rtf import read_rtf
 

@@ -36,6 +36,9 @@ def read_pdf(data: bytes, place: str, corpus: Corpus) -> FileText:
     command = [sys.executable, "-P", "-m", __name__, json.dumps(asdict(limits))]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     child = subprocess.run(command, input=data, capture_output=True, check=False, env=environment)
+    last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    if child.returncode == 1 and "MemoryError" not in last_words:
+        raise Refusal(f"{place}: its layout could not be worked out ({last_words[:200]}). Save its text.")
     if child.returncode:
         raise Refusal(
             f"{place} is damaged, or takes over {MAX_MEMORY // 10**6:,} MB of memory or {seconds:,} seconds"

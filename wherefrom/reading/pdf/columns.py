@@ -1,4 +1,4 @@
-"""Reading order. A page is cut at its best gutter into what is above, beside and below, and so is each part."""
+"""Reading order. A page is cut at its best gutter into what is above, beside and below, then each part."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -79,7 +79,7 @@ def _start_of(passage: Passage, passages: list[Passage], usual: Typesetting) -> 
     """The earlier passage whose last sentence this one finishes."""
     if passage.role != "text":
         return None
-    # A capital or a figure may as well start something new, so then nothing but notes and the like may lie between.
+    # A capital or a figure may as well start something new, so then only notes and the like may lie between.
     is_certain, is_moved = passage.text.lstrip("(“‘")[:1].islower(), passage.heads_column
     for earlier in passages[: -MOST_INTERRUPTIONS - 1 : -1]:
         if _last_page(earlier) < passage.page - 2:
@@ -105,7 +105,7 @@ def _last_page(passage: Passage) -> int:
 
 
 def _moved_to_page_end(passage: Passage, passages: list[Passage]) -> Passage:
-    """Put the unfinished sentence after the notes of its page, so that each page is one stretch of the text."""
+    """Put the unfinished sentence after the notes of its page, so that each page is one stretch of text."""
     page = _last_page(passage)
     end = next(at for at in range(len(passages), 0, -1) if passages[at - 1].page <= page)
     if passages[end - 1] is passage:

@@ -102,7 +102,7 @@ class PdfPage:
     height: float
     runs: list[Run]
     rules: list[Rule]
-    # For each other direction in which text stands: its runs, turned upright, and whether it is in the margin.
+    # For each other direction in which text stands: its runs, turned upright, and whether in the margin.
     turned: list[tuple[list[Run], bool]] = field(default_factory=list)
 
 
@@ -208,7 +208,7 @@ def _without_hidden(words: list[Word]) -> list[Word]:
 def _main_font(words: list[Word]) -> tuple[Font, float]:
     """The size and baseline of most of the text. A line is bold or italic only if nearly all of it is."""
     first = words[0]
-    if all([word.font is first.font and word.base == first.base for word in words]):
+    if all(word.font is first.font and word.base == first.base for word in words):
         return first.font, first.base
     largest = max(word.font.size for word in words)
     places: Counter[tuple[float, float]] = Counter()

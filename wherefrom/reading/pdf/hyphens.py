@@ -54,6 +54,8 @@ class LineJoiner:
         known = _english()
         if closed in known or closed.removesuffix("s") in known:
             return False
+        if second in CONJUNCTIONS:
+            return True
         is_name = first.istitle() and len(second) < 4
         return not is_name and all(
             half.lower() in known or half.lower() in self.words for half in (first, second)

@@ -1,4 +1,4 @@
-"""Running headers, page and line numbers and the marks of footnotes, told from the body by place and by repetition."""
+"""Running headers, page and line numbers and note marks, told from the body by place and repetition."""
 
 import re
 from collections import defaultdict
@@ -159,7 +159,8 @@ def _is_running(edge: EdgeLine, seen: dict[tuple[str, int], list[EdgeLine]], bod
 
 def _is_lone(edge: EdgeLine, body: float) -> bool:
     line = edge.line
-    is_note = line.starts_raised or is_finished(line.text) or (line.text[0].islower() and "/" not in line.text)
+    goes_on = line.text[0].islower() and "/" not in line.text
+    is_note = line.starts_raised or is_finished(line.text) or goes_on
     return (
         edge.is_alone
         and edge.distance < 0.075

@@ -37,7 +37,9 @@ def with_ruled_tables(runs: list[Run], rules: list[Rule]) -> list[Run]:
     rules = sorted(
         (rule for rule in rules if rule.right - rule.left > 50), key=lambda rule: rule.left - rule.right
     )
-    for _ in range(min(len(rules), MOST_TABLES)):
+    for _ in range(MOST_TABLES):
+        if not rules:
+            break
         alike = {r for r in rules if abs(r.left - rules[0].left) + abs(r.right - rules[0].right) < 8}
         stack, rules = sorted(alike, reverse=True), [rule for rule in rules if rule not in alike]
         near = [run for run in runs if run.left < stack[0].right and stack[0].left < run.right]

@@ -1,4 +1,4 @@
-"""The words that a person sees on a page, taken from PDFium. It is asked word by word, since calls are slow."""
+"""The words that a person sees on a page, taken from PDFium. Calls are slow, so it is asked by the word."""
 
 import ctypes
 import math
@@ -260,7 +260,7 @@ def _plain(text: str, font: str) -> str:
 def _visible(
     words: list[tuple[Word, Pen]], page: pypdfium2.PdfPage, drawing: Drawing
 ) -> list[tuple[Word, Pen]]:
-    """A word that may be hidden is looked for in a picture of the page. Its place in the line stays, empty."""
+    """A word that may be hidden is looked for in a picture of the page. It leaves a gap in its line."""
     if drawing.has_picture and all(pen.is_unpainted for _, pen in words):
         return words  # The text layer of a scan.
     left, bottom, right, top = page.get_bbox()

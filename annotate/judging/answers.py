@@ -73,12 +73,12 @@ def skip(user: User, token: str) -> Assignment:
     return assignment
 
 
-def late_notice(judgment: Judgment) -> str:
-    """What to tell the analyst about an answer that does not count."""
+def why_late(judgment: Judgment) -> str:
+    """What to tell the analyst about an answer that does not count, or "" if it does."""
     if judgment.status != Status.LATE:
         return ""
-    elsewhere = "you had answered that item in another tab or browser. You can change it under My answers"
-    return f"An answer was kept but does not count: {_why_shut(judgment.assignment) or elsewhere}."
+    elsewhere = "you had already answered in another tab or browser. Make changes under My answers"
+    return _why_shut(judgment.assignment) or elsewhere
 
 
 def check_labels(task: int, support: str, refute: str) -> None:
@@ -91,9 +91,9 @@ def check_labels(task: int, support: str, refute: str) -> None:
 def _why_shut(assignment: Assignment) -> str:
     # A pause only stops handing out items. An answer that was on its way still counts.
     if assignment.study.is_finished:
-        return "the study was closed before it arrived"
+        return "the study had been closed"
     if assignment.state == Assignment.State.WITHDRAWN:
-        return "the coordinator had taken that item back"
+        return "the coordinator had taken that work back"
     return ""
 
 

@@ -4,43 +4,49 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
+from django.utils.text import Truncator
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
 from accounts.access import person
 from annotate.judging import work
-from annotate.judging.answers import late_notice, record_answer, skip
-from annotate.judging.forms import read_answer
-from annotate.judging.showing import owner_of, shown
+from annotate.judging.answers import record_answer, skip, why_late
+from annotate.judging.forms import read_answer, tokens_in
+from annotate.judging.showing import shown
 from annotate.judging.views import chosen_item
 from wherefrom.errors import Refusal
 
 ITEMS_A_FETCH = 20
-MAX_HELD = 200
 
 
 @gzip_page
 @never_cache
 @login_required
 def items(request: HttpRequest, name: str) -> HttpResponse:
-    """The next items besides those that the page holds, or with `before`, the one before an item."""
+    """The next items besides those that the page holds, or with `before`, the one before an item.
+
+    With `enough`, the page wants no more items, only what has become of the study and of those it holds.
+    """
     user = person(request)
     study = work.own_study(user, name)
-    if obstacle := work.obstacle(user, study):
+    held, obstacle = tokens_in(request.GET.get("held", "")), work.obstacle(user, study)
+    has_enough = "enough" in request.GET and not obstacle
+    if obstacle or has_enough:
         found = []
     elif "before" in request.GET:
         found = list(filter(None, [chosen_item(request, study, "")]))
     else:
-        held = request.GET.get("held", "").split()[:MAX_HELD]
         found = work.upcoming(user, study, ITEMS_A_FETCH, besides=held)
     numbering = work.Numbering(user, study)
     reply = {
-        "owner": owner_of(user),
+        "owner": user.browser_key,
         "items": [shown(assignment, study, numbering) for assignment in found],
+        "numbers": {token: numbering.of(at) for token, at in work.positions(user, study, held)},
+        "guideline": study.guideline_id,
         "total": numbering.total,
         "stopped": bool(obstacle),
     }
-    if len(found) < ITEMS_A_FETCH:
+    if len(found) < ITEMS_A_FETCH and not has_enough:
         reply["ending"] = render_to_string("judging/ending.html", {"study": study, "obstacle": obstacle})
     return JsonResponse(reply, json_dumps_params={"ensure_ascii": False})
 
@@ -50,7 +56,7 @@ def items(request: HttpRequest, name: str) -> HttpResponse:
 def outbox(request: HttpRequest) -> HttpResponse:
     """GET says who is logged in, and POST takes one answer or skip."""
     user = person(request)
-    owner = owner_of(user)
+    owner = user.browser_key
     if request.method != "POST":
         return JsonResponse({"owner": owner, "csrf": get_token(request)})
     if request.POST.get("owner") != owner:
@@ -63,7 +69,9 @@ def outbox(request: HttpRequest) -> HttpResponse:
         else:
             judgment = record_answer(user, token, read_answer(request.POST))
             assignment = judgment.assignment
-            receipt = {"submission": judgment.submission, "late": late_notice(judgment)}
+            receipt = {"submission": judgment.submission, "late": why_late(judgment)}
+            if receipt["late"]:
+                receipt["summary"] = Truncator(assignment.item.summary).chars(60)
     except Refusal as refusal:
         return JsonResponse({"owner": owner, "refused": str(refusal)}, status=400)
     except Http404:

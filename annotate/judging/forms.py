@@ -10,6 +10,7 @@ from annotate.labels import SUPPORT_LABELS
 from annotate.models import Study
 from wherefrom.errors import Refusal
 
+MAX_TOKENS = 200
 UNANSWERED = {"support": "", "refute": "no", "refuting": [], "comment": "", "submission": ""}
 
 
@@ -43,6 +44,10 @@ def as_typed(data: QueryDict) -> dict[str, Any]:
 def choices(study: Study) -> list[tuple[str, str, str]]:
     """The key, value and wording of each support label."""
     return [(str(key), *label) for key, label in enumerate(SUPPORT_LABELS[study.task].items(), 1)]
+
+
+def tokens_in(text: str) -> list[str]:
+    return list(filter(str.isalnum, text.split()[:MAX_TOKENS]))
 
 
 def whole_number(text: str) -> int | None:

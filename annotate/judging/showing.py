@@ -5,7 +5,6 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
-from accounts.models import User
 from annotate.guidelines.examples import Example
 from annotate.judging.highlights import highlight
 from annotate.judging.work import Numbering, current_judgment
@@ -49,8 +48,3 @@ def answer_of(judgment: Judgment) -> dict[str, Any]:
         "comment": judgment.comment,
         "submission": judgment.submission,
     }
-
-
-def owner_of(user: User) -> str:
-    """Names a person's unsent answers in the browser. The time tells two installations apart."""
-    return f"{user.pk}-{int(user.created_at.timestamp())}"

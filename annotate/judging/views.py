@@ -4,11 +4,12 @@ import secrets
 import time
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,22 +19,23 @@ from django.views.decorators.http import require_http_methods
 from accounts.access import person
 from annotate.guidelines.reading import readable
 from annotate.judging import work
-from annotate.judging.answers import MAX_COMMENT, late_notice, record_answer, skip
-from annotate.judging.forms import UNANSWERED, as_typed, choices, read_answer
-from annotate.judging.showing import owner_of, shown
+from annotate.judging.answers import MAX_COMMENT, record_answer, skip, why_late
+from annotate.judging.forms import UNANSWERED, as_typed, choices, read_answer, tokens_in
+from annotate.judging.showing import shown
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Assignment, Judgment, Study
 from common.repeats import idempotent
 from wherefrom.errors import Refusal
 
 UNSENT = "unsent answer"
+GUIDELINE_COOKIE = "wherefrom_guideline"
 
 
 @never_cache
 @login_required
 def my_work(request: HttpRequest) -> HttpResponse:
-    user = person(request)
-    return render(request, "judging/my_work.html", {"work": work.work_of(user), "owner": owner_of(user)})
+    shares = work.work_of(person(request), _unsaved(request))
+    return render(request, "judging/my_work.html", {"work": shares})
 
 
 @idempotent
@@ -59,17 +61,19 @@ def my_answers(request: HttpRequest, name: str) -> HttpResponse:
     user = person(request)
     study = work.own_study(user, name)
     skipped = "skipped" in request.GET
-    state = Assignment.State.SKIPPED if skipped else Assignment.State.DONE
+    unsaved = [] if study.is_finished else _unsaved(request)
+    waits = Q(token__in=unsaved, state__in=Assignment.UNFINISHED)
+    wanted = Q(state=Assignment.State.SKIPPED) & ~waits if skipped else Q(state=Assignment.State.DONE) | waits
     counted = Prefetch("judgments", Judgment.objects.filter(status=Judgment.Status.CURRENT))
-    listed = work.own_items(user, study).filter(state=state).reverse().prefetch_related(counted)
+    listed = work.own_items(user, study).filter(wanted).reverse().prefetch_related(counted)
     page = Paginator(listed, 50).get_page(request.GET.get("page"))
     numbering, labels = work.Numbering(user, study), SUPPORT_LABELS[study.task]
     rows = [
         (numbering.of(row.position), row, [(labels[one.support], one) for one in row.judgments.all()])
         for row in page
     ]
-    context = {"study": study, "page": page, "rows": rows, "skipped": skipped}
-    unfinished = work.own_items(user, study).filter(state__in=Assignment.UNFINISHED).exists()
+    context = {"study": study, "page": page, "rows": rows, "skipped": skipped, "unsaved": unsaved}
+    unfinished = work.own_items(user, study).filter(state__in=Assignment.UNFINISHED).exclude(waits).exists()
     context |= {"obstacle": work.obstacle(user, study), "unfinished": unfinished}
     return render(request, "judging/answers.html", context)
 
@@ -94,6 +98,11 @@ def chosen_item(request: HttpRequest, study: Study, token: str) -> Assignment | 
     return None
 
 
+def _unsaved(request: HttpRequest) -> list[str]:
+    """The items whose answers wait in the browser, as judging-counts.js reports them."""
+    return tokens_in(request.headers.get("Wherefrom-Unsaved", ""))
+
+
 def _take(request: HttpRequest) -> HttpResponse:
     user, token = person(request), request.POST.get("item", "")
     if "skip" in request.POST:
@@ -101,10 +110,8 @@ def _take(request: HttpRequest) -> HttpResponse:
     else:
         judgment = record_answer(user, token, read_answer(request.POST))
         assignment = judgment.assignment
-        if notice := late_notice(judgment):
-            messages.warning(request, notice)
-        elif judgment.guideline_id != assignment.study.guideline_id:
-            messages.info(request, "The guidelines have changed. Please read them again.")
+        if reason := why_late(judgment):
+            messages.warning(request, f"An answer was kept but does not count: {reason}.")
     # Among skipped items, go on from this one rather than back to the first.
     onward = f"?after={assignment.token}" if assignment.state == Assignment.State.SKIPPED else ""
     return HttpResponseRedirect(reverse("judge", args=[assignment.study.name]) + onward)
@@ -121,7 +128,7 @@ def _page(
     if not typed and (typed := _unsent(request, study)):
         messages.warning(request, "Your login had expired, so this answer is not saved yet. Submit it again.")
     status = 400 if error else 200
-    context = {"study": study, "owner": owner_of(user), "obstacle": obstacle, "error": error}
+    context = {"study": study, "obstacle": obstacle, "error": error}
     if obstacle or not (assignment := _on_screen(request, study, typed)):
         return render(request, "judging/stopped.html", context, status=status)
     numbering = work.Numbering(user, study)
@@ -136,7 +143,16 @@ def _page(
         "submission": secrets.token_hex(12),
         "shown_at": str(time.time()),
     }
-    return render(request, "judging/judge.html", context, status=status)
+    # The cookie spares each page of a sitting the search through all the person's answers.
+    current = f"{user.browser_key}-{study.pk}-{study.guideline_id}"
+    is_checked = request.COOKIES.get(GUIDELINE_COOKIE) == current
+    has_changed = not is_checked and work.last_guideline(user, study) not in (None, study.guideline_id)
+    if has_changed:
+        messages.info(request, "The guidelines have changed. Please read them again.")
+    response = render(request, "judging/judge.html", context, status=status)
+    if not is_checked and not has_changed:
+        response.set_cookie(GUIDELINE_COOKIE, current, path=settings.SESSION_COOKIE_PATH, samesite="Lax")
+    return response
 
 
 def _unsent(request: HttpRequest, study: Study) -> dict[str, Any] | None:

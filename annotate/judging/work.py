@@ -1,9 +1,9 @@
 """What is a person's own to judge, and in what order. No query here grows with the work already done."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -76,6 +76,24 @@ def previous(user: User, study: Study, before: Assignment | None) -> Assignment 
     return max(filter(None, nearest), key=lambda assignment: assignment.position, default=None)
 
 
+def positions(user: User, study: Study, tokens: Collection[str]) -> list[tuple[str, int]]:
+    """The token and position of each of these items that is still the person's."""
+    named = Assignment.objects.filter(token__in=tokens)
+    rows = named.values_list("token", "position", "annotator", "study", "state")
+    # Sifted here, since SQLite would rather walk all the person's work than look the tokens up.
+    return [row[:2] for row in rows if row[2:4] == (user.pk, study.pk) and row[4] != State.WITHDRAWN]
+
+
+def last_guideline(user: User, study: Study) -> int | None:
+    """The id of the guideline under which this person last judged, or else practised."""
+    judged = Judgment.objects.filter(assignment__study=study, assignment__annotator=user)
+    practised = study.practice_rounds.filter(annotator=user)
+    for rows in (judged, practised):
+        if followed := rows.order_by("-pk").values_list("guideline", flat=True).first():
+            return followed
+    return None
+
+
 def current_judgment(assignment: Assignment) -> Judgment | None:
     if assignment.state != State.DONE:
         return None
@@ -112,19 +130,31 @@ class Work:
     batches: list[BatchProgress]
     tally: Tally
     obstacle: str
+    # How many of the answers counted here are still in the browser.
+    unsaved: int
 
 
-def work_of(user: User) -> list[Work]:
-    """Studies with something left come first, and archived ones are left out."""
+def work_of(user: User, unsaved: Collection[str] = ()) -> list[Work]:
+    """Studies with something left come first, and archived ones are left out.
+
+    `unsaved` names items whose answers wait in the browser. They count as done where they would on arrival.
+    """
     batches = Batch.objects.filter(annotator=user, study__published=True)
     batches = batches.exclude(study__state=Study.State.ARCHIVED)
     tallies = batch_tallies(batches)
+    waiting = Assignment.objects.filter(token__in=unsaved, state__in=Assignment.UNFINISHED)
+    unsaved_in: Counter[int] = Counter()
+    for one in waiting.exclude(study__state__in=Study.FINISHED):
+        if tally := tallies.get(one.batch_id):
+            counts = {one.state: getattr(tally, one.state) - 1, "done": tally.done + 1}
+            tallies[one.batch_id] = replace(tally, **counts)
+            unsaved_in[one.study_id] += 1
     rows = defaultdict(list)
     for batch in batches.select_related("study").order_by("pk"):
         if (tally := tallies.get(batch.pk, Tally())).total:
             rows[batch.study].append(BatchProgress(batch, tally))
     work = [
-        Work(study, its, Tally.of(row.tally for row in its), obstacle(user, study))
+        Work(study, its, Tally.of(row.tally for row in its), obstacle(user, study), unsaved_in[study.pk])
         for study, its in rows.items()
     ]
     return sorted(work, key=lambda share: share.study.state != Study.State.OPEN or not share.tally.left)

@@ -35,7 +35,9 @@
     if (event.ctrlKey || event.metaKey || (key.length === 1 && !switchedOn.checked)) return;
     if (document.querySelector("#keys:popover-open") && !["?", "h"].includes(key)) return;
     if (key === "enter" && target.matches("a, button")) return;
-    if (key.startsWith("arrow") && target.matches("[type=radio], #guide *")) return;
+    if (key.startsWith("arrow") && target.matches("#guide *")) return;
+    // These two go back and skip. Up and down still move among radio buttons.
+    if (target.type === "radio" && ["arrowleft", "arrowright"].includes(key)) event.preventDefault();
     // A held key must not answer item after item.
     if (event.repeat ? key === "enter" : press(key)) event.preventDefault();
   });

@@ -8,6 +8,9 @@ const outbox = (() => {
   const events = new EventTarget();
   // Any tab may send any entry, so every tab hears each receipt.
   const otherTabs = new BroadcastChannel(prefix);
+  const shownNotices = new Map();
+  const lateItems = new Map();
+  let changing = false; // The screen shows a change to an answer that is not submitted yet.
   let csrf = status.dataset.csrf;
   // Any login changes the cookies. Until the server has said whose they are, nothing is sent.
   let knownCookies = document.cookie;
@@ -87,10 +90,18 @@ const outbox = (() => {
     return ask(address, { method: "POST", headers: { "X-CSRFToken": csrf }, body });
   }
 
+  // One notice for each reason, which counts the answers and names their items.
+  function announceLate({ submission }, { late: reason, summary }) {
+    if (!shownNotices.get(reason)?.isConnected) lateItems.set(reason, new Map());
+    const items = [...lateItems.get(reason).set(submission, `“${summary}”`).values()];
+    const count = items.length === 1 ? "An answer was kept but does" : `${items.length} answers were kept but do`;
+    notify(`${count} not count: ${reason}. ${items.slice(0, 5).join(", ")}${items.length > 5 ? " and others" : ""}`, reason);
+  }
+
   function announce({ entry, receipt }) {
-    if (receipt.late) notify(receipt.late);
+    if (receipt.late) announceLate(entry, receipt);
     if (receipt.refused && !entry.skip) {
-      notify(`An answer could not be saved. ${receipt.refused} It was: ${entry.support}, refute ${entry.refute}. ${entry.comment}`);
+      notify(`An answer could not be saved. ${receipt.refused} It was: ${entry.support}, refute ${entry.refute}. ${entry.comment}`, entry.submission);
     }
     events.dispatchEvent(new CustomEvent("receipt", { detail: { entry, receipt } }));
   }
@@ -120,12 +131,13 @@ const outbox = (() => {
     return Object.assign(document.createElement(tag), properties);
   }
 
-  function notify(text, kind = "warning") {
-    const notices = document.getElementById("notices");
-    if ([...notices.children].some(({ firstChild }) => firstChild.data === text)) return;
-    const notice = element("p", { className: `notice ${kind}`, textContent: text });
+  // A notice replaces an earlier one on the same subject.
+  function notify(text, subject = text, className = "notice warning") {
+    const notice = element("p", { className, textContent: text });
     notice.append(element("button", { className: "link", textContent: "Dismiss", onclick: () => notice.remove() }));
-    notices.append(notice);
+    shownNotices.get(subject)?.remove();
+    shownNotices.set(subject, notice);
+    document.getElementById("notices").append(notice);
   }
 
   const ADVICE = {
@@ -137,7 +149,8 @@ const outbox = (() => {
   function report() {
     const count = entries().filter(([, entry]) => !entry.skip).length;
     const stuck = `${count} unsaved, kept in this ${unstored.size ? "tab" : "browser"}`;
-    const [kind, text] = !count ? ["", everSent ? "All saved" : ""] : trouble || failures ? ["stuck", stuck] : ["sending", "Saving…"];
+    const idle = changing ? ["changing", "Change not saved"] : ["", everSent ? "All saved" : ""];
+    const [kind, text] = !count ? idle : trouble || failures ? ["stuck", stuck] : ["sending", "Saving…"];
     status.className = kind;
     if (status.textContent !== text) status.textContent = text;
     if (!ADVICE[trouble]) return advice.remove();
@@ -151,6 +164,7 @@ const outbox = (() => {
   addEventListener("online", flush);
   document.addEventListener("visibilitychange", flush);
   addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
+  addEventListener("beforeclear", (event) => unstored.size && event.preventDefault());
   addEventListener("storage", ({ key, newValue }) => {
     if (!key?.startsWith(prefix)) return;
     everSent = true;
@@ -162,6 +176,10 @@ const outbox = (() => {
     }
     report();
   });
+  for (const drawn of document.querySelectorAll("#notices p")) {
+    drawn.remove();
+    notify(drawn.textContent, drawn.textContent, drawn.className);
+  }
   // After every script has run, so that the page hears of each receipt.
   document.addEventListener("DOMContentLoaded", () => (flush(), report()));
 
@@ -169,6 +187,7 @@ const outbox = (() => {
     add,
     ask,
     notify,
+    showChanging: (now) => ((changing = now), report()),
     confirmedWhileLoading: () => justConfirmed(performance.timeOrigin),
     waiting: () => entries().map(([, entry]) => entry),
     on: (name, listener) => events.addEventListener(name, ({ detail }) => listener(detail)),

@@ -72,18 +72,34 @@ class ItemQueue {
     const generation = this.#generation;
     const held = () => [this.current, ...this.ahead, ...this.skipped].filter(Boolean).map(({ token }) => token);
     const unsent = outbox.waiting().filter(({ skip }) => !skip).map(({ item }) => item);
-    const besides = [...unsent, ...held()].slice(0, ItemQueue.MAX_HELD);
-    const reply = await outbox.ask(`${this.address}?held=${besides.join("+")}`).catch(() => null);
+    const besides = [...new Set([...unsent, ...held()])].slice(0, ItemQueue.MAX_HELD);
+    const enough = this.ahead.length >= ItemQueue.LOW ? "&enough" : "";
+    const reply = await outbox.ask(`${this.address}?held=${besides.join("+")}${enough}`).catch(() => null);
     this.#fetching = false;
     if (generation !== this.#generation) return this.fetchMore();
     const have = new Set(held());
     const fresh = reply?.items.filter((item) => !have.has(item.token) && !this.answerTo(item)) ?? [];
-    if (!reply || (!fresh.length && !reply.ending && !this.current)) {
+    if (!reply || (!fresh.length && !reply.ending && !this.current && !this.ahead.length)) {
       this.#retry = setTimeout(() => this.fetchMore(), 1500);
       return;
     }
+    const lostItems = this.#renumber(besides, reply);
     this.ahead.push(...fresh);
     Object.assign(this, { total: reply.total, ending: reply.ending ?? null, stopped: reply.stopped });
-    this.onFetch();
+    this.onFetch({ guideline: reply.guideline, lostItems });
+    if (!this.ending && enough && this.ahead.length < ItemQueue.LOW) this.fetchMore();
+  }
+
+  // Work that is moved to someone else leaves the tab, and the rest closes up. Says whether any has left.
+  #renumber(asked, { numbers, total }) {
+    const isGone = ({ token }) => asked.includes(token) && !(token in numbers);
+    const held = [this.current, ...this.ahead, ...this.skipped].filter(Boolean);
+    for (const item of held) item.number = numbers[item.token] ?? item.number;
+    this.ahead = this.ahead.filter((item) => !isGone(item));
+    this.skipped = this.skipped.filter((item) => !isGone(item));
+    if (this.current && isGone(this.current)) this.current = null;
+    if (!held.some(isGone) && total >= this.total) return false;
+    this.trail = []; // Back fetches them again, with their new numbers.
+    return true;
   }
 }

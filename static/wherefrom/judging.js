@@ -9,14 +9,15 @@
   const queue = new ItemQueue(form.dataset.items, Number(form.dataset.total), fetched);
   const BLANK = { support: "", refute: "no", refuting: [], comment: "" };
   let browsing = false; // Looking back at earlier items.
-  let replaces = ""; // The submission of the answer that this screen shows.
+  let shown = BLANK; // The answer that this screen began with.
+  let replaces = ""; // That answer's submission.
 
   // Time on the item, not counting time in another tab.
   let spent = 0;
   let since = performance.now();
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) spent += performance.now() - since;
-    else if (!queue.current) queue.fetchMore();
+    else queue.fetchMore();
     since = performance.now();
   });
   const elapsed = () => spent + performance.now() - since;
@@ -41,17 +42,22 @@
     } catch {} // Storage is switched off.
   }
 
+  const differs = (answer, old) => Object.keys(answer).some((name) => `${answer[name]}` !== `${old[name]}`);
+  const isEdited = () => Boolean(read().support) && differs(read(), shown);
+
   function showPlace() {
     const { current: item, total } = queue;
     const answered = item && queue.answerTo(item);
+    const changed = Boolean(answered) && isEdited();
     const finished = !item && queue.ending && !queue.stopped;
     byId("number").textContent = item ? `Item ${item.number} of ${total}` : finished ? `${total} of ${total}` : "";
     byId("bar").max = total;
     // Looking back, or returning to a skipped item, undoes no progress.
     byId("bar").value = finished ? total : Math.max(byId("bar").value, item ? item.number - 1 : 0);
-    byId("revisit").textContent = answered ? "Answered" : "Skipped earlier";
+    byId("revisit").textContent = changed ? "Changed" : answered ? "Answered" : "Skipped earlier";
     byId("revisit").hidden = !answered && !item?.skipped;
     byId("skip-word").textContent = answered ? "Next" : "Skip";
+    outbox.showChanging(changed);
   }
 
   function show() {
@@ -60,17 +66,18 @@
     byId("ending").hidden = Boolean(item || !queue.ending);
     byId("waiting").hidden = Boolean(item || queue.ending);
     byId("error").hidden = true;
-    showPlace();
     if (item) {
       byId("item").innerHTML = item.html;
       inputs("item")[0].value = item.token;
       inputs("refuting").forEach((box, at) => (box.parentElement.hidden = at >= item.evals));
-      replaces = queue.answerTo(item)?.submission ?? "";
-      fill(JSON.parse(draft("getItem") ?? "null") ?? queue.answerTo(item) ?? BLANK);
+      shown = queue.answerTo(item) ?? BLANK;
+      replaces = shown.submission ?? "";
+      fill(JSON.parse(draft("getItem") ?? "null") ?? shown);
     } else {
       byId("item").replaceChildren();
       byId("ending").innerHTML = queue.ending ?? "";
     }
+    showPlace();
     byId(item ? "item" : "ending").focus({ preventScroll: true });
     scrollTo(0, 0);
     [spent, since] = [0, performance.now()];
@@ -84,10 +91,23 @@
     if (!queue.current) queue.fetchMore();
   }
 
-  function fetched() {
+  function follow(newest) {
+    if (`${newest}` === guideline.value) return;
+    guideline.value = newest;
+    guide.renew();
+    outbox.notify("The guidelines have changed. Please read them again.", undefined, "notice");
+  }
+
+  function fetched({ guideline: newest, lostItems }) {
+    follow(newest);
+    if (lostItems) {
+      byId("bar").value = 0;
+      outbox.notify("The coordinator has moved some of your items to someone else.", undefined, "notice");
+    }
     if (queue.stopped) {
       Object.assign(queue, { current: null, ahead: [], skipped: [] });
-    } else if (!queue.current && queue.ahead.length) {
+    } else if (!queue.current && queue.ahead.length + queue.skipped.length) {
+      browsing = false;
       queue.advance();
     } else if (queue.current) {
       return showPlace();
@@ -99,12 +119,11 @@
     Object.assign(byId("error"), { textContent: text, hidden: false });
   }
 
-  function submit() {
+  function save() {
     const { token } = queue.current;
     const answer = read();
-    if (!answer.support) return complain("Choose an answer to the first question.");
     const old = queue.answerTo(queue.current);
-    if (!old || Object.keys(answer).some((name) => `${answer[name]}` !== `${old[name]}`)) {
+    if (!old || differs(answer, old)) {
       const submission = crypto.getRandomValues(new Uint32Array(4)).join("-");
       const seconds = elapsed() / 1000;
       const entry = { item: token, ...answer, submission, replaces, guideline: guideline.value, seconds };
@@ -112,12 +131,24 @@
       outbox.add(entry);
     }
     draft("removeItem");
+  }
+
+  // Leaving an answered item in either direction saves a change, so that what it shows is what counts.
+  function saveChange() {
+    if (queue.current && queue.answerTo(queue.current) && isEdited()) save();
+  }
+
+  function submit() {
+    if (!read().support) return complain("Choose an answer to the first question.");
+    const old = queue.answerTo(queue.current);
+    save();
     queue.leave({ keepPlace: browsing && old });
     goOn();
   }
 
   function skip() {
     const item = queue.current;
+    saveChange();
     if (!queue.answerTo(item)) {
       item.skipped = true;
       outbox.add({ item: item.token, skip: 1 });
@@ -138,6 +169,7 @@
     const earlier = await queue.before(browsing).catch(() => null);
     if (queue.current !== from) return;
     if (!earlier) return complain(earlier === null ? "Earlier items cannot be fetched just now." : "This is the first item.");
+    saveChange();
     if (from && !browsing) queue.ahead.unshift(from);
     browsing = true;
     queue.current = earlier;
@@ -147,11 +179,12 @@
   form.noValidate = true;
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (queue.current) (event.submitter?.name === "skip" ? skip : submit)();
+    if (queue.current) (event.submitter?.id === "skip" ? skip : submit)();
   });
   form.addEventListener("input", () => {
     byId("error").hidden = true;
     draft("setItem", read());
+    showPlace();
   });
   document.addEventListener("click", (event) => {
     if (!event.target.closest("[data-back]")) return;
@@ -177,11 +210,7 @@
     if (replaces === entry.submission) replaces = receipt.submission;
     if (receipt.study !== form.dataset.study) return;
     if (receipt.state !== "open") queue.renew();
-    if (`${receipt.guideline}` !== guideline.value) {
-      guideline.value = receipt.guideline;
-      guide.renew();
-      outbox.notify("The guidelines have changed. Please read them again.", "");
-    }
+    follow(receipt.guideline);
   });
 
   // Start from the item that the server drew, unless it was answered without the server knowing yet.
@@ -191,7 +220,7 @@
     if (!entry.skip) queue.answers.set(entry.item, entry);
   }
   queue.current = first;
-  if (location.search) history.replaceState(null, "", location.pathname);
+  if (location.search) history.replaceState(history.state, "", location.pathname);
   if (queue.answerTo(first)) {
     queue.leave({ keepPlace: false });
     browsing = true;

@@ -18,7 +18,7 @@
       for (const part of [passage, source, dot]) part?.classList.add("lit");
       dot?.parentNode.append(dot); // In front of its neighbours.
     }
-    history.replaceState(null, "", statement.dataset.hash);
+    history.replaceState(history.state, "", statement.dataset.hash);
   }
 
   function point(link) {

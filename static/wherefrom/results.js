@@ -7,6 +7,8 @@
     const { target } = event;
     const key = event.key.toLowerCase();
     const modified = event.ctrlKey || event.metaKey;
+    // These two go back and skip. Up and down still move among radio buttons.
+    if (target.type === "radio" && ["arrowleft", "arrowright"].includes(key) && !event.altKey) event.preventDefault();
     if (event.repeat || event.isComposing || event.altKey) return;
     if (target.matches("textarea")) {
       if (key === "escape") target.blur();
@@ -14,7 +16,7 @@
     } else if (key === "enter" && !target.matches("a, button")) {
       event.preventDefault();
       form.requestSubmit();
-    } else if (controls.has(key) && !modified && !(key.startsWith("arrow") && target.type === "radio")) {
+    } else if (controls.has(key) && !modified) {
       event.preventDefault();
       const control = controls.get(key);
       control.matches("textarea") ? control.focus() : control.click();

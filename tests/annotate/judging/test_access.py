@@ -5,7 +5,6 @@ from django.test import Client
 
 from accounts.actions import issue_token
 from annotate.judging import api, urls
-from annotate.judging.showing import owner_of
 from annotate.studies import change_state
 from tests.annotate.factories import judge, make_people, make_study
 from tests.annotate.judging.support import JUDGE, form_of, stored
@@ -40,7 +39,7 @@ def test_every_address_for_every_role(role, client_of, analyst, colleague, coord
     people = {"owner": analyst, "colleague": colleague, "coordinator": coordinator}
     client = Client() if role == "stranger" else client_of(people.get(role) or make_people("outsider")[0])
     token = mine[0].token
-    answer = {"item": token, "owner": owner_of(analyst), "support": "unclear", "refute": "no"}
+    answer = {"item": token, "owner": analyst.browser_key, "support": "unclear", "refute": "no"}
     for line, statuses in STATUSES.items():
         method, address = line.replace("TOKEN", token).split()
         response = client.post(address, answer) if method == "POST" else client.get(address)
@@ -57,7 +56,7 @@ def test_that_table_misses_no_address():
 
 
 def test_the_outbox_refuses_a_colleagues_item_for_good(client_of, colleague, mine):
-    answer = {"item": mine[0].token, "owner": owner_of(colleague), "support": "unclear", "refute": "no"}
+    answer = {"item": mine[0].token, "owner": colleague.browser_key, "support": "unclear", "refute": "no"}
     assert client_of(colleague).post("/studies/outbox/", answer).json()["refused"]
     assert not stored()
 

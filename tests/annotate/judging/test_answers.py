@@ -5,7 +5,7 @@ from django.db import connection
 from django.http import Http404
 
 from annotate.assigning import move_work
-from annotate.judging.answers import Answer, late_notice, record_answer, skip
+from annotate.judging.answers import Answer, record_answer, skip, why_late
 from annotate.judging.highlights import highlight
 from annotate.models import Judgment
 from annotate.studies import change_state
@@ -50,7 +50,7 @@ def test_an_answer_that_had_not_seen_the_newest_is_late(give):
     late = give("no_support", submission="b", replaces="")
     give("no_support", submission="b", replaces="")
     give("full_support", submission="c", replaces="a")
-    assert "another tab" in late_notice(late)
+    assert "another tab" in why_late(late)
     assert stored() == [("unclear", "superseded"), ("no_support", "late"), ("full_support", "current")]
 
 
@@ -64,13 +64,13 @@ def test_an_answer_counts_in_a_pause_and_not_after_the_close(give, study, verb, 
 def test_a_revision_after_the_close_leaves_the_counted_answer(give, study):
     give("unclear")
     change_state(study, "close")
-    assert "closed" in late_notice(give("no_support"))
+    assert "closed" in why_late(give("no_support"))
     assert stored() == [("unclear", "current"), ("no_support", "late")]
 
 
 def test_an_answer_after_a_reassignment_is_late(give, study, analyst, mine):
     move_work(study, analyst, make_people("heir"))
-    assert "taken that item back" in late_notice(give("unclear"))
+    assert "taken that work back" in why_late(give("unclear"))
     assert skip(analyst, mine[0].token).state == "withdrawn"
     assert stored() == [("unclear", "late")]
 

@@ -108,13 +108,14 @@ def test_an_expired_login(enter, mine):
 @in_process
 def test_an_answer_is_never_sent_under_another_login(enter, live_server, mine):
     page = enter()
+    page.context.route(OUTBOX, lambda route: route.abort())
+    press(page, "1", "Enter")
+    unsaved(page, 1)
     other = page.context.new_page()
     log_in(other, live_server.url, "colleague")
     sent = []
     page.context.on("request", lambda request: request.post_data and sent.append(request.post_data))
-    press(page, "1", "Enter")
-    expect(page.locator("#notices")).to_contain_text("Someone else is logged in")
-    page.close()
+    page.context.unroute(OUTBOX)
     enter(tab=other)
     assert not sent
     log_in(other, live_server.url, "analyst")

@@ -4,7 +4,6 @@ import pytest
 from django.test import Client
 
 from annotate.assigning import assign, move_work
-from annotate.judging.showing import owner_of
 from annotate.models import Judgment
 from annotate.studies import change_state
 from tests.annotate.factories import make_people, make_study
@@ -119,6 +118,7 @@ def test_my_work_lists_only_my_batches(me, analyst):
 @pytest.mark.parametrize("done", [1, 60])
 def test_query_counts_do_not_grow(me, analyst, done, django_assert_num_queries):
     make_study(items=done + 25, people=[analyst], judged=lambda one: {} if one.position < done else None)
+    me.get(JUDGE)  # The first page of a sitting also looks for changed guidelines.
     # Each count includes the session and its user. A write adds a savepoint and its release.
     with django_assert_num_queries(5):
         form = form_of(me.get(JUDGE))
@@ -126,7 +126,7 @@ def test_query_counts_do_not_grow(me, analyst, done, django_assert_num_queries):
         me.post(JUDGE, form | {"support": "unclear"})
     with django_assert_num_queries(5):
         token = me.get("/studies/pilot/items/").json()["items"][0]["token"]
-    answer = {"owner": owner_of(analyst), "item": token, "support": "unclear", "refute": "no"}
+    answer = {"owner": analyst.browser_key, "item": token, "support": "unclear", "refute": "no"}
     with django_assert_num_queries(8):
         assert me.post("/studies/outbox/", answer).status_code == 200
     with django_assert_num_queries(4):

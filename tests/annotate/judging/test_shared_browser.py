@@ -35,12 +35,14 @@ def tabs(request, live_server, mine):
 
 
 def reads(tab, *phrases):
+    seen = {}
+
     def is_there():
         with suppress(Error, MarionetteError):  # The tab is between two pages.
-            text = tab.evaluate("() => document.readyState === 'complete' && document.body.innerText")
-            return text and all(phrase in text for phrase in phrases)
+            seen["text"] = tab.evaluate("() => document.readyState === 'complete' && document.body.innerText")
+            return seen["text"] and all(phrase in seen["text"] for phrase in phrases)
 
-    wait_for(is_there, 30, phrases)
+    wait_for(is_there, 30, (phrases, seen))
 
 
 def send_login(tab, name):

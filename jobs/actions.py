@@ -5,7 +5,7 @@ A task is a module that is cheap to import and defines:
 - `step(params, part, report)`: does one part and commits it. It may run twice, so it skips what is already
   stored. `report(fraction, message="")` records progress, and raises `Interrupted` after a cancel. It may
   return a message, or an `Outcome`. A `Refusal` or a `MemoryError` fails the job at once; any other error
-  gets three attempts.
+  gets three attempts. Steps of a higher priority may run inside a call of `report`.
 - `finish(params)`, optional: runs once, in the short transaction that ends the job, and may return a message.
 - `abandon(params)`, optional: tidies up after a failure or a cancel.
 - `retry(params)`, optional: runs in the process that asks for a retry, before the unfinished steps run again.
@@ -28,7 +28,7 @@ from django.urls import get_script_prefix
 from django.utils import timezone
 
 from jobs.broker import wake_workers
-from jobs.models import ACTIVE, Job, State, Step, Worker
+from jobs.models import ACTIVE, Job, Priority, State, Step, Worker
 from wherefrom.errors import Refusal
 
 STOPPED = (State.FAILED, State.CANCELLED)
@@ -43,6 +43,7 @@ def start_job(
     parts: Sequence[Any] = (None,),
     *,
     queue: str = "default",
+    priority: Priority = Priority.BACKGROUND,
     after: Job | None = None,
     next_label: str = "",
     next_url: str = "",
@@ -60,6 +61,7 @@ def start_job(
         "title": title,
         "params": params,
         "queue": queue,
+        "priority": priority,
         "after": after,
         "reserved_by_id": reserving.get(),
         "needs_starter": needs_starter,

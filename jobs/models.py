@@ -20,6 +20,14 @@ class State(models.TextChoices):
 ACTIVE = (State.QUEUED, State.RUNNING)
 
 
+class Priority(models.IntegerChoices):
+    BACKGROUND = 0
+    # Someone is watching the results come in.
+    WATCHED = 1
+    # Someone cannot go on until it is done, and it takes seconds.
+    AWAITED = 2
+
+
 class WorkerQuerySet(models.QuerySet["Worker"]):
     # The database's clock is the one that all machines share.
     def alive(self) -> "WorkerQuerySet":
@@ -50,6 +58,7 @@ class Job(models.Model):
     params = models.JSONField(default=dict)
     key = models.CharField(max_length=64)
     queue = models.CharField(max_length=20, default="default")
+    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.BACKGROUND)
     after = models.ForeignKey("self", models.SET_NULL, null=True, related_name="followers")
     reserved_by = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="+")
     # Whether it is cancelled when the process that reserved it dies. Otherwise a worker takes over.

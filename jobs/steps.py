@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 import time
 from collections.abc import Callable
 from datetime import timedelta
@@ -9,7 +10,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 from django.urls import get_script_prefix
@@ -51,7 +52,7 @@ def ready_steps(scope: Q, worker: UUID) -> QuerySet[Step]:
 
 def claim_step(scope: Q, worker: UUID) -> Step | None:
     # Going by number makes jobs take turns, so a short one never waits out a long one.
-    while step := ready_steps(scope, worker).order_by("number", "pk").first():
+    while step := ready_steps(scope, worker).order_by("-job__priority", "number", "pk").first():
         unclaimed = Step.objects.filter(pk=step.pk, state=State.QUEUED)
         if unclaimed.update(state=State.RUNNING, worker=worker, attempts=F("attempts") + 1):
             Job.objects.filter(pk=step.job_id, state=State.QUEUED).update(state=State.RUNNING)
@@ -59,10 +60,11 @@ def claim_step(scope: Q, worker: UUID) -> Step | None:
     return None
 
 
-def run_step(step: Step) -> None:
+def run_step(step: Step, scope: Q | None = None) -> None:
+    """Whenever the step reports, it gives way to steps within `scope` that have a higher priority."""
     logger.info("Job %s, step %s: %r", step.job_id, step.number + 1, step.job.title)
     try:
-        outcome = import_module(step.job.task).step(step.job.params, step.part, _reporter(step))
+        outcome = import_module(step.job.task).step(step.job.params, step.part, _reporter(step, scope))
         with transaction.atomic():
             _lock(step.job)
             if _held(step).update(state=State.DONE, progress=1, worker=None):
@@ -123,8 +125,8 @@ def _held(step: Step) -> QuerySet[Step]:
     return Step.objects.filter(pk=step.pk, state=State.RUNNING, worker=step.worker_id, attempts=step.attempts)
 
 
-def _reporter(step: Step) -> Report:
-    last_written = 0.0
+def _reporter(step: Step, scope: Q | None) -> Report:
+    last_written, own_thread = 0.0, threading.current_thread()
 
     def report(fraction: float, message: str = "") -> None:
         nonlocal last_written
@@ -135,8 +137,17 @@ def _reporter(step: Step) -> Report:
             raise Interrupted
         if message:
             Job.objects.filter(pk=step.job_id).update(message=message)
+        if scope and threading.current_thread() is own_thread and not connection.in_atomic_block:
+            _give_way(step, scope)
 
     return report
+
+
+def _give_way(step: Step, scope: Q) -> None:
+    """One step of a dataset job can take minutes, and only this process has the models loaded."""
+    ahead = scope & Q(priority__gt=step.job.priority)
+    while step.worker_id and (other := claim_step(ahead, step.worker_id)):
+        run_step(other, scope)
 
 
 def _without_secrets(text: str) -> str:

@@ -46,7 +46,7 @@ class WorkerProcess:
 
     def run_next(self, scope: Q) -> bool:
         if step := claim_step(scope, self.id):
-            run_step(step)
+            run_step(step, scope)
         return step is not None
 
     def drain(self) -> None:

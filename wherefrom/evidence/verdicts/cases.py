@@ -46,6 +46,11 @@ class Case:
             return COPIED
         return float(expit(sum(WEIGHTS[name] * value for name, value in self.features().items())))
 
+    @property
+    def denial(self) -> float:
+        """The model's probability that the best sentences say otherwise."""
+        return 0 if self._is_copied() else self.read(self.core).contradicts
+
     def features(self) -> dict[str, float]:
         first, wide = self.read(self.core), self.leads.wide(self.core)
         sure = first.log_odds >= SURE or first.contradicts >= SURE_CONTRADICTION

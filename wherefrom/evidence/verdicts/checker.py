@@ -12,6 +12,7 @@ from typing import Protocol, TypeVar
 from wherefrom.evidence.embedding import Vectors
 from wherefrom.evidence.verdicts import choices
 from wherefrom.evidence.verdicts.claims import claims_something, standalone
+from wherefrom.evidence.verdicts.llm import EndpointJudge
 from wherefrom.evidence.verdicts.local import LocalJudge
 from wherefrom.evidence.verdicts.readings import Readings
 from wherefrom.evidence.verdicts.records import Claim, Origin, Part, Ruling
@@ -51,7 +52,11 @@ class Checker:
             cache.mkdir(mode=0o700, parents=True, exist_ok=True)
         wanted = {**choices.verdict_settings(), **(settings or {})}
         retriever = choices.RETRIEVER
-        if judge is None:
+        if judge is None and wanted["judge"] == "endpoint":
+            from wherefrom.models.endpoint import Endpoint
+
+            judge = EndpointJudge(wanted["model"], Endpoint(wanted["model"]))
+        elif judge is None:
             readings = Readings(wanted["model"], wanted.get("revision", ""), cache)
             judge = LocalJudge(wanted["model"], readings)
             retriever = choices.MULTILINGUAL_RETRIEVER if readings.is_multilingual else retriever
@@ -78,7 +83,7 @@ class Checker:
         if not claims_something(claim):
             return Ruling("not_checked")
         if not shelf.texts:
-            return Ruling("unsupported", 0, unsupported=Part(0, len(claim.text)))
+            return Ruling("unsupported", 0, unsupported=Part(0, len(claim.text)), refutation=0)
         statement = standalone(claim)
         ruling = self.judge.decide(statement, shelf.search(statement))
         return _as_written(ruling, statement, claim.text)

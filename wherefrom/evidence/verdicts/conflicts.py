@@ -37,10 +37,7 @@ class Dissent(NamedTuple):
         return cls(match.place, Part(match.stated.start, match.stated.end), match.found.text)
 
     def objection(self, case: Case, opening: str) -> Objection:
-        source, day = case.shelf.sources[self.place], case.shelf.origin(self.place).date
-        return Objection(
-            source, day, f"{opening} {self.replacement or 'otherwise'}", self.part, self.replacement
-        )
+        return case.shelf.objection(self.place, opening, self.part, self.replacement)
 
 
 def revised(case: Case) -> list[Dissent]:

@@ -1,6 +1,7 @@
 """The default judge: an NLI model reads short passages, and figures are compared as values."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from wherefrom.evidence.verdicts import conflicts, wording
@@ -28,13 +29,9 @@ class LocalJudge:
         if note := self._unreadable(statement, leads):
             return Ruling("not_checked", note=note)
         case = Case(statement, leads, self.readings)
-        if found := conflicts.revised(case):
-            return _refuted(case, "outdated", found, "the source now says")
-        if case.score >= 0.5 and not conflicts.misstated(case):
-            return _weighed_against_others(case)
-        if found := conflicts.refutation(case):
-            return _refuted(case, "contradicted", found, "the source says")
-        return _not_said(case)
+        ruling = _ruling(case)
+        # A conflict that was found outranks any that the model only suspects.
+        return replace(ruling, refutation=(bool(ruling.conflicts) + case.denial) / 2)
 
     def support(self, statement: str, leads: Leads) -> float | None:
         if self._unreadable(statement, leads):
@@ -48,6 +45,16 @@ class LocalJudge:
         if not is_english(statement):
             return FOREIGN.format("The statement is")
         return "" if is_english(leads.shelf.passage(leads.nearest[:3])) else FOREIGN.format("Its sources are")
+
+
+def _ruling(case: Case) -> Ruling:
+    if found := conflicts.revised(case):
+        return _refuted(case, "outdated", found, "the source now says")
+    if case.score >= 0.5 and not conflicts.misstated(case):
+        return _weighed_against_others(case)
+    if found := conflicts.refutation(case):
+        return _refuted(case, "contradicted", found, "the source says")
+    return _not_said(case)
 
 
 def _weighed_against_others(case: Case) -> Ruling:

@@ -61,6 +61,7 @@ class Ruling:
 
     A supported statement has conflicts when sources disagree and no later one settles it.
     `note` says why a sentence that claims something has no verdict.
+    `refutation`, from 0 to 1, ranks checked statements by how likely the sources are to refute them.
     """
 
     verdict: VerdictName
@@ -69,3 +70,4 @@ class Ruling:
     conflicts: tuple[Objection, ...] = ()
     unsupported: Part | None = None
     note: str = ""
+    refutation: float | None = None

@@ -14,7 +14,7 @@ import numpy as np
 from wherefrom.evidence.embedding import Vectors
 from wherefrom.evidence.lexical import WordIndex
 from wherefrom.evidence.verdicts.claims import plain
-from wherefrom.evidence.verdicts.records import Origin
+from wherefrom.evidence.verdicts.records import Objection, Origin, Part
 from wherefrom.models.arrays import Floats
 from wherefrom.text.references import leans_back
 from wherefrom.text.sources import Source
@@ -60,6 +60,10 @@ class Shelf:
             return date.fromisoformat(self.origin(place).date[:10])
         except ValueError:
             return None
+
+    def objection(self, place: int, opening: str, part: Part | None, replacement: str) -> Objection:
+        reason = f"{opening} {replacement or 'otherwise'}"
+        return Objection(self.sources[place], self.origin(place).date, reason, part, replacement)
 
     def search(self, statement: str) -> "Leads":
         columns = self.index.find(statement)

@@ -12,7 +12,6 @@ from wherefrom.evidence.statements import Passage, Statement
 from wherefrom.evidence.verdicts.choices import verdict_settings
 from wherefrom.evidence.verdicts.claims import claims_of
 from wherefrom.evidence.verdicts.records import Objection, Origin, Part, VerdictName
-from wherefrom.models.hub import name_or_folder
 from wherefrom.reading.sources import Sources, documents_of
 from wherefrom.text.characters import check_text
 from wherefrom.text.sentences import Span, spans_of
@@ -52,6 +51,7 @@ def verify(
     sources: Sources,
     *,
     question: str = "",
+    judge: str = "local",
     model: str = "",
     fast: bool = False,
     cache: str | PathLike[str] | None = None,
@@ -59,7 +59,7 @@ def verify(
     """Check each sentence of `text` against the sources. The first call downloads the models."""
     if not isinstance(text, str) or not isinstance(question, str):
         raise Refusal("The text to verify, and the question that it answers, are strings.")
-    settings = verdict_settings(model=model and name_or_folder(model), fast=fast)
+    settings = verdict_settings(judge=judge, model=model, fast=fast)
     spans, documents = list(spans_of(check_text(text, "The text"))), documents_of(sources)
     if not spans:
         return []

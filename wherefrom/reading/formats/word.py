@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from lxml.etree import _Element as Element
 
@@ -25,14 +26,27 @@ PROPERTIES = "docProps/core.xml"
 Look = dict[str, str]
 
 
+class Leaf(NamedTuple):
+    """An element that is seen, with its text and formatting."""
+
+    element: Element
+    piece: Piece
+    look: Look
+
+
+class Purpose(NamedTuple):
+    """What a paragraph's style makes it. A heading has a level."""
+
+    level: int
+    is_item: bool
+    is_code: bool
+    is_contents: bool
+
+
 def read_word(data: bytes, place: str) -> FileText:
-    package = Package(data, place)
-    main = package.main_part("word/document.xml")
-    root = package.part(main)
-    if root is None or tag_of(root) in ("presentation", "workbook"):
-        raise Refusal(f"{place} is not a Word file.")
-    document = _WordFile(package, main)
-    text = joined([*document.paragraphs(root), *document.cited_notes()])
+    document = WordFile(data, place)
+    package = document.package
+    text = joined([*document.paragraphs(document.root), *document.cited_notes()])
     return replace(
         text,
         title=document.title or package.stated(PROPERTIES, "title"),
@@ -42,16 +56,21 @@ def read_word(data: bytes, place: str) -> FileText:
     )
 
 
-class _WordFile:
-    def __init__(self, package: Package, main: str) -> None:
-        self.package, self.links = package, package.links(main)
+class WordFile:
+    def __init__(self, data: bytes, place: str) -> None:
+        self.package = Package(data, place)
+        self.main = self.package.main_part("word/document.xml")
+        root = self.package.part(self.main)
+        if root is None or tag_of(root) in ("presentation", "workbook"):
+            raise Refusal(f"{place} is not a Word file.")
+        self.root, self.links = root, self.package.links(self.main)
         self.title = ""
-        self.styles = {attribute(style, "styleId"): style for style in self._entries("styles")}
+        self.styles = {attribute(style, "styleId"): style for style in self.entries("styles")}
         self.looks: dict[str, Look] = {}
         self.notes = {
             (kind, attribute(note, "id")): note
             for kind in ("footnote", "endnote")
-            for note in self._entries(f"{kind}s")
+            for note in self.entries(f"{kind}s")
         }
         self.labels: dict[tuple[str, str], str] = {}
         # What a paragraph's text boxes and charts hold, which follows it.
@@ -63,11 +82,9 @@ class _WordFile:
         for child in children(parent):
             tag = tag_of(child)
             if tag == "p":
-                look = self._style(attribute(child.find("{*}pPr/{*}pStyle"), "val"))
-                pieces += self._pieces(child, look)
-                # A paragraph whose end was deleted runs on into the next.
-                if child.find("{*}pPr/{*}rPr/{*}del") is None:
-                    yield self._paragraph(pieces, look | _look(child.find("{*}pPr")))
+                pieces += (leaf.piece for leaf in self.leaves(child))
+                if not runs_on(child):
+                    yield self._paragraph(pieces, self.look_of(child))
                     anchored, self.anchored, pieces = self.anchored, [], []
                     yield from anchored
             elif tag == "tr":
@@ -90,9 +107,22 @@ class _WordFile:
             if link.kind == "header" and (header := self.package.part(link.part)) is not None:
                 yield from self.paragraphs(header)
 
-    def _entries(self, kind: str) -> list[Element]:
+    def look_of(self, paragraph: Element) -> Look:
+        return self._style_of(paragraph) | _look(paragraph.find("{*}pPr"))
+
+    def leaves(self, paragraph: Element) -> Iterator[Leaf]:
+        return self._leaves(paragraph, self._style_of(paragraph))
+
+    def read_text_box(self, box: Element) -> None:
+        earlier, self.anchored = self.anchored, []
+        self.anchored = [*earlier, *self.paragraphs(box)]
+
+    def entries(self, kind: str) -> list[Element]:
         name = next((link.part for link in self.links.values() if link.kind == kind), f"word/{kind}.xml")
         return children(self.package.part(name))
+
+    def _style_of(self, paragraph: Element) -> Look:
+        return self._style(attribute(paragraph.find("{*}pPr/{*}pStyle"), "val"))
 
     def _style(self, name: str) -> Look:
         if name not in self.looks:
@@ -115,40 +145,33 @@ class _WordFile:
                 yield from self._cells(child)
 
     def _paragraph(self, pieces: list[Piece], look: Look) -> Paragraph:
-        style = look.get("name", "")
-        level = (number(look.get("outlineLvl"), 9) + 1) % 10
-        if found := re.fullmatch(r"heading (\d)|(?:sub)?title", style):
-            level = int(found[1] or 1)
-        if style == "title":
+        if look.get("name") == "title":
             self.title = self.title or markdown.block(pieces)[:1000]
-        is_item = look["numPr"] != "0" if "numPr" in look else style.startswith("list ")
-        is_code = bool(re.search(r"\bcode\b|preformatted", style))
-        text = markdown.block(pieces, level, is_item, is_code)
-        return Paragraph(text, is_boilerplate=bool(re.fullmatch(r"(?:toc|contents) \d", style)))
+        level, is_item, is_code, is_contents = purpose_of(look)
+        return Paragraph(markdown.block(pieces, level, is_item, is_code), is_boilerplate=is_contents)
 
-    def _pieces(self, parent: Element, look: Look) -> Iterator[Piece]:
+    def _leaves(self, parent: Element, look: Look) -> Iterator[Leaf]:
         for child in children(parent):
             tag = tag_of(child)
             if tag == "r":
                 own = _look(child.find("{*}rPr"))
                 in_force = look | self._style(own.get("rStyle", "")) | own
-                if all(in_force.get(name, "0") in ("0", "false", "off") for name in UNSEEN):
-                    yield from self._pieces(child, in_force)
+                if not any(is_on(in_force, name) for name in UNSEEN):
+                    yield from self._leaves(child, in_force)
             elif tag in ("oMath", "oMathPara"):
-                yield Piece(office_equation(child))
+                yield Leaf(child, Piece(office_equation(child)), look)
             elif tag == "fldChar":
                 self._field(attribute(child, "fldCharType"))
             elif tag in NOT_TEXT or any(self.in_field_code):
                 continue
             elif tag == "txbxContent":
-                earlier, self.anchored = self.anchored, []
-                self.anchored = [*earlier, *self.paragraphs(child)]
+                self.read_text_box(child)
             elif tag in ("relIds", "chart"):
                 self.anchored += map(Paragraph, linked_blocks(child, self.package, self.links))
-            elif len(child):
-                yield from self._pieces(child, look)
+            elif len(child) and tag != "blip":
+                yield from self._leaves(child, look)
             else:
-                yield self._piece(child, tag, look)
+                yield Leaf(child, self._piece(child, tag, look), look)
 
     def _piece(self, element: Element, tag: str, look: Look) -> Piece:
         if tag in ("footnoteReference", "endnoteReference"):
@@ -178,6 +201,25 @@ class _WordFile:
             self.in_field_code.append(mark == "begin")
 
 
+def purpose_of(look: Look) -> Purpose:
+    style = look.get("name", "")
+    level = (number(look.get("outlineLvl"), 9) + 1) % 10
+    if found := re.fullmatch(r"heading (\d)|(?:sub)?title", style):
+        level = int(found[1] or 1)
+    is_item = look["numPr"] != "0" if "numPr" in look else style.startswith("list ")
+    is_code = bool(re.search(r"\bcode\b|preformatted", style))
+    return Purpose(level, is_item, is_code, bool(re.fullmatch(r"(?:toc|contents) \d", style)))
+
+
+def runs_on(paragraph: Element) -> bool:
+    """A paragraph whose end was deleted runs on into the next."""
+    return paragraph.find("{*}pPr/{*}rPr/{*}del") is not None
+
+
+def is_on(look: Look, name: str) -> bool:
+    return look.get(name, "0") not in ("0", "false", "off", "none")
+
+
 def _look(properties: Element | None) -> Look:
     look = {}
     for child in children(properties):
@@ -186,5 +228,7 @@ def _look(properties: Element | None) -> Look:
             if font := attribute(child, "ascii") or attribute(child, "asciiTheme"):
                 look[tag] = font
         else:
+            if tag == "numPr":
+                look["ilvl"] = attribute(child.find("{*}ilvl"), "val")
             look[tag] = attribute(child.find("{*}numId") if tag == "numPr" else child, "val") or "1"
     return look

@@ -1,0 +1,1 @@
+"""A draft read with its layout, edited, and written back with its verdicts. Nothing here loads a model."""

@@ -1,0 +1,1 @@
+"""Markdown drafts, read down to the letter so that the same file can be handed back."""

@@ -1,0 +1,1 @@
+"""Word drafts, read down to the letter so that the same file can be handed back."""

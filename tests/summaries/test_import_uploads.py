@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from corpus.models import Dataset, Document
 from jobs.actions import cancel_job, retry_job
 from jobs.models import Job
-from tests.corpus.factories import write_files, zipped
+from summaries.models import Summary
+from tests.corpus.factories import make_dataset, topic, write_files, zipped
 from tests.support.browsing import accessibility_faults, log_in
 from tests.support.jobs import run_jobs
 
@@ -89,6 +90,58 @@ def test_the_files_of_a_cancelled_import_wait_a_week_for_a_retry(desk, uploads):
     assert "upload them again" in Job.objects.get(pk=old.pk).error
 
 
+def send(desk, address, **fields):
+    """The address and text of the page that follows a form, once its job has run."""
+    address = desk.post(address, fields).url
+    run_jobs()
+    return address, desk.get(address).text
+
+
+def summaries():
+    return sorted(Summary.objects.values_list("topic__name", "system__name", "text"))
+
+
+def test_a_retry_tells_the_cause_again_and_other_options_need_no_second_upload(desk):
+    sent = {"dataset": "news", "files": files(("a.csv", "Story\nIt rose."))}
+    address, _ = send(desk, reverse("admin:corpus_upload"), **sent)
+    cause = (job := Job.objects.get()).error
+    retry_job(job)
+    run_jobs()
+    assert "a.csv" in cause and Job.objects.get().error == cause
+    send(desk, address, dataset="news", columns="text=Story")
+    assert documents() == [("a-1", "a-1", "It rose.")]
+
+
+def test_a_table_of_summaries_is_previewed_imported_once_and_replaced(desk):
+    make_dataset("news", [topic("flood")])
+    page, chosen = reverse("admin:summaries_upload"), {"dataset": "news", "system": "ours"}
+
+    def table(text):
+        return files(("out.csv", f"Event,Output,reference\nflood,{text},Rain."))
+
+    assert "whose summary is this" in send(desk, page, dataset="news", files=table("Wet."))[1]
+    address, preview = send(desk, page, files=table("Wet."), preview="", **chosen)
+    assert "1 summary by “ours” in topic “flood”" in preview and "<bdi>Output</bdi>" in preview
+    assert not summaries()
+    assert send(desk, address, **chosen)[0] == send(desk, address, **chosen)[0]
+    assert summaries() == [("flood", "ours", "Wet.")] and len(documents()) == 1
+
+    address, preview = send(desk, page, files=table("Very wet."), preview="", **chosen)
+    assert preview.index('name="replace"') < preview.index("More options")
+    send(desk, address, replace="on", **chosen)
+    assert summaries() == [("flood", "ours", "Very wet.")]
+
+
+def test_the_preview_names_what_it_takes_for_a_reference_and_can_be_overruled(desk):
+    sent = files(("a.csv", "text,reference\nIt rose.,REF-12"), ("Summary.txt", "A report."))
+    chosen = {"dataset": "news", "topic": "all"}
+    address, preview = send(desk, reverse("admin:corpus_upload"), files=sent, preview="", **chosen)
+    assert "the column “reference” and the file “Summary.txt”" in preview
+    assert not Dataset.with_hidden.exists()
+    send(desk, address, not_summaries=["reference", "Summary.txt"], **chosen)
+    assert [name for _, name, _ in documents()] == ["Summary", "a-1"] and not summaries()
+
+
 def test_analysts_cannot_upload(client_of, analyst):
     sent = {"dataset": "news", "files": files(("a.txt", "A."))}
     assert client_of(analyst).post("/api/imports/", sent).status_code == 403
@@ -112,3 +165,19 @@ def test_a_folder_goes_from_the_browser_to_its_sentences(live_server, page, coor
         assert not accessibility_faults(page)
     expect(page.locator("#s1")).to_contain_text("<b>It</b> fell.")
     assert [row[:2] for row in documents()] == [("fire", "a"), ("flood", "a")]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_second_choice_of_files_adds_to_the_first(live_server, page, coordinator, tmp_path):
+    write_files(tmp_path, {"a.txt": "One.", "b.txt": "Two."})
+    log_in(page, live_server.url, "coordinator")
+    page.goto(live_server.url + reverse("admin:corpus_upload"))
+    for name in ("a.txt", "b.txt", "a.txt"):
+        page.set_input_files("[name=files]", tmp_path / name)
+    for button, then in (("Preview", "nothing is stored yet"), ("Import", "Added 2 topics")):
+        with page.expect_navigation():
+            page.get_by_role("button", name=button, exact=True).click()
+        run_jobs()
+        expect(page.locator("#upload")).to_contain_text(then)
+        assert not accessibility_faults(page)
+    assert documents() == [("a", "a", "One."), ("b", "b", "Two.")]

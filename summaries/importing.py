@@ -112,13 +112,13 @@ class Summaries(Companion):
         if self.by_id:
             yield f"Known by system and topic alone, as no file digest is stored: {_summaries(self.by_id)}."
         if self.by_id_differing:
-            yield f"Without --replace, the stored text is kept for {self.by_id_differing:,} that differ."
+            yield f"Summaries whose stored text is kept although the files differ: {self.by_id_differing:,}."
         if self.replaced:
             yield f"Stored summaries that make way for a correction: {len(self.replaced):,}."
         if self.beside:
             yield (
                 f"Beside a different stored summary by the same system: {_summaries(self.beside)}. "
-                "A correction needs --replace."
+                "For a correction, choose “Replace” (--replace)."
             )
 
     def write(self, topic_ids: dict[str, int], draft: Import, pulse: Callable[[], None]) -> None:

@@ -21,6 +21,7 @@ from wherefrom.errors import Refusal
 FLOOD = topic("flood", "The river rose.", "The bridge fell.", summary="The river rose.")
 FIRE = topic("fire", "A barn burned.", summary="A barn burned.")
 CORRECTION = {"topic": "flood", "summaries": [{"text": "The river rose fast."}]}
+SURE = {"post": "yes"}
 MODELS = [Topic, Document, Sentence, System, Summary, SummarySentence, Assessment, Citation]
 
 
@@ -49,7 +50,7 @@ def test_undoing_an_import_restores_what_was_there(desk, dataset):
     page = reverse("admin:corpus_import_undo", args=[newest])
     assert page in desk.get(dataset.get_absolute_url()).text
     assert "that the import added" in desk.get(page).text and stored() != before
-    assert desk.post(page).status_code == 302
+    assert desk.post(page, SURE).status_code == 302
     assert sizes() == (1, 2, 2) and summaries() == [("flood", "human", 0, "The river rose.")]
     assert desk.delete(f"/api/datasets/news/imports/{newest}/").status_code == 404
     run_jobs()
@@ -87,7 +88,7 @@ def test_a_document_takes_along_its_citations_its_extracts_and_at_last_its_topic
     ]
     assert Assessment.objects.get().summary_sentence.text == Citation.objects.get().source.text
 
-    desk.post(reverse("admin:corpus_document_delete", args=[second.pk]))
+    desk.post(reverse("admin:corpus_document_delete", args=[second.pk]), SURE)
     run_jobs()
     assert sizes() == (1, 1, 1) and Topic.with_hidden.get().name == "fire"
     assert Summary.with_hidden.get().text == "A barn burned."
@@ -98,7 +99,7 @@ def test_a_summary_is_deleted_from_its_page(desk, dataset):
     summary = Summary.objects.get()
     page = reverse("admin:summaries_summary_delete", args=[summary.pk])
     assert page in desk.get(reverse("admin:summaries_summary", args=[summary.pk])).text
-    assert desk.post(page, follow=True).status_code == 200
+    assert desk.post(page, SURE, follow=True).status_code == 200
     run_jobs()
     assert not Summary.with_hidden.exists() and not Citation.objects.exists() and sizes() == (1, 2, 2)
 
@@ -121,7 +122,7 @@ def test_what_a_study_shows_stays_and_the_rest_can_go(desk, dataset, tmp_path):
     for row in (Import.objects.get(), Document.objects.first(), Summary.objects.get()):
         with pytest.raises(Refusal, match="used by study “pilot”"):
             delete_from_dataset(row)
-    with pytest.raises(Refusal, match="cannot be replaced.*study “pilot”"):
+    with pytest.raises(Refusal, match=r"cannot be replaced.*study “pilot”"):
         import_path(write_lines(tmp_path / "fixed.jsonl", [CORRECTION]), "news", replace=True)
     assert (
         "study “pilot”" in desk.get(reverse("admin:corpus_import_undo", args=[Import.objects.get().pk])).text

@@ -43,7 +43,8 @@ def test_importing_again_adds_only_what_is_new(dataset, tmp_path):
     assert stored_counts() == before == [1, 1, 1, 2, 1, 1, 2]
     assert import_path(write_lines(tmp_path / "a.jsonl", MORE), "news").message == (
         "Added 1 topic, 2 documents, 3 sentences and 2 summaries to news. 1 document was there already. "
-        "Beside a different stored summary by the same system: 1 summary. A correction needs --replace."
+        "Beside a different stored summary by the same system: 1 summary. "
+        "For a correction, choose “Replace” (--replace)."
     )
     assert sized_datasets().values_list("topic_count", "document_count", "sentence_count").get() == (2, 3, 5)
     assert [row[:4] for row in sentence_table(dataset).rows] == [

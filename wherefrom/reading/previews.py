@@ -84,7 +84,7 @@ def guess_note(corpus: Corpus) -> list[str]:
     names = listing([f"the {kind} “{name}”" for name, kind in corpus.guesses.items()], most=5)
     return [
         f"Taken for summaries by “{corpus.options.system or REFERENCE_SYSTEM}” because of the name: {names}. "
-        "To overrule that, use --not-summary NAME or --read-as documents."
+        "To overrule that, tick it in the preview, or use --not-summary NAME."
     ]
 
 

@@ -21,5 +21,5 @@
 
   outbox.on("receipt", redraw);
   outbox.on("elsewhere", redraw);
-  if (outbox.waiting().length || outbox.confirmedWhileLoading().length) redraw();
+  if (outbox.waiting().length || outbox.missedReceipt()) redraw();
 })();

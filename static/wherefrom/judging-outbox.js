@@ -59,6 +59,22 @@ const outbox = (() => {
     } catch {} // Storage is switched off.
   }
 
+  // Another tab's receipt is missed by a page that is still loading, so its time is left for all to see.
+  const lastReceipt = {
+    note() {
+      try {
+        localStorage.lastReceipt = Date.now();
+      } catch {} // Storage is switched off.
+    },
+    cameWhileLoading() {
+      try {
+        return localStorage.lastReceipt >= performance.timeOrigin;
+      } catch {
+        return false; // Storage is switched off.
+      }
+    },
+  };
+
   // The server's JSON. On any failure, `trouble` says why and this throws.
   async function ask(url, options = {}) {
     let why = "connection";
@@ -114,6 +130,7 @@ const outbox = (() => {
       for (let next; (next = entries()[0]); failures = 0) {
         const [key, entry] = next;
         const receipt = await send(entry);
+        lastReceipt.note();
         if (!unstored.delete(key)) localStorage.removeItem(key);
         everSent = true;
         if (receipt.submission && !receipt.late) remember({ ...entry, submission: receipt.submission });
@@ -189,6 +206,7 @@ const outbox = (() => {
     notify,
     showChanging: (now) => ((changing = now), report()),
     confirmedWhileLoading: () => justConfirmed(performance.timeOrigin),
+    missedReceipt: lastReceipt.cameWhileLoading,
     waiting: () => entries().map(([, entry]) => entry),
     on: (name, listener) => events.addEventListener(name, ({ detail }) => listener(detail)),
   };

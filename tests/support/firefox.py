@@ -25,6 +25,7 @@ class Firefox:
         self.stream = socket.create_connection(("127.0.0.1", port), timeout=120).makefile("rwb")
         self.receive()
         self.ask("NewSession")
+        self.blank = FirefoxTab(self, self.ask("GetWindowHandle")["value"])
 
     def receive(self):
         length = b"".join(iter(lambda: self.stream.read(1) or b":", b":"))
@@ -40,7 +41,7 @@ class Firefox:
         return result
 
     def new_page(self):
-        return FirefoxTab(self, self.ask("NewWindow", type="tab")["handle"])
+        return FirefoxTab(self, self.blank.ask("NewWindow", type="tab")["handle"])
 
     def stop(self):
         self.process.kill()

@@ -15,6 +15,9 @@ from attribution.forms import AttributeForm, CitationsForm
 from attribution.importing import CITATIONS
 from attribution.models import Assessment, Citation, Run
 from attribution.runs import figures_by_system, summac_by_summary
+from attribution.verdicts import admin as verdict_pages
+from attribution.verdicts.actions import active_verdict_job
+from attribution.verdicts.current import count_verdicts, current_verdicts
 from common.admin import DeletingAdmin, admin_page, form_page
 from common.exports import download
 from corpus.importing.pages import UploadPage
@@ -39,6 +42,7 @@ class RunAdmin(DeletingAdmin):
     )
     list_buttons = (
         ("Attribute summaries", "admin:attribution_attribute"),
+        ("Check summaries", "admin:attribution_verify"),
         ("Upload citations", "admin:attribution_upload"),
     )
 
@@ -57,6 +61,9 @@ class RunAdmin(DeletingAdmin):
             self.page("attribute/", attribute, "attribution_attribute"),
             self.page("upload/", UPLOAD.show, "attribution_upload"),
             self.page("export/<int:pk>/", export_dataset, "attribution_export"),
+            self.page("verify/", verdict_pages.verify, "attribution_verify"),
+            self.page("verdicts/<int:pk>/", verdict_pages.verdicts, "attribution_verdicts"),
+            self.page("verdicts/<int:pk>/export/", verdict_pages.export, "attribution_verdicts_export"),
             self.page("named/<int:dataset>/<str:name>/", named, "attribution_run_named"),
             self.page("<int:pk>/export/", export_run, "attribution_run_export"),
             self.page("<int:pk>/resume/", require_POST(resume), "attribution_run_resume"),
@@ -77,6 +84,9 @@ class RunAdmin(DeletingAdmin):
             missing=sum(system.sentences - system.attributed for system in systems),
             resumable=run.method in recipes.METHODS,
             statements=_statements(run, request),
+            dataset=run.dataset,
+            verdicts=count_verdicts(run.dataset),
+            verdict_job=active_verdict_job(run.dataset),
         )
 
     def made_with(self, run: Run) -> str:
@@ -144,7 +154,11 @@ def _statements(run: Run, request: HttpRequest) -> Any:
     page: Any = Paginator(assessments, STATEMENTS_A_PAGE).get_page(request.GET.get("page"))
     summaries = {assessment.summary_sentence.summary for assessment in page}
     means = summac_by_summary(run.assessments.filter(summary_sentence__summary__in=summaries))
+    verdicts = current_verdicts([assessment.summary_sentence_id for assessment in page])
     for assessment in page:
+        assessment.automatic = verdict = verdicts.get(assessment.summary_sentence_id)
+        grounds = verdict.grounds.all() if verdict else ()
+        assessment.conflicting = {ground.source_id for ground in grounds if ground.conflicts}
         assessment.summary_summac = means.get(assessment.summary_sentence.summary_id)
     return page
 

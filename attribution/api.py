@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
-from django.urls import path
+from django.urls import include, path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import mixins, parsers, serializers, status, viewsets
@@ -122,6 +122,7 @@ def _valid(serializer: serializers.Serializer) -> dict[str, Any]:
 
 
 urlpatterns = [
+    path("", include("attribution.verdicts.api")),
     path("datasets/<str:name>/runs/", RunViewSet.as_view({"get": "list", "post": "create"})),
     path("datasets/<str:name>/runs/<str:run>/", RunViewSet.as_view({"get": "retrieve", "delete": "destroy"})),
     path("datasets/<str:name>/citations/", CitationViewSet.as_view({"get": "download", "post": "upload"})),

@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from attribution.models import Assessment, Citation
+from attribution.models import Assessment, AutomaticVerdict, Citation, Ground
 from common.db import purge
 from corpus.models import Import
 from corpus.removal import Removal
@@ -30,4 +30,11 @@ def clear_citations(removal: Removal, unseen: Import) -> None:
         purge(going)
 
 
-CLEANERS = [clear_citations]
+def clear_verdicts(removal: Removal, unseen: Import) -> None:
+    """A verdict may quote a document that goes. The topic's others stop counting by themselves."""
+    resting = Ground.objects.filter(source__in=removal.sentences).values_list("verdict", flat=True)
+    for some in chunks(set(resting), 5000):
+        purge(AutomaticVerdict.objects.filter(pk__in=some))
+
+
+CLEANERS = [clear_citations, clear_verdicts]

@@ -7,11 +7,13 @@ from urllib.parse import quote
 from django.http import Http404, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
-from django.utils.text import Truncator, slugify
+from django.utils.text import Truncator, capfirst, slugify
 
+from attribution.templatetags.verdicts import verdict_label
 from reader.choosing import Choice, run_label, summary_label
 from reader.dates import spell
-from reader.statements import Reference, Statement, footnotes, read_statements
+from reader.statements import Quotation, Reference, Statement, footnotes, read_statements
+from wherefrom.evidence.verdicts.records import PROBLEMS
 
 CONTENT_TYPES = {"md": "text/markdown; charset=utf-8", "html": "text/html; charset=utf-8"}
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
@@ -53,16 +55,29 @@ def download_summary(choice: Choice, form: str) -> HttpResponse:
 
 
 def _cautions(statements: list[Statement]) -> list[str]:
-    """The page's warnings, since a footnote with none would pass for support."""
+    """The page's verdicts, since a footnote with none would pass for support."""
     cautions = []
     for statement in statements:
-        opening = Truncator(statement.text).words(6, "…")
-        if statement.weak:
-            cautions.append(f"“{opening}” has weak support.")
-        if statement.unsupported:
-            terms = ", ".join(f"“{term.text}”" for term in statement.unsupported)
-            cautions.append(f"“{opening}” has {terms}, found in no cited source.")
+        automatic = statement.automatic
+        if automatic and (automatic.verdict in PROBLEMS or statement.conflicts or automatic.note):
+            opening = Truncator(statement.text).words(6, "…")
+            found = [f"“{opening}” Automatic verdict: {verdict_label(automatic.verdict).lower()}."]
+            if automatic.verdict == "partly_supported" and automatic.unsupported:
+                found.append(f"No source says “{statement.text[slice(*automatic.unsupported)]}”.")
+            cautions.append(
+                " ".join(filter(None, [*found, automatic.note, *map(_against, statement.conflicts)]))
+            )
+    if unchecked := sum(statement.automatic is None for statement in statements):
+        cautions.append(
+            f"{unchecked:,} of {len(statements):,} sentences have no verdict. "
+            "A footnote shows the nearest source, which may say something else."
+        )
     return cautions
+
+
+def _against(conflict: Quotation) -> str:
+    about = ", ".join(filter(None, [str(conflict.document), spell(conflict.document.date)]))
+    return f"{capfirst(conflict.reason)}: “{conflict.passage.text}” ({about})."
 
 
 def _markdown(title: str, origin: str, statements: list[Statement]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 from rest_framework import serializers
 
 from attribution.actions import MAX_PASTED_CHARACTERS
+from wherefrom.evidence.verdicts.records import VERDICTS
 
 
 class ReaderDatasetSerializer(serializers.Serializer):
@@ -28,16 +29,40 @@ class ReaderSummarySerializer(serializers.Serializer):
     number = serializers.IntegerField()
 
 
-class ReaderReferenceSerializer(serializers.Serializer):
-    rank = serializers.IntegerField()
-    score = serializers.FloatField(allow_null=True)
-    footnote = serializers.IntegerField(allow_null=True, help_text="Null if ranked but not cited.")
+class ReaderPassageSerializer(serializers.Serializer):
     document = serializers.CharField(source="document.name")
     title = serializers.CharField(source="document.title")
     date = serializers.CharField(source="document.date")
     url = serializers.CharField(source="document.url")
     sentence = serializers.IntegerField(source="passage.number")
     text = serializers.CharField(source="passage.text")
+
+
+class ReaderReferenceSerializer(ReaderPassageSerializer):
+    rank = serializers.IntegerField()
+    score = serializers.FloatField(allow_null=True)
+    footnote = serializers.IntegerField(
+        allow_null=True, help_text="Null if ranked but not cited, or if it conflicts with the statement."
+    )
+
+
+class ReaderPartSerializer(serializers.Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+
+
+class ReaderConflictSerializer(ReaderPassageSerializer):
+    reason = serializers.CharField()
+    part = ReaderPartSerializer(allow_null=True)
+    replacement = serializers.CharField(help_text="Put in place of `part`, it makes the two agree.")
+
+
+class ReaderAutomaticSerializer(serializers.Serializer):
+    verdict = serializers.ChoiceField(VERDICTS)
+    score = serializers.FloatField(allow_null=True, help_text="The probability of support.")
+    unsupported = ReaderPartSerializer(allow_null=True)
+    note = serializers.CharField()
+    model = serializers.CharField(source="verifier")
 
 
 class ReaderTermSerializer(serializers.Serializer):
@@ -62,9 +87,14 @@ class ReaderStatementSerializer(serializers.Serializer):
     text = serializers.CharField()
     weak = serializers.BooleanField()
     summac = serializers.FloatField(allow_null=True)
-    unsupported = ReaderTermSerializer(many=True, help_text="Numbers and names that no cited source has.")
+    unsupported = ReaderTermSerializer(
+        source="unfound_terms", many=True, help_text="Numbers and names that no cited source has."
+    )
     citations = ReaderReferenceSerializer(source="references", many=True)
-    verdicts = ReaderVerdictSerializer(many=True)
+    verdicts = ReaderVerdictSerializer(many=True, help_text="What analysts said.")
+    automatic_verdict = ReaderAutomaticSerializer(source="automatic", allow_null=True)
+    supports = ReaderPassageSerializer(many=True, help_text="What the automatic verdict rests on.")
+    conflicts = ReaderConflictSerializer(many=True, help_text="Sources found automatically to say otherwise.")
 
 
 class ReaderProgressSerializer(serializers.Serializer):

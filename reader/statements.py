@@ -1,17 +1,19 @@
-"""A summary's sentences with their citations, warnings and verdicts. Page, API and exports all show these."""
+"""A summary's sentences with their citations and verdicts. Page, API and exports all show these."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from attribution.models import Run
+from attribution.models import AutomaticVerdict, Citation, Run
+from attribution.verdicts.current import current_verdicts
 from corpus.models import Document, Sentence
 from reader.excerpts import Passage, read_passages
 from reader.layout import BULLET
 from reader.verdicts import Verdict, sentence_verdicts
 from summaries.models import Summary
 from wherefrom.evidence.support import Term, unsupported_terms
+from wherefrom.evidence.verdicts.records import PROBLEMS, Part
 
 
 class Reference(NamedTuple):
@@ -24,6 +26,16 @@ class Reference(NamedTuple):
     passage: Passage
 
 
+class Quotation(NamedTuple):
+    """A source sentence that an automatic verdict rests on. A conflict has a reason."""
+
+    document: Document
+    passage: Passage
+    reason: str
+    part: Part | None
+    replacement: str
+
+
 @dataclass
 class Statement:
     number: int
@@ -31,8 +43,11 @@ class Statement:
     references: list[Reference] = field(default_factory=list)
     weak: bool = False
     summac: float | None = None
-    unsupported: list[Term] = field(default_factory=list)
+    # What analysts said.
     verdicts: list[Verdict] = field(default_factory=list)
+    automatic: AutomaticVerdict | None = None
+    supports: list[Quotation] = field(default_factory=list)
+    conflicts: list[Quotation] = field(default_factory=list)
 
     @property
     def cited(self) -> list[Reference]:
@@ -40,16 +55,37 @@ class Statement:
 
     @property
     def uncited(self) -> list[Reference]:
-        return [reference for reference in self.references if not reference.footnote]
+        shown = {quotation.passage.id for quotation in self.supports + self.conflicts}
+        return [r for r in self.references if not r.footnote and r.passage.id not in shown]
+
+    @property
+    def further_support(self) -> list[Quotation]:
+        cited = {reference.passage.id for reference in self.cited}
+        return [quotation for quotation in self.supports if quotation.passage.id not in cited]
+
+    @property
+    def passages(self) -> list[tuple[Document, Passage]]:
+        """Every source sentence that the statement leads to."""
+        linked: list[Reference | Quotation] = [*self.references, *self.supports, *self.conflicts]
+        return [(each.document, each.passage) for each in linked]
+
+    @property
+    def unfound_terms(self) -> list[Term]:
+        sources = [reference.passage.text for reference in self.cited]
+        return unsupported_terms(self.text, sources) if self.weak or self.references else []
 
     def pieces(self) -> Iterator[tuple[str, bool]]:
-        """The text in pieces, each with whether it is a number or name that no cited source has."""
+        """The text in pieces, each with whether the sources lack it or say otherwise."""
         bullet = BULLET.match(self.text)
         at = bullet.end() if bullet else 0
-        for term in self.unsupported:
-            yield self.text[at : term.start], False
-            yield term.text, True
-            at = term.end
+        parts = {conflict.part for conflict in self.conflicts if conflict.part}
+        if not parts and self.automatic and self.automatic.verdict == "partly_supported":
+            parts = {self.automatic.unsupported} if self.automatic.unsupported else set()
+        for start, end in sorted(parts):
+            if start >= at:
+                yield self.text[at:start], False
+                yield self.text[start:end], True
+                at = end
         yield self.text[at:], False
 
 
@@ -58,15 +94,25 @@ def read_statements(summary: Summary | None, run: Run | None) -> list[Statement]
         return []
     sentences = summary.sentences.order_by("number")
     statements = {s.pk: Statement(s.number, s.text) for s in sentences if s.text.strip()}
-    if run is not None:
-        references, verdicts = _references(summary, run), sentence_verdicts(summary, run)
-        for assessment in run.assessments.filter(summary_sentence__summary=summary):
-            pk = assessment.summary_sentence_id
-            if statement := statements.get(pk):
-                statement.references, statement.verdicts = references[pk], verdicts[pk]
-                statement.weak, statement.summac = assessment.weak, assessment.summac
-                sources = [reference.passage.text for reference in statement.cited]
-                statement.unsupported = unsupported_terms(statement.text, sources)
+    if run is None:
+        return list(statements.values())
+    ranked = run.citations.filter(summary_sentence__summary=summary)
+    citations = list(ranked.order_by("summary_sentence__number", "rank"))
+    automatic = current_verdicts(statements)
+    grounds = [(pk, ground) for pk, verdict in automatic.items() for ground in verdict.grounds.all()]
+    sources = _sources([citation.source_id for citation in citations] + [g.source_id for _, g in grounds])
+    for pk, ground in grounds:
+        if ground.source_id in sources:
+            quotation = Quotation(*sources[ground.source_id], ground.reason, ground.part, ground.replacement)
+            (statements[pk].conflicts if ground.conflicts else statements[pk].supports).append(quotation)
+    conflicts = {(pk, ground.source_id) for pk, ground in grounds if ground.conflicts}
+    references, verdicts = _references(citations, sources, conflicts), sentence_verdicts(summary, run)
+    for assessment in run.assessments.filter(summary_sentence__summary=summary):
+        pk = assessment.summary_sentence_id
+        if statement := statements.get(pk):
+            statement.references, statement.verdicts = references[pk], verdicts[pk]
+            statement.weak, statement.summac = assessment.weak, assessment.summac
+            statement.automatic = automatic.get(pk)
     return list(statements.values())
 
 
@@ -75,22 +121,28 @@ def footnotes(statements: list[Statement]) -> list[Reference]:
     return list({r.footnote: r for statement in statements for r in statement.cited}.values())
 
 
-def _references(summary: Summary, run: Run) -> dict[int, list[Reference]]:
-    ranked = run.citations.filter(summary_sentence__summary=summary).order_by(
-        "summary_sentence__number", "rank"
-    )
-    citations = list(ranked)
-    sources = Sentence.with_hidden.filter(pk__in=[citation.source_id for citation in citations])
-    passages = {passage.id: passage for passage in read_passages(sources)}
-    documents = (
-        Document.objects.defer("text").filter(pk__in={p.document_id for p in passages.values()}).in_bulk()
-    )
+def count_problems(statements: list[Statement]) -> dict[str, int]:
+    """How often each automatic verdict that needs a look was given, the gravest first."""
+    counts = Counter(statement.automatic.verdict for statement in statements if statement.automatic)
+    return {verdict: counts[verdict] for verdict in PROBLEMS if counts[verdict]}
+
+
+def _sources(ids: Iterable[int]) -> dict[int, tuple[Document, Passage]]:
+    passages = read_passages(Sentence.with_hidden.filter(pk__in=ids))
+    documents = Document.objects.defer("text").in_bulk({passage.document_id for passage in passages})
+    return {p.id: (documents[p.document_id], p) for p in passages if p.document_id in documents}
+
+
+def _references(
+    citations: list[Citation], sources: dict[int, tuple[Document, Passage]], conflicts: set[tuple[int, int]]
+) -> dict[int, list[Reference]]:
     numbers: dict[int, int] = {}
     references = defaultdict(list)
     for citation in citations:
-        passage = passages[citation.source_id]
-        footnote = numbers.setdefault(passage.id, len(numbers) + 1) if citation.cited else None
-        references[citation.summary_sentence_id].append(
-            Reference(citation.rank, citation.score, footnote, documents[passage.document_id], passage)
-        )
+        sentence, source = citation.summary_sentence_id, citation.source_id
+        if source in sources:
+            # A source that says otherwise is no footnote, whatever the run made of it.
+            cited = citation.cited and (sentence, source) not in conflicts
+            footnote = numbers.setdefault(source, len(numbers) + 1) if cited else None
+            references[sentence].append(Reference(citation.rank, citation.score, footnote, *sources[source]))
     return references

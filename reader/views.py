@@ -15,7 +15,7 @@ from reader.dates import topic_period
 from reader.excerpts import FEW_DOCUMENTS, documents_by_date, excerpts, open_gap
 from reader.exports import download_summary
 from reader.forms import AccessForm, GapForm, PasteForm
-from reader.statements import Statement, footnotes, read_statements
+from reader.statements import Statement, count_problems, footnotes, read_statements
 from wherefrom.errors import Refusal
 
 
@@ -57,8 +57,8 @@ def read(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
         **vars(choice),
         **_sources(choice, statements),
         "statements": statements,
-        "weak_count": sum(statement.weak for statement in statements),
-        "term_count": sum(len(statement.unsupported) for statement in statements),
+        "problems": count_problems(statements),
+        "unchecked": sum(statement.automatic is None for statement in statements),
         "paste": choice.paste,
         "job": choice.job,
         "earlier": earlier,
@@ -68,14 +68,15 @@ def read(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
 
 
 def _sources(choice: Choice, statements: list[Statement]) -> dict[str, Any]:
-    references = [reference for statement in statements for reference in statement.references]
+    linked = [pair for statement in statements for pair in statement.passages]
     total = choice.topic.documents.count()
     documents = documents_by_date(choice.topic)
     if total > FEW_DOCUMENTS:
-        documents = documents.filter(pk__in={reference.document.pk for reference in references})
+        documents = documents.filter(pk__in={document.pk for document, _ in linked})
     return {
-        "excerpts": excerpts(list(documents), [reference.passage for reference in references]),
-        "footnotes": {r.passage.id: r.footnote for r in [*references, *footnotes(statements)]},
+        "excerpts": excerpts(list(documents), [passage for _, passage in linked]),
+        "footnotes": {passage.id: None for _, passage in linked}
+        | {r.passage.id: r.footnote for r in footnotes(statements)},
         "document_count": total,
         "has_many_documents": total > FEW_DOCUMENTS,
         "period": topic_period(choice.topic),

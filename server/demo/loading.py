@@ -13,6 +13,7 @@ from annotate.assigning import assign, find_people
 from annotate.models import Study
 from annotate.studies import create_study
 from attribution.actions import start_attribution
+from attribution.verdicts.actions import DatasetVerdictOptions, start_verdicts
 from corpus.models import Dataset
 from jobs.following import run_to_end
 from server.demo.simulation import simulate
@@ -44,6 +45,8 @@ def load_demo(say: Callable[[str], None]) -> None:
     assign(_study("task-2", dataset, 2, ["reference:fused", "reference:minilm"], sample=10), analysts)
     arms = ["reference:fused", "reference:minilm", "extractive:fused"]
     simulate(_study("simulated", dataset, 2, arms, sample=30, simulated=True))
+    # Left to the server's worker, so that the site opens while the largest model is still downloading.
+    start_verdicts(dataset, DatasetVerdictOptions(systems=("reference",)))
     LOADED.touch()
 
 

@@ -12,7 +12,7 @@
     for (const old of all(".chosen, .lit")) old.classList.remove("chosen", "lit");
     statement.classList.add("chosen");
     statement.querySelector(".words").setAttribute("aria-expanded", "true");
-    for (const passage of all(".reference.cited", statement).map(passageOf).filter(Boolean)) {
+    for (const passage of all(".reference.shown", statement).map(passageOf).filter(Boolean)) {
       const source = passage.closest(".document");
       const dot = document.querySelector(`[data-document="${source.id}"]`);
       for (const part of [passage, source, dot]) part?.classList.add("lit");
@@ -123,7 +123,7 @@
       show(next);
       next.querySelector(".words").focus({ preventScroll: true });
     } else if (key === "ArrowRight" || key === "ArrowLeft") {
-      const links = all(".reference.cited, details[open] .reference", chosen());
+      const links = all(".reference.shown, details[open] .reference", chosen());
       const at = links.findIndex((link) => link.hasAttribute("aria-current"));
       const forwards = (key === "ArrowRight") === chosen().querySelector(".reading").matches(":dir(ltr)");
       show(chosen(), links.at((at + (forwards ? 1 : -1)) % links.length));

@@ -1,7 +1,8 @@
-"""Runs with citations, made without any model."""
+"""Runs with citations, and verdicts, made without any model."""
 
-from attribution.models import Assessment, Citation, Run
+from attribution.models import Assessment, AutomaticVerdict, Citation, Run, Verifier
 from attribution.runs import open_sentences
+from attribution.verdicts.current import topic_digest
 from corpus.sources import topic_sources
 from wherefrom.evidence.support import is_weak
 from wherefrom.text.terms import terms
@@ -38,3 +39,29 @@ def make_run(dataset, name="fused", *, method="fused", cited=2, systems=(), sett
     Assessment.objects.bulk_create(assessments)
     Citation.objects.bulk_create(citations)
     return run
+
+
+def make_verdict(sentence, verdict, score=0.1, *, conflicts=(), supports=(), unsupported=(None, None)):
+    """Store a verdict by an invented model. `conflicts` are (source's words, reason, wrong words, right)."""
+    topic = sentence.summary.topic_id
+    verifier, _ = Verifier.objects.get_or_create(digest="0", request="0", settings={"model": "invented/nli"})
+    stored = AutomaticVerdict.objects.create(
+        summary_sentence=sentence,
+        verifier=verifier,
+        verdict=verdict,
+        score=score,
+        sources=topic_digest(topic),
+        unsupported_start=unsupported[0],
+        unsupported_end=unsupported[1],
+    )
+
+    def source(words):
+        return next(source.id for source in topic_sources(topic) if words in source.text)
+
+    for words in supports:
+        stored.grounds.create(source_id=source(words), conflicts=False)
+    for words, reason, wrong, right in conflicts:
+        start = sentence.text.index(wrong)
+        part = {"start": start, "end": start + len(wrong), "replacement": right}
+        stored.grounds.create(source_id=source(words), conflicts=True, reason=reason, **part)
+    return stored

@@ -1,10 +1,9 @@
-from importlib.resources import files
-
 import pytest
 
 from corpus.importing.documents import import_path
 from reader.actions import share_dataset
-from tests.attribution.factories import make_run
+from server.demo.loading import SAMPLE
+from tests.attribution.factories import make_run, make_verdict
 from tests.corpus.factories import make_dataset
 
 STORM = {
@@ -61,6 +60,17 @@ def topic(dataset):
 
 
 @pytest.fixture
+def checked(topic):
+    """The topic, with automatic verdicts on alpha's summary."""
+    wall, _, homes, cat, ferries = topic.summaries.get(system__name="alpha").sentences.order_by("number")
+    make_verdict(wall, "supported", 0.98, supports=["wall collapsed"])
+    make_verdict(homes, "contradicted", conflicts=[("300 homes", "the source says 300", "450", "300")])
+    make_verdict(cat, "unsupported")
+    make_verdict(ferries, "partly_supported", 0.4, supports=["Nine people"], unsupported=(15, 20))
+    return topic
+
+
+@pytest.fixture
 def guest(dataset, analyst, client_of):
     """A client logged in as an analyst who may read the dataset."""
     share_dataset(dataset, [analyst])
@@ -69,4 +79,4 @@ def guest(dataset, analyst, client_of):
 
 @pytest.fixture
 def sample(db):
-    return import_path(files("wherefrom") / "demo/sample/sample.jsonl", "sample").dataset
+    return import_path(SAMPLE, "sample").dataset

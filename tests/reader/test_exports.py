@@ -10,24 +10,29 @@ from tests.reader.support import attributed_topic, tree, url
 HOSTILE = '<img src=x onerror="alert(1)"> [a](javascript:alert(1)) </style></title><script>x</script>'
 
 
-def test_markdown_has_footnotes_and_warnings(topic, guest):
-    response = guest.get(url("api:reader-export", topic, "md"), headers={"accept": "text/markdown"})
+def test_markdown_has_footnotes_and_verdicts(checked, guest):
+    response = guest.get(url("api:reader-export", checked, "md"), headers={"accept": "text/markdown"})
     assert response["Content-Disposition"] == 'attachment; filename="storm-alpha.md"'
-    early = "[Storm hits](<https://news.example.org/storm>), 1 Mar 2024"
     assert [line for line in response.text.splitlines() if line] == [
         "# The storm",
         "The harbour wall collapsed.[^1]",
-        "About 450 homes in Zandor lost power.[^2]",
+        "About 450 homes in Zandor lost power.",
         "A harbour cat won a prize for bravery.[^1]",
-        "Ferries sailed again.[^3]",
+        "Ferries sailed again.[^2]",
         "## To check",
-        "- “About 450 homes in Zandor lost…” has “450”, “Zandor”, found in no cited source.",
-        "- “A harbour cat won a prize…” has weak support.",
+        "- “About 450 homes in Zandor lost…” Automatic verdict: contradicted. "
+        "The source says 300: “About 300 homes lost power.” (Storm hits, 1 Mar 2024).",
+        "- “A harbour cat won a prize…” Automatic verdict: unsupported.",
+        "- “Ferries sailed again.” Automatic verdict: partly supported. No source says “again”.",
         "*Dataset: news. Summary: alpha. Citations: fused. Exported from Wherefrom.*",
-        f"[^1]: “The harbour wall collapsed overnight.” — {early}",
-        f"[^2]: “About 300 homes lost power.” — {early}",
-        "[^3]: “Ferries sailed again on Tuesday.” — Toll rises, 5 Mar 2024",
+        "[^1]: “The harbour wall collapsed overnight.” — "
+        "[Storm hits](<https://news.example.org/storm>), 1 Mar 2024",
+        "[^2]: “Ferries sailed again on Tuesday.” — Toll rises, 5 Mar 2024",
     ]
+
+
+def test_footnotes_without_verdicts_do_not_pass_for_support(topic, guest):
+    assert "4 of 4 sentences have no verdict" in guest.get(url("reader-export", topic, "md")).text
 
 
 def test_html_links_each_number_to_its_note(topic, guest):

@@ -4,6 +4,7 @@ from django.urls import reverse
 from annotate.assigning import assign
 from annotate.models import Judgment
 from annotate.studies import change_state, create_study
+from corpus.actions import correct_date
 from reader.dates import spell, topic_period
 from reader.layout import readable
 from tests.annotate.factories import judge, make_people
@@ -34,12 +35,35 @@ def test_sources_stand_in_order_of_time(topic, guest):
     assert notes[0] == ["The sources go on for 4 days after the newest one cited."] and notes[-1] == []
 
 
-def test_weak_support_and_unfound_terms_are_marked(topic, guest):
-    page = tree(guest.get(url("reader-topic", topic)))
-    assert page.xpath("//mark/text()") == ["450", "Zandor"]
-    assert [texts(weak, "words") for weak in page.find_class("weak")] == [
-        ["A harbour cat won a prize for bravery."]
+def test_verdicts_are_shown_in_words_with_the_part_at_fault(checked, guest):
+    page = tree(guest.get(url("reader-topic", checked)))
+    assert [texts(flags, "badge") for flags in page.find_class("flags")] == [
+        *(["Supported"], ["Contradicted"], ["Unsupported"], ["Partly supported"])
     ]
+    assert all("Automatic" in text for text in texts(page, "flags"))
+    assert page.xpath("//mark/text()") == ["450", "again"]
+    [conflict] = page.find_class("conflict")
+    assert (
+        texts(conflict, "why") == ["Conflict: the source says 300"]
+        and "1 Mar 2024" in conflict.text_content()
+    )
+    assert "300 homes" in page.get_element_by_id(conflict.get("href")[1:]).text_content()
+    assert "Nine people" in texts(page, "further")[0]
+
+
+def test_a_source_that_contradicts_is_no_footnote(checked, guest):
+    homes = guest.get(url("api:reader-topic", checked)).json()["sentences"][1]
+    assert homes["automatic_verdict"].items() >= {"verdict": "contradicted", "model": "invented/nli"}.items()
+    assert [citation["footnote"] for citation in homes["citations"]] == [None, None, None]
+    [conflict] = homes["conflicts"]
+    assert (conflict["part"], conflict["replacement"]) == ({"start": 6, "end": 9}, "300")
+
+
+def test_verdicts_stop_counting_when_a_date_is_corrected(checked, guest):
+    correct_date(checked.documents.get(name="late"), "2024-02-01")
+    page = tree(guest.get(url("reader-topic", checked)))
+    assert not page.find_class("conflict") and not page.find_class("is-supported")
+    assert "no automatic verdict on the present sources" in texts(page, "notice")[0]
 
 
 def test_the_api_gives_what_the_page_shows(topic, guest):

@@ -33,7 +33,7 @@ def test_a_large_topic_takes_no_more_queries_and_stays_light(desk, documents):
         routes = [("reader-topic",), ("api:reader-topic",), ("reader-documents",), ("reader-export", "html")]
         costs.append([cost(desk, url(name, topic, *more)) for name, *more in routes])
     assert [queries for queries, _ in costs[0]] == [queries for queries, _ in costs[1]]
-    assert max(queries for queries, _ in costs[1]) <= 22
+    assert max(queries for queries, _ in costs[1]) <= 23
     assert max(size for _, size in costs[1]) < 100_000
 
 

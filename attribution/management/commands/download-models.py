@@ -3,9 +3,10 @@ from typing import Any
 
 from common import commands
 from wherefrom.evidence import recipes
+from wherefrom.evidence.verdicts.choices import verdict_settings
 from wherefrom.models import hub, llm_settings
 
-PURPOSES = (*recipes.METHODS, "summaries")
+PURPOSES = (*recipes.METHODS, "summaries", "verdicts")
 
 
 class Command(commands.Command):
@@ -16,7 +17,7 @@ class Command(commands.Command):
             "wanted",
             nargs="*",
             metavar="MODEL",
-            help=f"a name on Hugging Face, or what it is for: {', '.join(PURPOSES)} (default: all four)",
+            help=f"a name on Hugging Face, or what it is for: {', '.join(PURPOSES)} (default: all five)",
         )
 
     def handle(self, *, wanted: list[str], **options: Any) -> None:
@@ -28,6 +29,8 @@ class Command(commands.Command):
 def _models(purpose: str) -> list[str]:
     if purpose in recipes.METHODS:
         return list(recipes.model_names(recipes.RunOptions(method=purpose).settings()).values())
+    if purpose == "verdicts":
+        return [verdict_settings()["model"], recipes.RETRIEVER]
     if purpose == "summaries":
         backend, model = llm_settings.configured()
         return [model] if backend == llm_settings.LOCAL else []

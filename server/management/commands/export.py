@@ -5,6 +5,7 @@ from typing import Any
 from annotate.exports import judgment_table
 from annotate.models import Study
 from attribution.exports import citation_table
+from attribution.verdicts.exports import verdict_table
 from common import commands
 from common.exports import CONTENT_TYPES, encode
 from common.names import find
@@ -12,11 +13,16 @@ from corpus.exports import sentence_table
 from corpus.models import Dataset
 from summaries.exports import summary_table
 
-DATASET_TABLES = {"sentences": sentence_table, "summaries": summary_table, "citations": citation_table}
+DATASET_TABLES = {
+    "sentences": sentence_table,
+    "summaries": summary_table,
+    "citations": citation_table,
+    "verdicts": verdict_table,
+}
 
 
 class Command(commands.Command):
-    help = "Write a dataset's sentences, summaries or citations, or a study's judgments."
+    help = "Write a dataset's sentences, summaries, citations or automatic verdicts, or a study's judgments."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         kinds = parser.add_subparsers(dest="kind", required=True)

@@ -1,0 +1,94 @@
+"""The job that checks summaries, one in each step."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypedDict
+
+from django.db import transaction
+
+from attribution.models import AutomaticVerdict, Ground, Verifier
+from attribution.verdicts.current import count_verdicts, topic_digest
+from attribution.verdicts.verifiers import digest_of, open_checker
+from corpus.models import Dataset, Document
+from corpus.sources import topic_sources
+from jobs.steps import Report
+from summaries.models import Summary, SummarySentence
+from wherefrom.evidence.verdicts.records import PROBLEMS, Claim, Origin, Ruling
+from wherefrom.text.sentences import spans_of
+
+if TYPE_CHECKING:
+    from wherefrom.evidence.verdicts.checker import Checker
+    from wherefrom.evidence.verdicts.searching import Shelf
+
+
+class VerdictParams(TypedDict):
+    dataset: int
+    settings: dict[str, str]
+
+
+def step(params: VerdictParams, pk: int, report: Report) -> None:
+    summary = Summary.objects.select_related("topic", "system").filter(pk=pk).first()
+    if summary is None:
+        return
+    # Taken before the sources are read, so that a change in between leaves the verdicts to be made again.
+    sources = topic_digest(summary.topic_id)
+    done = AutomaticVerdict.objects.filter(sources=sources, verifier__request=digest_of(params["settings"]))
+    known = set(done.filter(summary_sentence__summary=summary).values_list("summary_sentence", flat=True))
+    waiting = {sentence: claim for sentence, claim in _claims(summary).items() if sentence not in known}
+    if not waiting:
+        return
+    message = f"Checking {summary.system} on {summary.topic}"
+    report(0, message)
+    checker, verifier = open_checker(params["settings"])
+    rulings = checker.check(waiting.values(), _shelf(checker, summary.topic_id, sources))
+    for count, (sentence, ruling) in enumerate(zip(waiting, rulings, strict=True), 1):
+        _store(sentence, ruling, verifier, sources)
+        report(count / len(waiting), message)
+
+
+def finish(params: VerdictParams) -> str:
+    systems = count_verdicts(Dataset.objects.get(pk=params["dataset"])).systems
+    counts = {name: sum(system.counts[name] for system in systems) for name in ("supported", *PROBLEMS)}
+    listing = ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items() if count)
+    return f"Automatic verdicts: {listing or 'no sentence could be checked'}."
+
+
+def _claims(summary: Summary) -> dict[int, Claim]:
+    from wherefrom.evidence.verdicts.claims import claims_of
+
+    kinds = {summary.text[start:end]: kind for start, end, kind in spans_of(summary.text)}
+    sentences = dict(summary.sentences.order_by("number").values_list("pk", "text"))
+    claims = claims_of((text, kinds.get(text, "prose")) for text in sentences.values())
+    return dict(zip(sentences, claims, strict=True))
+
+
+@lru_cache(maxsize=1)
+def _shelf(checker: "Checker", topic: int, digest: str) -> "Shelf":
+    """A topic's summaries follow one another, so its sources are indexed once."""
+    documents = Document.objects.filter(topic=topic).values_list("pk", "title", "date")
+    return checker.prepare(topic_sources(topic), {pk: Origin(title, date) for pk, title, date in documents})
+
+
+@transaction.atomic
+def _store(sentence: int, ruling: Ruling, verifier: Verifier, sources: str) -> None:
+    # The lock keeps two jobs that meet in a sentence from mixing their grounds.
+    if not SummarySentence.objects.select_for_update(no_key=True).filter(pk=sentence):
+        return
+    AutomaticVerdict.objects.filter(summary_sentence=sentence).delete()
+    start, end = ruling.unsupported or (None, None)
+    verdict = AutomaticVerdict.objects.create(
+        summary_sentence_id=sentence,
+        verifier=verifier,
+        verdict=ruling.verdict,
+        score=ruling.score,
+        sources=sources,
+        unsupported_start=start,
+        unsupported_end=end,
+        note=ruling.note,
+    )
+    grounds = [Ground(verdict=verdict, source_id=one.source.id, conflicts=False) for one in ruling.citations]
+    for conflict in ruling.conflicts:
+        ground = Ground(verdict=verdict, source_id=conflict.source.id, conflicts=True, reason=conflict.reason)
+        if conflict.part:
+            (ground.start, ground.end), ground.replacement = conflict.part, conflict.replacement
+        grounds.append(ground)
+    Ground.objects.bulk_create(grounds)

@@ -8,6 +8,7 @@ ALL = (
     "judging",
     "studies",
     "results",
+    "replay",
     "importing",
     "reading",
     "commands",

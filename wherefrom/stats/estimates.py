@@ -12,7 +12,7 @@ at the number of independent answers that would be as precise, which keeps its w
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -26,6 +26,8 @@ POWER = 0.8
 PRIOR_CLUSTERS = 0.25
 # How far the sentences of that imagined topic are alike. The answers about its sentences are unanimous.
 PRIOR_LIKENESS = 0.15
+# A running interval is at its tightest, against the ordinary one, at about eight times this many items.
+RUNNING_SCALE = 15
 
 
 class Interval(NamedTuple):
@@ -60,9 +62,13 @@ class Estimate:
     def interval(self) -> Interval:
         return self.among(1)
 
-    def among(self, comparisons: int) -> Interval:
-        """Widened, after Bonferroni, so that this many such intervals all hold 95% of the time."""
-        below, above = map(max, zip(*(level.reach(RISK / comparisons) for level in self.levels), strict=True))
+    def among(self, comparisons: int, running: int = 0) -> Interval:
+        """Widened, after Bonferroni, so that this many such intervals all hold 95% of the time.
+
+        With `running`, the number of items so far, they hold at every look however long the study goes on.
+        """
+        risk = running_risk(running, RISK / comparisons) if running else RISK / comparisons
+        below, above = map(max, zip(*(level.reach(risk) for level in self.levels), strict=True))
         return Interval(self.value, max(self.value - below, self.lowest), min(self.value + above, 1.0))
 
 
@@ -82,11 +88,35 @@ def rate(
     """Each row has `totals` answers, of which `hits` count. A weight is 1 over its chance of being drawn."""
     counts = totals if weights is None else weights * totals
     whole = float(counts.sum())
-    value = float(hits.sum() if weights is None else weights @ hits) / whole
+    # Summed in the same way as the whole, so that a unanimous rate is exactly 1.
+    value = float((hits if weights is None else weights * hits).sum()) / whole
     shares = counts / whole
     errors = (hits - value * totals) * ((1 if weights is None else weights) / whole)
     # Sizes are kept as their inverses: the variance for each unit of value * (1 - value).
     independent = 1 / whole if weights is None else float(weights @ shares) / whole
+    return from_errors(value, errors, shares, clustering, independent)
+
+
+def item_rate(
+    hits: np.ndarray, totals: np.ndarray, clustering: Clustering, weights: np.ndarray | float = 1.0
+) -> Estimate:
+    """Each row counts once, however many answers it has. More answers make it surer, not heavier."""
+    each = weights / totals
+    return rate(hits, totals, clustering, None if each.min() == each.max() else each)
+
+
+def from_errors(
+    value: float,
+    errors: np.ndarray,
+    shares: np.ndarray,
+    clustering: Clustering,
+    least: float,
+    unseen: float = 0.0,
+) -> Estimate:
+    """A rate, given how far each row pulls it and each row's share of the answers.
+
+    Its inverse size is at `least` that much, and `unseen` is added for errors that the rows cannot show.
+    """
 
     def level(
         found: tuple[np.ndarray, np.ndarray], finer: float, likeness: float
@@ -94,7 +124,7 @@ def rate(
         """Each cluster's error, the inverse size, and what that would be if clusters were unanimous."""
         pulls, parts = np.bincount(found[1], errors), np.bincount(found[1], shares)
         unanimous = float(parts @ parts)
-        if len(parts) == 1:
+        if np.count_nonzero(parts) == 1:
             return pulls, unanimous, unanimous
         # A large cluster drags the rate towards itself, and so understates its own error.
         variance = float((pulls * pulls / (1 - parts)).sum())
@@ -104,9 +134,9 @@ def rate(
         measured = max(
             (variance + prior * imagined) / (spread + prior), variance / spread if spread > 0 else 0
         )
-        return pulls, max(measured, independent), unanimous
+        return pulls, max(measured, least) + unseen, unanimous
 
-    pulls, inverse, by_sentence = level(clustering.sentences, independent, 1)
+    pulls, inverse, by_sentence = level(clustering.sentences, least, 1)
     levels = [Level(clustering.sentences[0], pulls, _reach(value, inverse, by_sentence, math.inf))]
     if clustering.topics:
         pulls, inverse, by_topic = level(clustering.topics, by_sentence, PRIOR_LIKENESS)
@@ -132,6 +162,13 @@ def complement(estimate: Estimate) -> Estimate:
     return Estimate(1 - estimate.value, tuple(map(mirrored, estimate.levels)))
 
 
+def running_risk(items: int, risk: float = RISK) -> float:
+    """The risk to take at one look so that all looks together take `risk`: Robbins's normal mixture."""
+    growth = items / RUNNING_SCALE
+    bar = math.sqrt((1 + 1 / growth) * (math.log1p(growth) - 2 * math.log(risk)))
+    return math.erfc(bar / math.sqrt(2))
+
+
 def comparisons_among(arms: int, measures: int) -> int:
     """How many comparisons to allow for. Every pair counts, even if only the best arm's are looked at."""
     return math.comb(arms, 2) * measures if arms > 2 else 1
@@ -139,7 +176,7 @@ def comparisons_among(arms: int, measures: int) -> int:
 
 def sentences_needed(found: Interval, sentences: float, gap: float, comparisons: int = 1) -> int:
     """How many sentences an arm would show a true `gap` four times in five, to two figures."""
-    bar = _quantile(RISK / comparisons)
+    bar = quantile(RISK / comparisons)
     error = (found.high - found.low) / (2 * bar)
     needed = math.ceil(sentences * ((bar + NormalDist().inv_cdf(POWER)) * error / gap) ** 2)
     step = 10 ** max(len(str(needed)) - 2, 0)
@@ -147,7 +184,7 @@ def sentences_needed(found: Interval, sentences: float, gap: float, comparisons:
 
 
 def wilson(value: float, size: float, risk: float = RISK) -> Interval:
-    spread = _quantile(risk) ** 2 / size
+    spread = quantile(risk) ** 2 / size
     centre = (value + spread / 2) / (1 + spread)
     half = math.sqrt(spread * value * (1 - value) + spread * spread / 4) / (1 + spread)
     return Interval(value, 0.0 if value == 0 else centre - half, 1.0 if value == 1 else centre + half)
@@ -158,20 +195,21 @@ def _reach(
 ) -> Callable[[float], tuple[float, float]]:
     def reach(risk: float) -> tuple[float, float]:
         # Few clusters measure their variance poorly (Korn and Graubard), yet each is worth one answer.
-        widened = inverse * (_quantile(risk, round(max(freedom, 1), 1)) / _quantile(risk)) ** 2
+        widened = inverse * (quantile(risk, round(max(freedom, 1), 1)) / quantile(risk)) ** 2
         _, low, high = wilson(value, 1 / min(widened, unanimous), risk)
         return max(value - low, 0), max(high - value, 0)
 
     return reach
 
 
-@cache
-def _quantile(risk: float, freedom: float = math.inf) -> float:
+@lru_cache(4096)
+def quantile(risk: float, freedom: float = math.inf) -> float:
+    """How many standard errors an interval reaches to each side."""
     if freedom == math.inf:
-        return NormalDist().inv_cdf(1 - risk / 2)
+        return -NormalDist().inv_cdf(risk / 2)
     from scipy.special import stdtrit
 
-    return float(stdtrit(freedom, 1 - risk / 2))
+    return -float(stdtrit(freedom, risk / 2))
 
 
 def _combined(a: float, first: Estimate, b: float, second: Estimate) -> tuple[Level, ...]:

@@ -12,12 +12,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.models import User
-from annotate import assigning, importing, studies
 from annotate import serializers as shapes
+from annotate.actions import assigning, importing, studies
+from annotate.coverage import recent_coverage
 from annotate.exports import study_download
 from annotate.models import Study
+from annotate.options import TeamOptions
 from annotate.progress import progress_of
 from annotate.review import reviewed_items
+from annotate.teams import find_people, lineups_of
 from common.names import find
 from corpus.models import Dataset
 
@@ -29,10 +32,10 @@ def _read(shape: Any, data: Any) -> dict[str, Any]:
 
 
 def _people(data: dict[str, Any]) -> list[User]:
-    return assigning.find_people(data["to"], data["groups"])
+    return find_people(data["to"], data["groups"])
 
 
-def _plan(request: Request) -> studies.Plan:
+def _plan(request: Request) -> studies.StudyPlan:
     data = _read(shapes.NewStudySerializer, request.data)
     return studies.plan_study(dataset=find(Dataset.objects.all(), data.pop("dataset")), **data)
 
@@ -72,15 +75,35 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     def assign(self, request: Request, name: str) -> Response:
         """Share items among people, and open the study. Repeating the call adds nothing."""
         study, data = self.get_object(), _read(shapes.AssignSerializer, request.data)
-        given = assigning.assign(study, _people(data), data["overlap"], items=data["items"], due=data["due"])
-        return _outcome(study, given.message)
+        options = TeamOptions.given(data) | {"due": data["due"], "dry_run": data["dry_run"]}
+        return _outcome(study, assigning.assign(study, _people(data), **options).message)
 
-    @_takes(shapes.DueSerializer)
+    @extend_schema(responses=shapes.TeamSerializer(many=True))
+    @action(detail=True, pagination_class=None)
+    def teams(self, request: Request, name: str) -> Response:
+        return Response(shapes.TeamSerializer(lineups_of(self.get_object()), many=True).data)
+
+    @_takes(shapes.TeamChangeSerializer)
+    @action(detail=True, methods=["patch"], url_path="teams/(?P<team>[^/]+)")
+    def team(self, request: Request, name: str, team: str) -> Response:
+        """Change a team, and give it the items that it then lacks."""
+        study, data = self.get_object(), _read(shapes.TeamChangeSerializer, request.data)
+        data |= {part: find_people(data[part]) for part in ("members", "stand_ins") if part in data}
+        return _outcome(study, assigning.change_team(study, team, **data).message)
+
+    @extend_schema(operation_id="studies_teams_destroy", responses={200: shapes.StudyOutcomeSerializer})
+    @team.mapping.delete
+    def remove_team(self, request: Request, name: str, team: str) -> Response:
+        """The team gets no new items. Its work and judgments stay."""
+        study = self.get_object()
+        return _outcome(study, assigning.remove_team(study, team))
+
+    @_takes(shapes.TopUpSerializer)
     @action(detail=True, methods=["post"], url_path="top-up")
     def top_up(self, request: Request, name: str) -> Response:
-        """Share out new items as the earlier assignments did."""
+        """Bring every team's items up to its overlap."""
         study = self.get_object()
-        return _outcome(study, assigning.top_up(study, **_read(shapes.DueSerializer, request.data)).message)
+        return _outcome(study, assigning.top_up(study, **_read(shapes.TopUpSerializer, request.data)).message)
 
     @_takes(shapes.MoveSerializer)
     @action(detail=True, methods=["post"])
@@ -88,7 +111,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
         """Give a person's unfinished items to others. With nobody named, they are withdrawn."""
         study, data = self.get_object(), _read(shapes.MoveSerializer, request.data)
         person = find(User.objects.all(), data["person"], "username")
-        return _outcome(study, assigning.move_work(study, person, _people(data)))
+        return _outcome(study, assigning.move_work(study, person, _people(data), dry_run=data["dry_run"]))
 
     @_takes(shapes.SetDueSerializer)
     @action(detail=True, methods=["post"])
@@ -109,7 +132,14 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     @extend_schema(responses=shapes.StudyProgressSerializer)
     @action(detail=True)
     def progress(self, request: Request, name: str) -> Response:
-        return Response(shapes.StudyProgressSerializer(progress_of(self.get_object())).data)
+        study = self.get_object()
+        progress = progress_of(study)
+        parts = {
+            "tally": progress.tally,
+            "people": progress.people,
+            "coverage": recent_coverage(study, progress),
+        }
+        return Response(shapes.StudyProgressSerializer(parts).data)
 
     @extend_schema(
         parameters=[shapes.ItemFilterSerializer], responses=shapes.ReviewedItemSerializer(many=True)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import date
+from functools import cached_property
 from itertools import cycle
 from random import Random
 from typing import NamedTuple
@@ -12,18 +13,18 @@ from django.db.models import Max
 from accounts.models import User
 from annotate.guidelines.checks import check_items
 from annotate.items import Texts
-from annotate.models import Assignment, Batch, Placement, Study
+from annotate.models import Assignment, Batch, Item, Placement, Study, Team
 from annotate.models.work import new_token
 from annotate.spreading import FAR_ENOUGH, keep_apart, level_order
 from common.db import insert_rows
+from wherefrom.chunks import chunks
 
 
-class Stock:
+class ItemIndex:
     """A study's items, as far as assigning needs to know them."""
 
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.checks = _check_item_ids(study)
         self.keys: dict[int, str] = dict(study.items.values_list("pk", "key"))
         strata: dict[int, tuple[int, ...]] = defaultdict(tuple)
         placements = Placement.objects.filter(arm__study=study).order_by("item_id", "arm_id")
@@ -32,34 +33,46 @@ class Stock:
         # The arms of each item that counts.
         self.strata = dict(strata)
 
-    def first(self, count: int, started: Collection[int]) -> set[int]:
-        """`count` items, level across arms, those already started before any others."""
-        started = set(started)
+    @cached_property
+    def checks(self) -> list[int]:
+        """Stored on first use, which a dry run never reaches."""
+        checks = _check_items(self.study)
+        self.keys |= {item.pk: item.key for item in checks}
+        return [item.pk for item in checks]
+
+    def scope(self, limit: int | None, started: Collection[int]) -> Collection[int]:
+        """A team's items: all, or `limit` that are level across arms, those already started first."""
+        if limit is None:
+            return self.strata
         order = level_order(self.strata, self.keys, self.study.seed)
-        return set(sorted(order, key=lambda item: item not in started)[:count])
+        return set(sorted(order, key=lambda item: item not in started)[:limit])
 
 
-class Written(NamedTuple):
-    """A batch that is still hidden."""
-
+class HiddenBatch(NamedTuple):
     batch: Batch
     # Withdrawn assignments that go back to their person when the batch is published.
     returning: list[int]
 
+    def publish(self, team: Team | None) -> None:
+        for ids in chunks(self.returning, 900):
+            Assignment.objects.filter(pk__in=ids).update(batch=self.batch, state=Assignment.State.PENDING)
+        self.batch.team = team
+        self.batch.publish()
 
-def write_batch(stock: Stock, person: User, items: list[int], due: date | None) -> Written:
-    study = stock.study
+
+def write_batch(index: ItemIndex, person: User, items: list[int], due: date | None) -> HiddenBatch:
+    study = index.study
     theirs = study.assignments.filter(annotator=person)
     withdrawn = dict(theirs.filter(state=Assignment.State.WITHDRAWN).values_list("item", "pk"))
-    seen = set(theirs.filter(item__in=stock.checks).values_list("item", flat=True)) - withdrawn.keys()
-    items = items + [check for check in stock.checks if check not in seen]
+    seen = set(theirs.filter(item__in=index.checks).values_list("item", flat=True)) - withdrawn.keys()
+    items = items + [check for check in index.checks if check not in seen]
     last = theirs.aggregate(last=Max("position"))["last"]
     start = 0 if last is None else last + 1
     recent = theirs.filter(position__gte=start - FAR_ENOUGH).order_by("position")
     order = keep_apart(
-        {item: stock.keys[item] for item in items if item not in withdrawn},
+        {item: index.keys[item] for item in items if item not in withdrawn},
         Random(f"{study.seed} {person.username} {start}"),
-        [stock.keys[item] for item in recent.values_list("item", flat=True)],
+        [index.keys[item] for item in recent.values_list("item", flat=True)],
     )
     batch = Batch.objects.create(study=study, annotator=person, group=person.group, due=due, published=False)
     insert_rows(
@@ -67,18 +80,18 @@ def write_batch(stock: Stock, person: User, items: list[int], due: date | None) 
         ("study", "batch", "annotator", "item", "position", "token"),
         ((study.pk, batch.pk, person.pk, item, at, new_token()) for at, item in enumerate(order, start)),
     )
-    return Written(batch, [withdrawn[item] for item in items if item in withdrawn])
+    return HiddenBatch(batch, [withdrawn[item] for item in items if item in withdrawn])
 
 
-def _check_item_ids(study: Study) -> list[int]:
+def _check_items(study: Study) -> list[Item]:
     flavour, stored = study.guideline.flavour, study.items.exclude(expected_support="")
     real = cycle(study.items.filter(expected_support="").order_by("pk")[: study.check_items])
-    ids = []
+    items = []
     # Each is shaped like a real item, so that no extra source or context gives it away.
     for number, (check, like) in enumerate(
         zip(check_items(study.task, flavour)[: study.check_items], real, strict=False), 1
     ):
         texts = Texts(*(check.get(name, "") if getattr(like, name) else "" for name in Texts._fields))
         fields = check | texts._asdict() | {"study": study, "digest": texts.digest}
-        ids.append(stored.get_or_create(key=f"check-{flavour}-{number}", defaults=fields)[0].pk)
-    return ids
+        items.append(stored.get_or_create(key=f"check-{flavour}-{number}", defaults=fields)[0])
+    return items

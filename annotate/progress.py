@@ -9,7 +9,7 @@ from django.db.models import Count, Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.models import User
-from annotate.models import Assignment, Batch, Judgment, Study, Team
+from annotate.models import Assignment, Batch, Judgment, Study
 
 
 @dataclass(frozen=True)
@@ -71,13 +71,6 @@ class Progress:
     people: list[PersonProgress]
     tally: Tally
 
-    def workforce(self, team: Team) -> list[User]:
-        """Who gets the team's new items: its people and their heirs, except those whose work was moved."""
-        rows = [row for person in self.people for row in person.batches if row.batch.team_id == team.pk]
-        left = {row.batch.annotator for row in rows if row.tally.withdrawn}
-        people = {*team.people.all(), *(row.batch.annotator for row in rows)} - left
-        return sorted((person for person in people if person.is_active), key=lambda person: person.username)
-
 
 def progress_of(study: Study) -> Progress:
     tallies = batch_tallies(study.batches.all())
@@ -108,10 +101,9 @@ def practice_scores(study: Study) -> dict[int, int | None]:
     )
 
 
-def count_items(study: Study, after: int = 0) -> int:
+def count_items(study: Study) -> int:
     """Check items are counted apart, so that both counts come from an index."""
-    items = study.items.filter(pk__gt=after)
-    return items.count() - items.exclude(expected_support="").count()
+    return study.items.count() - study.items.exclude(expected_support="").count()
 
 
 def study_tallies(studies: Iterable[Study]) -> dict[int, Tally]:

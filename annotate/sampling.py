@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count
 
 from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import Task
@@ -14,12 +13,14 @@ from annotate.models import Arm, Placement, Pool, Study
 from annotate.spreading import lot
 from attribution.importing import METHOD as UPLOADED
 from attribution.models import Assessment, Citation
-from corpus.models import Dataset, Document, Sentence
+from corpus.models import Dataset, Document
+from corpus.sources import sources_in
 from summaries.models import SummarySentence, System, listed_systems
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 
-DEFAULT_SAMPLE = 30
+# An item has room for this many sources.
+SOURCES = {Task.ONE: 1, Task.TWO: 3}
 
 
 class Statement(NamedTuple):
@@ -78,6 +79,7 @@ def draw_sample(study: Study, arms: Sequence[Arm], count: int) -> Sample:
                     f"{arm} has no citation for {uncited:,} of the {len(chosen):,} sentences drawn. "
                     "Those need no judge, and count as unsupported."
                 )
+            sample.notes += _overflow(study, arm, cited)
             for statement, texts in _freeze(study, arm, cited):
                 item = items.setdefault(texts, NewItem(statement_key(texts.summary), texts, statement.topic))
                 item.arms[arm.name] = statement.pk
@@ -96,9 +98,13 @@ def store_pools(sample: Sample) -> None:
     )
 
 
-def _citations(study: Study, arm: Arm) -> QuerySet[Citation]:
-    citations = Citation.objects.filter(run=arm.run)
-    return citations.filter(cited=True) if study.cited_only else citations
+def needs_cited_only(arms: Sequence[Arm]) -> bool:
+    """An arm with only its cited sources would stand out beside one that fills up with runners-up."""
+    uncited = Citation.objects.filter(cited=False)
+    has_others = {
+        uncited.filter(run=arm.run, summary_sentence__summary__system=arm.system).exists() for arm in arms
+    }
+    return has_others == {True, False}
 
 
 def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[Statement]:
@@ -169,32 +175,43 @@ def _in_turn(statements: list[Statement], topics: set[str], seed: int) -> list[S
     return sorted(ranks, key=ranks.__getitem__)
 
 
+def _overflow(study: Study, arm: Arm, statements: list[Statement]) -> list[str]:
+    room, over = SOURCES[Task(study.task)], 0
+    for chunk in chunks(statements, 900) if study.task == Task.TWO else ():
+        cited = Citation.objects.filter(run=arm.run, cited=True, summary_sentence__in=[s.pk for s in chunk])
+        over += cited.values("summary_sentence").annotate(n=Count("*")).filter(n__gt=room).count()
+    note = f"{arm} cites more than {room} sources for {over:,} of the sentences drawn."
+    return [f"{note} Task 2 shows the first {room}."] if over else []
+
+
 def _freeze(study: Study, arm: Arm, statements: list[Statement]) -> Iterable[tuple[Statement, Texts]]:
     for chunk in chunks(statements, 100):
-        citations = _citations(study, arm).filter(summary_sentence__in=[statement.pk for statement in chunk])
-        ranked = citations.select_related("source").order_by("summary_sentence_id", "rank")
-        sources = {
-            pk: [citation.source for citation in group][: 1 if study.task == Task.ONE else 3]
-            for pk, group in groupby(ranked, key=lambda citation: citation.summary_sentence_id)
-        }
-        cited = [source for group in sources.values() for source in group]
-        documents = Document.objects.in_bulk({source.document_id for source in cited})
-        for source in cited:
-            source.document = documents[source.document_id]
-        context = _context(cited, documents) if study.task == Task.ONE else {}
+        shown = _shown(study, arm, chunk)
+        places = [place for its in shown.values() for place in its]
+        steps = (-1, 0, 1) if study.task == Task.ONE else (0,)
+        documents = Document.objects.filter(pk__in={document for document, _ in places})
+        near = sources_in(documents, number__in={number + step for _, number in places for step in steps})
+        sources = {(source.document_id, source.number): source for source in near}
         for statement in chunk:
-            first, *_ = evals = sources[statement.pk]
-            before, after = (context.get((first.document_id, first.number + step), "") for step in (-1, 1))
+            first, *_ = evals = [sources[place] for place in shown[statement.pk]]
             texts = Texts(statement.text, *(source.text for source in evals))
-            yield statement, texts._replace(context_before=before, context_after=after)
+            if study.task == Task.ONE and not first.is_snippet:
+                neighbours = (sources.get((first.document_id, first.number + step)) for step in (-1, 1))
+                before, after = (source.text.strip() if source else "" for source in neighbours)
+                texts = texts._replace(context_before=before, context_after=after)
+            yield statement, texts
 
 
-def _context(sources: list[Sentence], documents: dict[int, Document]) -> dict[tuple[int, int], str]:
-    """Sentences by document and number, among them the neighbours of each source. A snippet has none."""
-    whole = [pk for pk, document in documents.items() if not document.is_snippet]
-    numbers = {source.number + step for source in sources for step in (-1, 1)}
-    near = Sentence.objects.filter(document__in=whole, number__in=numbers)
-    return {
-        (document, number): documents[document].text[start:end].strip()
-        for document, number, start, end in near.values_list("document", "number", "start", "end")
-    }
+def _shown(study: Study, arm: Arm, statements: list[Statement]) -> dict[int, list[tuple[int, int]]]:
+    """Each statement's sources by rank, as document and number. A runner-up never displaces a cited one."""
+    citations = Citation.objects.filter(run=arm.run, summary_sentence__in=[s.pk for s in statements])
+    if study.cited_only:
+        citations = citations.filter(cited=True)
+    rows = citations.order_by("-cited", "rank").values_list(
+        "summary_sentence", "rank", "source__document", "source__number"
+    )
+    ranked = defaultdict(list)
+    for statement, rank, document, number in rows:
+        ranked[statement].append((rank, (document, number)))
+    room = SOURCES[Task(study.task)]
+    return {statement: [place for _, place in sorted(its[:room])] for statement, its in ranked.items()}

@@ -4,31 +4,19 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotate.assigning import DEFAULT_OVERLAP
+from annotate.actions.studies import TRANSITIONS
 from annotate.items import Texts
-from annotate.labels import Task
 from annotate.models import Assignment, Item, Judgment, Study
-from annotate.models.guidelines import Flavour
+from annotate.options import MAX_COUNT, SETTINGS, JudgingOptions, SampleOptions, StudyOptions, TeamOptions
 from annotate.review import KINDS
-from annotate.sampling import DEFAULT_SAMPLE
-from annotate.studies import MAX_CHECK_ITEMS, MAX_SEED, OPTIONS, TRANSITIONS
 from common.api import ExportSerializer
-
-
-def count(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(**{"min_value": 1, "max_value": 2**31 - 1, **options})
+from common.options import serializer_of
 
 
 def names(help_text: str, **options: Any) -> serializers.ListField:
     return serializers.ListField(
         child=serializers.CharField(), max_length=1000, help_text=help_text, **options
     )
-
-
-class Switch(serializers.BooleanField):
-    """Left out of a form, it is left as it is rather than turned off."""
-
-    default_empty_html: Any = serializers.empty
 
 
 class StudySerializer(serializers.ModelSerializer):
@@ -42,43 +30,31 @@ class StudySerializer(serializers.ModelSerializer):
     class Meta:
         model = Study
         fields = [
-            *("name", "state", "task", "dataset", "arms", "sample", "seed", "cited_only", *OPTIONS),
+            *("name", "state", "task", "dataset", "arms", "sample", "seed", "cited_only", *SETTINGS),
             *("flavour", "guideline_version", "simulated", "created_at"),
         ]
 
 
-class StudyOptionsSerializer(serializers.Serializer):
-    highlight = Switch(required=False)
-    practice = Switch(required=False)
-    pass_mark = count(min_value=0, max_value=100, required=False)
-    check_items = count(min_value=0, max_value=MAX_CHECK_ITEMS, required=False)
-    flavour = serializers.ChoiceField(Flavour.choices, required=False)
-    guideline_version = count(required=False, help_text="By default the newest.")
+class StudyOptionsSerializer(serializer_of(JudgingOptions)):  # type: ignore[misc]
+    pass
 
 
-class StudyBasicsSerializer(StudyOptionsSerializer):
-    name = serializers.CharField()
-    task = serializers.ChoiceField(Task.choices)
-    seed = count(min_value=-MAX_SEED, max_value=MAX_SEED, default=0)
-
-
-class NewStudySerializer(StudyBasicsSerializer):
+class NewStudySerializer(serializer_of(StudyOptions), serializer_of(SampleOptions)):  # type: ignore[misc]
     dataset = serializers.CharField()
-    arms = names("Each is SYSTEM:RUN.")
-    sample = count(default=DEFAULT_SAMPLE, help_text="Summary sentences for each arm.")
-    cited_only = serializers.BooleanField(default=False)
 
 
 class ItemFileSerializer(serializers.Serializer):
     file = serializers.FileField(help_text="CSV, TSV, .xlsx or JSON Lines.")
 
 
-class StudyImportSerializer(StudyBasicsSerializer, ItemFileSerializer):
+class StudyImportSerializer(serializer_of(StudyOptions), ItemFileSerializer):  # type: ignore[misc]
     pass
 
 
 class MoreItemsSerializer(serializers.Serializer):
-    sample = count(help_text="More summary sentences for each arm.")
+    sample = serializers.IntegerField(
+        min_value=1, max_value=MAX_COUNT, help_text="More summary sentences for each arm."
+    )
 
 
 class ChosenPeopleSerializer(serializers.Serializer):
@@ -90,12 +66,34 @@ class DueSerializer(serializers.Serializer):
     due = serializers.DateField(allow_null=True, default=None)
 
 
-class AssignSerializer(ChosenPeopleSerializer, DueSerializer):
-    overlap = count(default=DEFAULT_OVERLAP, help_text="How many of these people judge each item.")
-    items = count(allow_null=True, default=None, help_text="By default, all.")
+class DryRunSerializer(serializers.Serializer):
+    dry_run = serializers.BooleanField(default=False, help_text="Only say what it would do.")
 
 
-class MoveSerializer(ChosenPeopleSerializer):
+class TopUpSerializer(DueSerializer, DryRunSerializer):
+    pass
+
+
+class AssignSerializer(ChosenPeopleSerializer, serializer_of(TeamOptions), TopUpSerializer):  # type: ignore[misc]
+    pass
+
+
+class TeamSerializer(serializers.Serializer):
+    name = serializers.CharField(source="team.name")
+    overlap = serializers.IntegerField(source="team.overlap")
+    items = serializers.IntegerField(source="team.item_limit", allow_null=True, help_text="Null for all.")
+    members = names("They share out the team's items.")
+    stand_ins = names("They get new items only where the members are too few.")
+    former = names("What they judged still counts for the team.")
+
+
+class TeamChangeSerializer(serializer_of(TeamOptions, "overlap", "items"), DryRunSerializer):  # type: ignore[misc]
+    name = serializers.CharField(required=False)
+    members = names("All of them.", required=False)
+    stand_ins = names("All of them.", required=False)
+
+
+class MoveSerializer(ChosenPeopleSerializer, DryRunSerializer):
     person = serializers.CharField(help_text="Whose unfinished work is taken back.")
 
 
@@ -103,7 +101,7 @@ class SetDueSerializer(ChosenPeopleSerializer, DueSerializer):
     pass
 
 
-class StateChangeSerializer(serializers.Serializer):
+class StateChangeSerializer(DryRunSerializer):
     verb = serializers.ChoiceField(list(TRANSITIONS))
 
 
@@ -126,7 +124,7 @@ class StudyPreviewSerializer(serializers.Serializer):
     arm_sizes = serializers.DictField(child=serializers.IntegerField())
     shared_items = serializers.IntegerField(help_text="Items that stand in several arms.")
     topics = serializers.IntegerField()
-    notes = serializers.ListField(child=serializers.CharField(), source="sample.notes")
+    notes = serializers.ListField(child=serializers.CharField())
     items = PreviewItemSerializer(many=True, source="sample.items")
 
 
@@ -149,8 +147,25 @@ class PersonProgressSerializer(TallySerializer):
     batches = BatchProgressSerializer(many=True)
 
 
+class LevelSerializer(serializers.Serializer):
+    items = serializers.IntegerField(help_text="How many items have come this far.")
+    judgments = serializers.IntegerField()
+    assigned = serializers.IntegerField(help_text="People who have each, done or not.")
+    needed = serializers.IntegerField()
+
+
+class CoverageSerializer(serializers.Serializer):
+    items = serializers.IntegerField()
+    complete = serializers.IntegerField(help_text="Items with all their judgments.")
+    unassigned = serializers.IntegerField(help_text="Items that lack some or all of their people.")
+    judgments = serializers.IntegerField()
+    needed = serializers.IntegerField()
+    levels = LevelSerializer(many=True)
+
+
 class StudyProgressSerializer(TallySerializer):
     people = PersonProgressSerializer(many=True)
+    coverage = CoverageSerializer()
 
 
 class ReviewedJudgmentSerializer(serializers.ModelSerializer):

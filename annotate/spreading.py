@@ -20,6 +20,8 @@ class Need(NamedTuple):
     copies: int
     # Those who have it already.
     holders: Collection[int]
+    # Those who have it for another team, and so cannot get it.
+    barred: Collection[int] = ()
 
 
 def spread(needs: Iterable[Need], people: Sequence[int], random: Random) -> dict[int, list[int]]:
@@ -42,7 +44,7 @@ def spread(needs: Iterable[Need], people: Sequence[int], random: Random) -> dict
             back, copies = [], need.copies
             while copies and queue:
                 share, load, chance, person = heapq.heappop(queue)
-                if person not in need.holders:
+                if person not in need.holders and person not in need.barred:
                     given[person].append(need.item)
                     loads[person] += 1
                     share, load, chance, copies = share + 1, load + 1, random.random(), copies - 1

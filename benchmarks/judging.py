@@ -38,10 +38,10 @@ from tests.support.site import Site
 JUDGE = "/studies/timed/judge/"
 SET_UP = """
 from pathlib import Path
-from annotate.assigning import assign
-from annotate.importing import import_study
+from annotate.actions.assigning import assign
+from annotate.actions.importing import import_study
 from annotate.models import Judgment
-from annotate.staging import insert
+from common.db import insert_rows
 from tests.annotate.factories import make_people
 
 def study(name, file, people):
@@ -50,7 +50,7 @@ def study(name, file, people):
     return made.assignments.order_by("pk")
 
 done = study("timed", {items!r}, {team!r}).filter(position__lt={done})
-insert(Judgment, ("assignment", "support"), [(pk, "unclear") for pk in done.values_list("pk", flat=True)])
+insert_rows(Judgment, ("assignment", "support"), [(row.pk, "unclear") for row in done.only("pk")])
 done.update(state="done")
 print(*study("floor", {spare!r}, {team!r}).values_list("pk", flat=True))
 """

@@ -31,12 +31,12 @@ TEAM = [f"person{number}" for number in range(20)]
 JUDGE_EVERYTHING = """
 from django.db import connection
 from annotate.models import Judgment, Study
-from annotate.staging import insert
+from common.db import insert_rows
 work = Study.objects.get(name="large").assignments
 now = connection.ops.adapt_datetimefield_value(Study.objects.get(name="large").created_at)
 ids = work.order_by("position", "annotator_id").values_list("pk", flat=True)
 rows = ((pk, "unclear", pk % 10 == 0, "A remark." * (pk % 50 == 0), 20.5, now) for pk in ids)
-insert(Judgment, ("assignment", "support", "refute", "comment", "seconds", "judged_at"), rows)
+insert_rows(Judgment, ("assignment", "support", "refute", "comment", "seconds", "judged_at"), rows)
 work.update(state="done")
 print(Study.objects.get(name="large").pk)
 """

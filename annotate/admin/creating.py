@@ -8,13 +8,13 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from annotate.actions.importing import import_study
+from annotate.actions.studies import StudyPlan, plan_study, save_plan
 from annotate.admin.forms import CreateForm, ImportForm
-from annotate.assigning import DEFAULT_OVERLAP
-from annotate.importing import import_study
 from annotate.labels import Task
 from annotate.models import Study
+from annotate.options import DEFAULT_OVERLAP, SampleOptions, StudyOptions
 from annotate.sampling import possible_arms
-from annotate.studies import Plan, plan_study, save_plan
 from attribution.models import Run
 from common.admin import admin_page, form_page
 from corpus.models import Dataset
@@ -36,12 +36,14 @@ def create(request: HttpRequest) -> HttpResponse:
     plan = None
     try:
         if arms and not form.is_bound:
-            plan = plan_study(form.initial["name"], dataset, Task.TWO, arms)
+            plan = plan_study(str(form.initial["name"]), dataset, Task.TWO, arms)
         elif form.is_valid():
-            plan = plan_study(dataset=dataset, **filled(form.cleaned_data))
-            if "preview" not in request.POST:
+            options = StudyOptions.given(form.cleaned_data) | SampleOptions.given(form.cleaned_data)
+            plan = plan_study(dataset=dataset, **options)
+            # The button that answers the question carries it, so a changed design is asked about anew.
+            if "preview" not in request.POST and plan.shape_warning in ("", request.POST.get("despite")):
                 study = save_plan(plan)
-                (messages.warning if plan.sample.notes else messages.success)(request, plan.message)
+                (messages.warning if plan.notes else messages.success)(request, plan.message)
                 return redirect(study)
     except Refusal as refusal:
         # The suggestion, every arm at once, may be impossible. That is no fault of the coordinator's.
@@ -59,8 +61,8 @@ def create(request: HttpRequest) -> HttpResponse:
 
 def upload(request: HttpRequest) -> HttpResponse:
     def act(data: dict[str, Any]) -> HttpResponse:
-        file = data.pop("file")
-        study, message = import_study(file.read(), file.name, **filled(data))
+        file = data["file"]
+        study, message = import_study(file.read(), file.name, **StudyOptions.given(data))
         messages.success(request, message)
         return redirect(study)
 
@@ -75,17 +77,12 @@ def upload(request: HttpRequest) -> HttpResponse:
     )
 
 
-def filled(data: dict[str, Any]) -> dict[str, Any]:
-    """A number that was left empty keeps its default."""
-    return {name: value for name, value in data.items() if value is not None}
-
-
 def _free_name(dataset: Dataset) -> str:
     taken = set(Study.objects.values_list("name", flat=True))
     return next(name for n in count(1) if (name := f"{dataset.name[:80]}-{n}") not in taken)
 
 
-def _workload(plan: Plan) -> dict[str, int]:
+def _workload(plan: StudyPlan) -> dict[str, int]:
     items, seconds = len(plan.sample.items), SECONDS_AN_ITEM[Task(plan.study.task)]
     return {
         "overlap": DEFAULT_OVERLAP,

@@ -6,14 +6,14 @@ from django.core.exceptions import NON_FIELD_ERRORS
 from django.db.models import QuerySet
 
 from accounts.models import User
-from annotate.assigning import DEFAULT_OVERLAP, find_people
 from annotate.guidelines.versions import current_guideline
 from annotate.labels import Task
 from annotate.models import Guideline, Study
 from annotate.models.guidelines import Flavour
-from annotate.sampling import DEFAULT_SAMPLE
-from annotate.studies import MAX_CHECK_ITEMS, OPTIONS
+from annotate.options import SETTINGS, JudgingOptions, SampleOptions, StudyOptions, TeamOptions
+from annotate.teams import Lineup, find_people
 from common.exports import CONTENT_TYPES
+from common.options import form_of
 from wherefrom.text.names import NAME_LENGTH
 
 FILE_HELP = "CSV, TSV, .xlsx or JSON Lines."
@@ -28,27 +28,7 @@ def due_field(help_text: str = "Optional. It is a reminder: answers count after 
     return forms.DateField(label="Due date", help_text=help_text, required=False, widget=widget)
 
 
-class JudgingOptions(forms.Form):
-    practice = switch(
-        "Start with a practice round", "Worked examples with explanations. It stays out of results."
-    )
-    pass_mark = forms.IntegerField(
-        label="Practice pass mark, in percent", min_value=0, max_value=100, initial=80, required=False
-    )
-    check_items = forms.IntegerField(
-        label="Hidden check items for each person",
-        help_text="Easy items, mixed into new batches to measure attention. They stay out of results.",
-        min_value=0,
-        max_value=MAX_CHECK_ITEMS,
-        initial=0,
-        required=False,
-    )
-    highlight = switch(
-        "Highlight shared words and differing numbers", "It speeds reading, but can sway judgments."
-    )
-
-
-class OptionsForm(JudgingOptions):
+class OptionsForm(form_of(JudgingOptions, *SETTINGS)):  # type: ignore[misc]
     guideline = forms.ModelChoiceField[Guideline](
         None,
         label="Guidelines",
@@ -58,61 +38,63 @@ class OptionsForm(JudgingOptions):
 
     def __init__(self, study: Study, *args: Any) -> None:
         super().__init__(*args)
-        self.initial = {name: getattr(study, name) for name in (*OPTIONS, "guideline")}
+        self.initial = {name: getattr(study, name) for name in (*SETTINGS, "guideline")}
         for flavour in Flavour.values:
             current_guideline(study.task, flavour)
         field: Any = self.fields["guideline"]
         field.queryset = Guideline.objects.filter(task=study.task).order_by("flavour", "-version")
 
 
-class NewStudyForm(JudgingOptions):
-    name = forms.CharField(max_length=NAME_LENGTH, help_text="Analysts see it, so let it name no method.")
-    task = forms.TypedChoiceField(choices=Task, coerce=int, initial=Task.TWO, widget=forms.RadioSelect)
-    flavour = forms.ChoiceField(
-        label="Guidelines", choices=[("", "Those that suit the data"), *Flavour.choices], required=False
-    )
-    seed = forms.IntegerField(
-        initial=0, required=False, help_text="The same seed gives the same sample and order."
-    )
+class NewStudyForm(form_of(StudyOptions, "name", "task", "flavour", *SETTINGS, "seed")):  # type: ignore[misc]
     # The other fields are folded away.
     main: tuple[str, ...]
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["task"].initial, self.fields["task"].help_text = Task.TWO, ""
+        self.fields["flavour"].choices = [("", "Those that suit the data"), *Flavour.choices]
 
     @property
     def changed_more(self) -> bool:
         return self.is_bound and bool({*self.changed_data, *self.errors} - {*self.main, NON_FIELD_ERRORS})
 
 
-class CreateForm(NewStudyForm):
-    arms = forms.MultipleChoiceField(
-        widget=forms.CheckboxSelectMultiple,
-        help_text="A system's summaries with one run's citations. Analysts never see which is which.",
-        error_messages={"required": "Choose at least one arm."},
-    )
-    sample = forms.IntegerField(
-        label="Sentences for each arm",
-        min_value=1,
-        initial=DEFAULT_SAMPLE,
-        help_text="Spread over topics. You can add more later.",
-    )
-    cited_only = switch(
-        "Show only the sentences marked as cited",
-        "Otherwise Task 2 shows the top three in every arm, so that arms look alike.",
-    )
+class CreateForm(NewStudyForm, form_of(SampleOptions)):  # type: ignore[misc]
     main = ("name", "task", "arms", "sample")
     field_order = [*main, "flavour", "cited_only"]
 
     def __init__(self, name: str, arms: list[str], *args: Any) -> None:
         super().__init__(*args)
         self.initial = {"name": name, "arms": arms}
-        field: Any = self.fields["arms"]
-        field.choices = [(arm, arm) for arm in arms]
+        self.fields["arms"] = forms.MultipleChoiceField(
+            choices=[(arm, arm) for arm in arms],
+            widget=forms.CheckboxSelectMultiple,
+            help_text=self.fields["arms"].help_text,
+            error_messages={"required": "Choose at least one arm."},
+        )
+        # A tick box has no way to leave the choice open.
+        declared = self.fields["cited_only"]
+        self.fields["cited_only"] = forms.TypedChoiceField(
+            choices={
+                "": "Whichever keeps the arms alike",
+                "on": "Only the cited ones",
+                "off": "The top three",
+            },
+            coerce="on".__eq__,
+            label=declared.label,
+            help_text=declared.help_text,
+            required=False,
+        )
 
 
 class ImportForm(NewStudyForm):
     file = forms.FileField(help_text=FILE_HELP)
-    flavour = forms.ChoiceField(label="Guidelines", choices=Flavour, initial=Flavour.NEWS, required=False)
     main = ("file", "name", "task")
     field_order = [*main, "flavour"]
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["flavour"].choices, self.fields["flavour"].initial = Flavour.choices, Flavour.NEWS
 
 
 class MoreForm(forms.Form):
@@ -123,15 +105,8 @@ class MoreFromFileForm(forms.Form):
     file = forms.FileField(help_text=f"{FILE_HELP} Items that the study already has are not added again.")
 
 
-class PeopleBoxes(forms.CheckboxSelectMultiple):
-    def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        option = super().create_option(name, value, *args, **kwargs)
-        option["attrs"]["data-group"] = value.instance.group
-        return option
-
-
 class PeopleField(forms.ModelMultipleChoiceField):
-    widget = PeopleBoxes
+    widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, person: Any) -> str:
         notes = ", ".join(filter(None, [person.group, person.is_coordinator and "coordinator"]))
@@ -160,21 +135,43 @@ class PeopleForm(forms.Form):
         return data | {"people": [*data.get("people", ()), *find_people(groups=data.get("groups", ()))]}
 
 
-class AssignForm(PeopleForm):
-    overlap = forms.IntegerField(
-        label="People for each item",
-        min_value=1,
-        initial=DEFAULT_OVERLAP,
-        help_text="Counted among those chosen here. Assign analysts, then experts, to have both.",
-    )
-    items = forms.IntegerField(
-        label="Number of items", min_value=1, required=False, help_text="Leave empty for all."
-    )
+class AssignForm(PeopleForm, form_of(TeamOptions)):  # type: ignore[misc]
     due = due_field()
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self.offer_everyone()
+
+
+class TopUpForm(forms.Form):
+    due = due_field()
+
+
+class TeamForm(form_of(TeamOptions, "overlap", "items")):  # type: ignore[misc]
+    name = forms.CharField(max_length=NAME_LENGTH, help_text="Analysts never see it.")
+    members = PeopleField(None, required=False, to_field_name="username")
+    stand_ins = PeopleField(
+        None,
+        label="Stand-ins",
+        help_text="They get new items only where the members are too few.",
+        required=False,
+        to_field_name="username",
+    )
+    field_order = ["name", "members", "overlap", "items"]
+
+    def __init__(self, lineup: Lineup, *args: Any) -> None:
+        super().__init__(*args)
+        self.initial = {
+            "name": lineup.team.name,
+            "overlap": lineup.team.overlap,
+            "items": lineup.team.item_limit,
+        }
+        self.fields["overlap"].required = True
+        for part in ("members", "stand_ins"):
+            self.fields[part].queryset = User.objects.filter(is_active=True).order_by(
+                "role", "group", "username"
+            )
+            self.initial[part] = [person.username for person in getattr(lineup, part)]
 
 
 class MoveForm(PeopleForm):
@@ -193,7 +190,7 @@ class MoveForm(PeopleForm):
             fields["groups"].label = "Or to whole groups"
         fields[
             "people"
-        ].help_text = "Choose nobody to withdraw the work. Those items then get one judgment fewer."
+        ].help_text = "Choose nobody to withdraw the work. A top-up then gives it to the rest of the team."
 
 
 class DueForm(PeopleForm):
@@ -220,5 +217,5 @@ class ExportForm(forms.Form):
     )
     pseudonyms = switch("Replace names with pseudonyms")
     raw = switch(
-        "Raw text, to import again", "Otherwise text that a spreadsheet would run as a formula is escaped."
+        "Raw text, for a script", "Otherwise text that a spreadsheet would run as a formula is escaped."
     )

@@ -7,11 +7,14 @@ from django.http.response import HttpResponseBase
 from django.urls import reverse
 
 from annotate.admin.forms import ExportForm
+from annotate.coverage import Coverage, recent_coverage
 from annotate.exports import study_download
 from annotate.labels import SUPPORT_LABELS
-from annotate.models import Placement, Study, Team
-from annotate.progress import Progress, count_items, last_answers, practice_scores, progress_of
+from annotate.models import Placement, Study
+from annotate.progress import Progress, last_answers, practice_scores, progress_of
 from annotate.review import KINDS, items_after
+from annotate.shapes import shape_warning
+from annotate.teams import lineups_of
 from common.admin import admin_page
 from wherefrom.errors import Refusal
 
@@ -21,8 +24,7 @@ ITEMS_A_PAGE = 20
 
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
     progress = progress_of(study)
-    teams = list(study.teams.prefetch_related("people").order_by("pk"))
-    new_items = _new_items(study, teams)
+    coverage = recent_coverage(study, progress)
     page = Paginator(progress.people, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     times = last_answers(study, [row.person for row in page])
     scores = practice_scores(study)
@@ -33,16 +35,16 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         "admin/annotate/overview.html",
         study.name,
         study=study,
-        step=_next_step(study, progress, new_items),
+        step=_next_step(study, progress, coverage),
         tally=progress.tally,
         page=page,
         people=[(row, times[row.person.pk], scores.get(row.person.pk)) for row in page],
         overdue=sum(row.is_overdue for row in progress.people),
         stranded=[row.person for row in progress.people if row.tally.left and not row.person.is_active],
-        teams=[(team, progress.workforce(team)) for team in teams],
+        lineups=lineups_of(study),
         arms=[(arm, sizes.get(arm.pk, 0)) for arm in study.arms.order_by("pk")],
-        item_count=count_items(study),
-        new_items=new_items,
+        coverage=coverage,
+        shape_warning=shape_warning(study),
         running=not study.is_finished,
         judge_url=request.build_absolute_uri(reverse("judge", args=[study.name])),
         export_form=ExportForm(),
@@ -83,16 +85,11 @@ def export(request: HttpRequest, study: Study) -> HttpResponseBase:
     return study_download(study, **{name: value for name, value in form.cleaned_data.items() if value})
 
 
-def _new_items(study: Study, teams: list[Team]) -> int:
-    marks = [team.newest_item_id for team in teams if team.item_limit is None]
-    return count_items(study, after=min(marks)) if marks else 0
-
-
-def _next_step(study: Study, progress: Progress, new_items: int) -> str:
+def _next_step(study: Study, progress: Progress, coverage: Coverage) -> str:
     if study.is_finished or study.state == Study.State.PAUSED:
         return study.state
-    if not progress.tally.total:
-        return "assign"
-    if new_items:
+    if coverage.missing:
         return "top-up"
-    return "wait" if progress.tally.left else "finish"
+    if progress.tally.left:
+        return "wait"
+    return "assign" if coverage.unassigned else "finish"

@@ -6,29 +6,59 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from annotate import assigning, studies
-from annotate.admin.creating import filled
-from annotate.admin.forms import AssignForm, DueForm, MoreForm, MoreFromFileForm, MoveForm, OptionsForm
-from annotate.importing import import_items
+from annotate.actions import assigning, studies
+from annotate.actions.importing import import_items
+from annotate.admin.forms import (
+    AssignForm,
+    DueForm,
+    MoreForm,
+    MoreFromFileForm,
+    MoveForm,
+    OptionsForm,
+    TeamForm,
+    TopUpForm,
+)
+from annotate.coverage import coverage_of
 from annotate.models import Study
-from annotate.progress import count_items, progress_of
-from common.admin import form_page
+from annotate.options import JudgingOptions, TeamOptions
+from annotate.progress import progress_of
+from annotate.teams import lineups_of
+from common.admin import admin_page, form_page
 from wherefrom.errors import Refusal
 
 
 def assign(request: HttpRequest, study: Study) -> HttpResponse:
-    def act(data: dict[str, Any]) -> str:
-        return assigning.assign(
-            study, data["people"], data["overlap"], items=data["items"], due=data["due"]
-        ).message
+    def act(data: dict[str, Any], dry_run: bool = False) -> str:
+        options = TeamOptions.given(data)
+        return assigning.assign(study, data["people"], due=data["due"], dry_run=dry_run, **options).message
 
-    intro = "Items are shared evenly, and evenly across arms. Doing the same again adds nothing."
-    page = {"template": "admin/annotate/assign.html", "item_count": count_items(study)}
-    return _form(request, study, AssignForm, act, title="Assign people", button="Assign", intro=intro, **page)
+    intro = (
+        "The people you choose are a team, and share the items evenly. "
+        "To have analysts and experts each judge every item, assign one and then the other."
+    )
+    page = {"title": "Assign people", "button": "Assign", "template": "admin/annotate/assign.html"}
+    return _previewed(request, study, AssignForm, act, intro=intro, **page)
+
+
+def team(request: HttpRequest, study: Study, team_id: int) -> HttpResponse:
+    if not (lineup := next((each for each in lineups_of(study) if each.team.pk == team_id), None)):
+        raise Http404
+    name = lineup.team.name
+    if "remove" in request.POST:
+        return _do(request, study, lambda: assigning.remove_team(study, name))
+
+    def act(data: dict[str, Any], dry_run: bool = False) -> str:
+        return assigning.change_team(study, name, dry_run=dry_run, **data).message
+
+    intro = (
+        "Saving gives the team the items that it then lacks. Nothing is taken back, and every judgment stays."
+    )
+    page = {"title": f"Edit {name}", "button": "Save", "template": "admin/annotate/team.html"}
+    return _previewed(request, study, partial(TeamForm, lineup), act, intro=intro, **page)
 
 
 def add_items(request: HttpRequest, study: Study) -> HttpResponse:
@@ -43,14 +73,14 @@ def add_items(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def move(request: HttpRequest, study: Study) -> HttpResponse:
-    def act(data: dict[str, Any]) -> str:
-        return assigning.move_work(study, data["person"], data["people"])
+    def act(data: dict[str, Any], dry_run: bool = False) -> str:
+        return assigning.move_work(study, data["person"], data["people"], dry_run=dry_run)
 
     form = partial(MoveForm, _busy_people(study))
     intro = (
         "What they have judged stays and counts. Each unfinished item goes to someone who does not have it."
     )
-    return _form(request, study, form, act, title="Move work", button="Move work", intro=intro)
+    return _previewed(request, study, form, act, title="Move work", button="Move work", intro=intro)
 
 
 def due(request: HttpRequest, study: Study) -> HttpResponse:
@@ -66,7 +96,10 @@ def options(request: HttpRequest, study: Study) -> HttpResponse:
     def act(data: dict[str, Any]) -> str:
         guideline = data.pop("guideline")
         studies.change_options(
-            study, flavour=guideline.flavour, guideline_version=guideline.version, **filled(data)
+            study,
+            flavour=guideline.flavour,
+            guideline_version=guideline.version,
+            **JudgingOptions.given(data),
         )
         return "Saved."
 
@@ -76,14 +109,21 @@ def options(request: HttpRequest, study: Study) -> HttpResponse:
     )
 
 
-@require_POST
 def top_up(request: HttpRequest, study: Study) -> HttpResponse:
-    return _do(request, study, lambda: assigning.top_up(study).message)
+    def act(data: dict[str, Any], dry_run: bool = False) -> str:
+        return assigning.top_up(study, due=data["due"], dry_run=dry_run).message
+
+    intro = "Each team gets the items that it lacks, at its own overlap."
+    return _previewed(request, study, TopUpForm, act, title="Top up", button="Top up", intro=intro)
 
 
 @require_POST
 def state(request: HttpRequest, study: Study) -> HttpResponse:
-    return _do(request, study, lambda: studies.change_state(study, request.POST.get("verb", "")))
+    verb = request.POST.get("verb", "")
+    if "despite" not in request.POST and (warning := studies.closing_warning(study, verb)):
+        page = {"study": study, "verb": verb, "warning": warning, "coverage": coverage_of(study)}
+        return admin_page(request, "admin/annotate/close.html", f"{verb.title()} the study?", **page)
+    return _do(request, study, lambda: studies.change_state(study, verb))
 
 
 def _busy_people(study: Study) -> list[int]:
@@ -102,6 +142,23 @@ def _form(
         return redirect(study)
 
     return form_page(request, form, done, study=study, **{"template": "admin/annotate/form.html", **page})
+
+
+def _previewed(
+    request: HttpRequest,
+    study: Study,
+    form: Callable[..., forms.BaseForm],
+    act: Callable[..., str],
+    **page: Any,
+) -> HttpResponse:
+    """A form that says what it would do as it is filled in. Its script asks with `?dry_run`."""
+    if request.method != "GET" or "dry_run" not in request.GET:
+        return _form(request, study, form, act, previewed=True, **page)
+    try:
+        filled = form(request.GET)
+        return JsonResponse({"message": act(filled.cleaned_data, dry_run=True) if filled.is_valid() else ""})
+    except Refusal as refusal:
+        return JsonResponse({"message": str(refusal), "refused": True})
 
 
 def _do(request: HttpRequest, study: Study, act: Callable[[], str]) -> HttpResponse:

@@ -12,10 +12,10 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern
 from django.utils.html import format_html
 
+from annotate.actions.studies import change_state, delete_studies, why_kept
 from annotate.admin import creating, home, managing
 from annotate.models import Study
 from annotate.progress import study_tallies
-from annotate.studies import change_state, delete_studies, why_kept
 from common.admin import DeletingAdmin
 
 STUDY_PAGES: dict[str, Callable[[HttpRequest, Study], Any]] = {
@@ -93,6 +93,7 @@ class StudyAdmin(DeletingAdmin):
             self.page("create/", creating.create, "annotate_study_create"),
             self.page("import/", creating.upload, "annotate_study_import"),
             self.page("<str:object_id>/delete/", self.delete_view, "annotate_study_delete"),
+            self.page("<int:pk>/teams/<int:team_id>/", _with_study(managing.team), "annotate_study_team"),
             *pages,
         ]
 
@@ -115,7 +116,7 @@ class StudyAdmin(DeletingAdmin):
     def source(self, study: Study) -> str:
         return format_html("<bdi>{}</bdi>", study.dataset or "A file")
 
-    @admin.display(description="Judged")
+    @admin.display(description="Assignments done")
     def progress(self, study: Any) -> str:
         if not study.tally.total:
             return "Not assigned"
@@ -127,8 +128,9 @@ class StudyAdmin(DeletingAdmin):
             self.message_user(request, change_state(study, "archive"))
 
 
-def _with_study(view: Callable[[HttpRequest, Study], Any]) -> Callable[..., Any]:
-    def found(request: HttpRequest, pk: int) -> Any:
-        return view(request, get_object_or_404(Study.objects.select_related("dataset", "guideline"), pk=pk))
+def _with_study(view: Callable[..., Any]) -> Callable[..., Any]:
+    def found(request: HttpRequest, pk: int, **more: int) -> Any:
+        study = get_object_or_404(Study.objects.select_related("dataset", "guideline"), pk=pk)
+        return view(request, study, **more)
 
     return found

@@ -129,5 +129,5 @@ def _guideline_followed(study: Study, offered: int | None) -> int:
     return offered if Guideline.objects.filter(pk=offered, task=study.task).exists() else study.guideline_id
 
 
-def _content(judgment: Judgment) -> tuple[str, bool, str, str]:
+def _content(judgment: Judgment) -> tuple[str, bool | None, str, str]:
     return judgment.support, judgment.refute, judgment.refuting, judgment.comment

@@ -1,12 +1,17 @@
 """Counts the statements that each stored study was drawn from, as far as its dataset still shows."""
 
 from collections import defaultdict
+from typing import Any
 
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import Q
 
+# Statements by their ids. Arms and studies are historical models, which have no type.
+Statements = dict[Any, set[int]]
 
-def count_pools(apps, schema_editor):
+
+def count_pools(apps: Apps, schema_editor: object) -> None:
     Pool = apps.get_model("annotate", "Pool")
     for study in apps.get_model("annotate", "Study")._base_manager.exclude(dataset=None):
         by_system = defaultdict(list)
@@ -31,7 +36,7 @@ def count_pools(apps, schema_editor):
             )
 
 
-def _topics(apps, study, arms, drawn):
+def _topics(apps: Apps, study: Any, arms: list[Any], drawn: set[str]) -> tuple[Statements, ...]:
     """A system's statements by topic, and for each of its arms those cited and those with a source to show."""
     later = Q(summary__imported__created_at__gt=study.created_at)
     later |= Q(summary__topic__imported__created_at__gt=study.created_at)

@@ -3,7 +3,7 @@ from annotate.models.judgments import Judgment
 from annotate.models.pools import Pool
 from annotate.models.practice import PracticeRound
 from annotate.models.studies import Arm, Item, Placement, Study
-from annotate.models.work import Assignment, Batch, Team
+from annotate.models.work import Assignment, Batch, Membership, Team
 
 __all__ = [
     "Arm",
@@ -12,6 +12,7 @@ __all__ = [
     "Guideline",
     "Item",
     "Judgment",
+    "Membership",
     "Placement",
     "Pool",
     "PracticeRound",

@@ -5,6 +5,7 @@ from django.db import models
 from accounts.models import User
 from annotate.models.studies import Item, Study
 from common.staging import Publishable
+from wherefrom.text.names import NAME_LENGTH
 
 
 def new_token() -> str:
@@ -12,15 +13,33 @@ def new_token() -> str:
 
 
 class Team(models.Model):
-    """The people named in one call to assign, kept so that new items can be shared out the same way."""
+    """People who share out items among themselves. Each team judges the items on top of any other."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="teams")
-    people = models.ManyToManyField(User, related_name="+")
+    name = models.CharField(max_length=NAME_LENGTH)
     overlap = models.PositiveSmallIntegerField()
     # None for every item of the study.
     item_limit = models.PositiveIntegerField(null=True)
-    # Items with a higher id were added since the team last got work.
-    newest_item_id = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Membership(models.Model):
+    class Part(models.TextChoices):
+        # Of at most one team in a study.
+        MEMBER = "member"
+        # Gets the team's new items only where its members are too few.
+        STAND_IN = "stand-in"
+        FORMER = "former"
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    part = models.CharField(max_length=20, choices=Part, default=Part.MEMBER)
+
+    class Meta:
+        db_table = "annotate_team_people"
+        unique_together = [("team", "user")]
 
 
 class Batch(Publishable):

@@ -9,9 +9,10 @@ from django.conf import settings
 
 from accounts.actions import add_user
 from accounts.models import Role, User
-from annotate.assigning import assign, find_people
+from annotate.actions.assigning import assign
+from annotate.actions.studies import create_study
 from annotate.models import Study
-from annotate.studies import create_study
+from annotate.teams import find_people
 from attribution.actions import start_attribution
 from attribution.verdicts.actions import DatasetVerdictOptions, start_verdicts
 from corpus.models import Dataset

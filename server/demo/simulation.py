@@ -6,9 +6,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.actions import add_user, change_user
-from annotate.assigning import assign
+from annotate.actions.assigning import assign
+from annotate.actions.studies import change_state
 from annotate.models import Assignment, Item, Judgment, Study
-from annotate.studies import change_state
 from results.actions import code_refutations
 from results.models import counted_judgments
 from wherefrom.evidence.support import unsupported_terms

@@ -1,20 +1,27 @@
-// Says what the assignment form would mean for each person, as it is filled in.
+// Asks the server what the form would do, as it is filled in.
 const note = document.getElementById("workload");
 const form = note.closest("form");
+let edits = 0;
+let isAsking = false;
 
-function describe() {
-  const ticked = (name) => [...form.querySelectorAll(`[name=${name}]:checked`)];
-  const groups = new Set(ticked("groups").map((box) => box.value));
-  const people = [...form.querySelectorAll("[name=people]")].filter((box) => box.checked || groups.has(box.dataset.group)).length;
-  const overlap = Number(form.elements.overlap.value);
-  const items = Math.min(Number(form.elements.items.value) || Infinity, Number(note.dataset.items));
-  const number = (value) => value.toLocaleString("en");
-  note.hidden = !people || overlap < 1;
-  note.classList.toggle("warning", overlap > people);
-  note.textContent = overlap > people
-    ? `Choose at least ${overlap} people, or fewer people for each item.`
-    : `${number(items)} items × ${overlap} = ${number(items * overlap)} judgments: up to ${number(Math.ceil(items * overlap / people))} for each person.`;
+// One question at a time, since each may take a while in a large study.
+async function describe() {
+  if (isAsking) return;
+  isAsking = true;
+  const asked = edits;
+  const query = new URLSearchParams(new FormData(form));
+  query.delete("csrfmiddlewaretoken");
+  const reply = await fetch(`?dry_run&${query}`).then((response) => response.json()).catch(() => ({}));
+  isAsking = false;
+  if (asked !== edits) return describe();
+  note.hidden = !reply.message;
+  note.classList.toggle("warning", Boolean(reply.refused));
+  note.textContent = reply.message ?? "";
 }
 
-form.addEventListener("input", describe);
+form.addEventListener("input", () => {
+  edits += 1;
+  note.textContent = "Working out what this will do…";
+  describe();
+});
 describe();

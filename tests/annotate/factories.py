@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from accounts.actions import add_user
 from accounts.models import User
-from annotate.assigning import assign
-from annotate.importing import import_study
+from annotate.actions.assigning import assign
+from annotate.actions.importing import import_study
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Assignment, Judgment
 from tests.support.site import PASSWORD

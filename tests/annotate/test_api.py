@@ -43,6 +43,24 @@ def test_a_whole_study(desk, dataset):
     progress = desk.get("/api/studies/v1.2/progress/").json()
     assert (progress["done"], progress["total"], progress["withdrawn"]) == (1, 10, 4)
     assert [person["is_overdue"] for person in progress["people"]] == [False, False, True]
+    assert progress["coverage"]["levels"] == [
+        {"items": 1, "judgments": 1, "assigned": 2, "needed": 2},
+        {"items": 4, "judgments": 0, "assigned": 2, "needed": 2},
+    ]
+    change = {"members": ["ann", "bob", "cy"], "overlap": 3, "dry_run": True}
+    preview = desk.patch("/api/studies/v1.2/teams/Team 1/", change, "application/json").json()
+    assert preview["message"].startswith("This makes 5 assignments")
+    assert desk.get("/api/studies/v1.2/teams/").json() == [
+        {
+            "name": "Team 1",
+            "overlap": 2,
+            "items": None,
+            "members": ["ann", "cy"],
+            "stand_ins": [],
+            "former": ["bob"],
+        }
+    ]
+    assert desk.delete("/api/studies/v1.2/teams/Team 1/").json()["message"].startswith("Removed Team 1.")
     (item,) = desk.get("/api/studies/v1.2/items/?kind=commented").json()["results"]
     assert item["arms"] == DESIGN["arms"] and item["assignments"][1]["judgments"][0]["status"] == "current"
     export = desk.get("/api/studies/v1.2/export/?format=jsonl&pseudonyms=true").getvalue().splitlines()

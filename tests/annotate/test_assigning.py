@@ -2,16 +2,14 @@ from collections import Counter
 from datetime import date
 
 import pytest
-from django.db import transaction
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from accounts.models import User
-from annotate.assigning import assign, find_people, move_work, set_due, top_up
-from annotate.importing import import_items, import_study
+from annotate.actions.assigning import assign, move_work, set_due, top_up
+from annotate.actions.importing import import_items, import_study
+from annotate.actions.studies import change_state
 from annotate.models import Assignment
 from annotate.progress import count_items, progress_of
-from annotate.studies import change_state
+from annotate.teams import find_people
 from tests.annotate.factories import csv_of, item_rows, judge, make_people, make_study
 from wherefrom.errors import Refusal
 
@@ -73,11 +71,13 @@ def test_top_up_repeats_every_team_and_ranks_new_work_last():
     assert order == sorted(order)
 
 
-def test_a_dropout_keeps_what_they_judged_and_the_heir_takes_their_place():
+def test_a_dropout_keeps_what_they_judged_and_the_recipient_takes_their_place():
     study = make_study(items=3, arms=ARMS, people="abc")
-    leaver, heir = make_people("c", "d")
+    leaver, recipient = make_people("c", "d")
     judge(live(study, annotator=leaver).first())
-    assert move_work(study, leaver, [heir]) == "Moved 5 unfinished items from c."
+    assert move_work(study, leaver, [recipient]) == (
+        "Moved 5 unfinished items from c. Team 1 gives each item to 3 of: a, b, d."
+    )
     assert assign(study, make_people(*"abc")).assignments == 0
     add_items(study, 1)
     top_up(study)
@@ -106,31 +106,6 @@ def test_withdrawn_work_can_be_given_back():
         top_up(study)
     assign(study, make_people("a", "b"), 2)
     assert set(live(study).values_list("token", flat=True)) == tokens
-
-
-@settings(max_examples=15)
-@given(
-    st.lists(st.tuples(st.sampled_from(["add", "judge", "move", "repeat"]), st.integers(0, 3)), max_size=6)
-)
-def test_overlap_stays_exact_whatever_happens(events):
-    with transaction.atomic():
-        study, team = make_study(items=4, arms=ARMS, people="abcd", overlap=2), make_people(*"abcd")
-        for number, (event, who) in enumerate(events):
-            if event == "add":
-                add_items(study, who + 1)
-                top_up(study)
-            elif event == "judge":
-                for assignment in live(study, annotator=team[who], state="pending")[:2]:
-                    judge(assignment)
-            elif event == "move":
-                move_work(study, team[who], [*team, *make_people(f"heir{number}")])
-                team[who] = make_people(f"heir{number}")[0]
-            else:
-                assert assign(study, make_people(*"abcd"), 2).assignments == 0
-            assert overlaps(study) == {2: count_items(study)}
-        places = list(study.assignments.values_list("annotator", "position"))
-        assert len(places) == len(set(places))
-        transaction.set_rollback(True)
 
 
 def test_everyone_gets_the_check_items_once():

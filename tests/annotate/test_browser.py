@@ -34,7 +34,10 @@ def test_from_a_dataset_to_an_export_and_back(live_server, page, coordinator, da
     press("Assign people")
     page.get_by_label("analysts", exact=True).check()
     page.get_by_label("People for each item").fill("2")
-    expect(page.locator("#workload")).to_have_text("6 items × 2 = 12 judgments: up to 4 for each person.")
+    expect(page.locator("#workload")).to_have_text(
+        "This makes 12 assignments for 3 people: ann 4, bob 4, cy 4. Team 1 gives each item to 2 of: "
+        "ann, bob, cy. That leaves 6 items with 2 people."
+    )
     assert not accessibility_faults(page)
     press("Assign")
     next_step_is("Tell people that they can start")
@@ -42,8 +45,18 @@ def test_from_a_dataset_to_an_export_and_back(live_server, page, coordinator, da
     press("Add items")
     page.get_by_label("More sentences").fill("1")
     press("Add items")
-    next_step_is("Share out 3 new items")
+    next_step_is("Top up the items that lack people")
     press("Top up")
+    expect(page.locator("#workload")).to_contain_text("This makes 6 assignments for 3 people")
+    press("Top up")
+    press("Edit")
+    page.get_by_label("Name").fill("Analysts")
+    expect(page.locator("#workload")).to_contain_text("Analysts gives each item to 2 of: ann, bob, cy.")
+    assert not accessibility_faults(page)
+    press("Save")
+    press("Close")
+    expect(page.get_by_role("alert")).to_contain_text("Short of judgments: 9 of 9 items")
+    press("Cancel")
     press("Move work")
     page.get_by_label("Take unfinished work from").select_option(label="cy")
     page.get_by_label("dee").check()
@@ -59,9 +72,8 @@ def test_from_a_dataset_to_an_export_and_back(live_server, page, coordinator, da
 
     for assignment in Assignment.objects.filter(state="pending"):
         judge(assignment, refute=True)
-    next_step_is("Everything assigned has been judged")  # with no reload
+    next_step_is("Every item has all its judgments")  # with no reload
     press("Close the study")
-    page.get_by_label("Raw text").check()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     with download.value.path().open(encoding="utf-8-sig") as file:

@@ -18,8 +18,11 @@ def test_every_verb(dataset, tmp_path, capsys):
         "assign s --to ann,bob --overlap 2 --due 2030-01-01",
         "add s --sample 1",
         "top-up s",
-        "assign s --group experts --overlap 1 --items 2",
+        "assign s --group experts --overlap 1 --items 2 --team experts",
         "move s --from bob --to cy",
+        "team s experts --members eve,ann --dry-run",
+        "team s experts --overlap 1 --rename gurus",
+        "teams s",
         "due s none --to ann",
         "set s --no-practice --highlight",
         "pause s",
@@ -32,6 +35,9 @@ def test_every_verb(dataset, tmp_path, capsys):
     ):
         study(line)
     assert capsys.readouterr().out.splitlines()[1:] == [
+        "Team 1\t2\tall\tann,cy\t\tbob",
+        "gurus\t1\t2\teve\t\t",
+        "person\tgroup\tdone\tassigned\tskipped\tdue",
         "ann\t\t0\t6\t0\t",
         "bob\t\t0\t0\t0\t",
         "cy\t\t0\t6\t0\t2030-01-01",

@@ -3,9 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from annotate.assigning import assign
+from annotate.actions.assigning import assign
+from annotate.actions.studies import create_study
 from annotate.models import Assignment, Item, Judgment, Study
-from annotate.studies import create_study
 from common.staging import hidden_rows
 from tests.annotate.factories import judge, make_people, make_study
 from tests.support.jobs import run_jobs

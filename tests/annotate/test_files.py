@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.models import User
+from annotate.actions.importing import import_items, import_study
 from annotate.exports import judgment_table
-from annotate.importing import import_items, import_study
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Judgment, Study
 from common.exports import encode

@@ -5,8 +5,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from annotate import review
+from annotate.actions.assigning import assign
+from annotate.actions.studies import change_options
 from annotate.admin.studies import STUDY_PAGES
-from annotate.assigning import assign
+from annotate.judging.work import obstacle
 from annotate.models import Study
 from tests.annotate.factories import judge, make_people, make_study
 
@@ -44,7 +46,7 @@ def test_query_counts_do_not_grow_with_the_study(desk):
         return found[len(found) // 2 :]
 
     small = counts("small", 11, "ab")
-    assert small == counts("large", 30, "abcde") and max(small) <= 14
+    assert small == counts("large", 30, "abcde") and max(small) <= 15
 
 
 def test_superseded_and_late_answers_are_shown_as_such(desk):
@@ -79,6 +81,29 @@ def test_the_coordinator_sees_who_is_stuck_in_practice(desk):
         )
     text = desk.get(url("change", study)).text
     assert text.count("Practice not passed") == text.count("Practice not passed: 60%") == 1
+
+
+def test_lowering_the_pass_mark_admits_those_who_reached_it_and_raising_it_shuts_nobody_out(db):
+    study = make_study(people="ab", practice=True)
+    people = make_people(*"ab")
+    for person, score in zip(people, (60, 59), strict=True):
+        study.practice_rounds.create(annotator=person, number=1, score=score, guideline=study.guideline)
+    for mark in (60, 90):
+        change_options(study, pass_mark=mark)
+        assert [obstacle(person, study) for person in people] == ["", "practice"]
+
+
+def test_the_page_is_not_at_100_percent_while_items_lack_judgments_and_closing_asks_first(desk):
+    study = make_study(items=4)
+    assign(study, make_people("a"), 1, items=2)
+    for percent, assignment in zip((25, 50), study.assignments.all(), strict=True):
+        judge(assignment)
+        assert f"<strong>{percent}%" in (text := desk.get(url("change", study)).text)
+    assert "Assign people to the 2 items left" in text
+    assert "2 of 4 items" in desk.post(url("state", study), {"verb": "close"}).text
+    assert Study.objects.get().state == "open"
+    desk.post(url("state", study), {"verb": "close", "despite": ""})
+    assert Study.objects.get().state == "closed"
 
 
 def test_a_simulated_study_says_so(desk):

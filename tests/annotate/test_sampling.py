@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
+from annotate.actions.studies import create_study, draw_more, plan_study
 from annotate.exports import item_table
 from annotate.models import Study
 from annotate.sampling import possible_arms
-from annotate.studies import create_study, draw_more, plan_study
 from attribution.models import Assessment, Citation, Run
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset
@@ -123,11 +123,11 @@ def test_what_could_not_be_drawn_is_said(dataset):
         ({"arms": ["human"]}, "An arm is SYSTEM:RUN"),
         ({"arms": ["human:nli"]}, "no run named 'nli'. Choose from: best,"),
         ({"arms": ["machine:partial"]}, "partial has no citations for machine"),
-        ({"arms": []}, "1 to 200 arms"),
+        ({"arms": []}, "arms must be at least 1"),
         ({"sample": 0}, "at least 1"),
         ({"name": "a/b"}, "cannot name a study"),
-        ({"seed": 2**70}, "The seed lies between"),
-        ({"pass_mark": 101}, "percentage"),
+        ({"seed": 2**70}, "The seed can be at most"),
+        ({"pass_mark": 101}, "pass mark can be at most 100"),
         ({"guideline_version": 9}, "no version 9"),
     ],
 )

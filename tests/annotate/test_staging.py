@@ -9,9 +9,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
-from annotate import batches, importing, items
-from annotate.assigning import assign
-from annotate.importing import import_study
+from annotate import batches, items
+from annotate.actions import importing
+from annotate.actions.assigning import assign
+from annotate.actions.importing import import_study
 from annotate.models import Assignment, Batch, Item, Judgment, Study
 from annotate.progress import progress_of
 from common import db, staging

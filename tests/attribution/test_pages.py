@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from annotate.studies import create_study
+from annotate.actions.studies import create_study
 from attribution.models import Run
 from jobs.models import Job
 from tests.attribution.conftest import FLOOD

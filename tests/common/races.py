@@ -10,7 +10,7 @@ import pytest
 from django.db import connection, transaction
 from django.http import Http404
 
-from annotate import studies
+from annotate.actions import studies
 from annotate.judging.answers import Answer, record_answer
 from annotate.models import Assignment, Judgment, Study
 from common.staging import hidden_rows

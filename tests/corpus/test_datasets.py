@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from annotate.studies import create_study
+from annotate.actions.studies import create_study
 from attribution.models import Citation
 from corpus.models import Dataset, Document, Import, Sentence, Topic
 from jobs.actions import start_job

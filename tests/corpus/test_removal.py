@@ -3,8 +3,8 @@
 import pytest
 from django.urls import reverse
 
+from annotate.actions.studies import create_study, plan_study, save_plan
 from annotate.models import Study
-from annotate.studies import create_study, plan_study, save_plan
 from attribution.models import Assessment, Citation
 from common.staging import hidden_rows
 from corpus.actions import sized_datasets

@@ -2,8 +2,8 @@ import pytest
 from django.urls import reverse
 
 from accounts.actions import add_user
-from annotate.assigning import assign, move_work
-from annotate.studies import change_state, create_study
+from annotate.actions.assigning import assign, move_work
+from annotate.actions.studies import change_state, create_study
 from reader import api, urls
 from reader.actions import paste_summary, share_dataset
 from tests.annotate.factories import judge

@@ -1,9 +1,9 @@
 import pytest
 from django.urls import reverse
 
-from annotate.assigning import assign
+from annotate.actions.assigning import assign
+from annotate.actions.studies import change_state, create_study
 from annotate.models import Judgment
-from annotate.studies import change_state, create_study
 from corpus.actions import correct_date
 from reader.dates import spell, topic_period
 from reader.layout import readable

@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from annotate.assigning import assign
-from annotate.studies import create_study
+from annotate.actions.assigning import assign
+from annotate.actions.studies import create_study
 from tests.annotate.factories import judge, make_people
 from tests.corpus.factories import make_dataset
 from tests.reader.conftest import THAW

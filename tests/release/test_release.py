@@ -20,7 +20,7 @@ PINS = json.loads((FROZEN / "pins.json").read_text())
 DATABASE = "wherefrom.sqlite3"
 NOT_OURS = ("sqlite_", "django_", "auth_", "axes_")
 # Columns whose values a migration rewrites on purpose. The waiting jobs show that these still work.
-REWRITTEN = {"jobs_job": {"task", "key"}}
+REWRITTEN = {"annotate_team": {"newest_item_id"}, "jobs_job": {"task", "key", "params", "next_path"}}
 
 
 def unpack_home(folder):

@@ -1,6 +1,6 @@
 """Studies written as grids of answers."""
 
-from annotate.importing import import_study
+from annotate.actions.importing import import_study
 from tests.annotate.factories import csv_of
 
 SUPPORT = {"f": "full_support", "p": "partial_support", "n": "no_support", "u": "unclear", "s": "support"}

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from annotate.assigning import assign
-from annotate.importing import import_study
-from annotate.studies import create_study
+from annotate.actions.assigning import assign
+from annotate.actions.importing import import_study
+from annotate.actions.studies import create_study
 from attribution.models import Run
 from results.actions import code_refutations
 from results.findings import Scope, find_results

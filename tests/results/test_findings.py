@@ -3,7 +3,7 @@ import json
 import pytest
 from pytest import approx
 
-from annotate.importing import import_study
+from annotate.actions.importing import import_study
 from annotate.models import Judgment
 from results.actions import adjudicate, code_refutations
 from results.findings import Scope, find_results

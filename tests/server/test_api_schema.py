@@ -7,8 +7,8 @@ from tests.support.api import Api
 
 FILL = """
 from accounts.models import User
-from annotate.assigning import assign
-from annotate.studies import create_study
+from annotate.actions.assigning import assign
+from annotate.actions.studies import create_study
 from tests.annotate.factories import judge, make_people
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from annotate.studies import create_study
+from annotate.actions.studies import create_study
 from attribution.models import Citation, Run
 from corpus.actions import delete_datasets
 from summaries.models import Failure, Score, System

@@ -1,30 +1,34 @@
-from argparse import ArgumentParser, BooleanOptionalAction
+from argparse import ArgumentParser
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 from accounts.models import User
-from annotate import assigning, importing, studies
+from annotate.actions import assigning, importing, studies
+from annotate.coverage import coverage_of
 from annotate.exports import item_table, judgment_table
-from annotate.labels import Task
 from annotate.models import Study
-from annotate.models.guidelines import Flavour
+from annotate.options import JudgingOptions, SampleOptions, StudyOptions, TeamOptions
 from annotate.progress import progress_of
-from annotate.sampling import DEFAULT_SAMPLE
+from annotate.teams import find_people, lineups_of
 from common import commands
 from common.exports import CONTENT_TYPES, encode
 from common.names import find
+from common.options import add_options
 from corpus.models import Dataset
 from jobs.following import run_to_end
+from wherefrom.errors import Refusal
 
 VERBS = {
     "create": "draw a study's items from a dataset",
     "import": "make a study from a file of items, and of judgments if it has any",
     "list": "print every study and its state",
     "assign": "share items among people, and open the study",
-    "status": "print each person's progress",
+    "status": "print each person's progress, and the items by their judgments",
+    "teams": "print the teams",
+    "team": "change or remove a team",
     "add": "add items",
-    "top-up": "share out new items as the earlier assignments did",
+    "top-up": "bring every team's items up to its overlap",
     "move": "take back a person's unfinished items, and give them to others",
     "due": "set or clear due dates",
     "set": "change options",
@@ -68,31 +72,34 @@ class Command(commands.Command):
         if verb in ("create", "import", "list"):
             message = getattr(self, f"do_{verb}")(**given)
         elif verb in studies.TRANSITIONS:
-            message = studies.change_state(find(Study.objects.all(), given["name"]), verb)
+            message = studies.change_state(
+                find(Study.objects.all(), given["name"]), verb, dry_run=given["dry_run"]
+            )
         else:
             study = find(Study.objects.all(), given["name"])
             message = getattr(self, f"do_{verb.replace('-', '_')}")(study, **given)
         if message:
             self.say(message)
 
-    def do_create(self, name: str, dataset: str, task: int, arms: list[str], **given: Any) -> str:
-        options = _chosen(given, "sample", "seed", "cited_only")
-        plan = studies.plan_study(name, find(Dataset.objects.all(), dataset), task, arms, **options)
+    def do_create(self, dataset: str, **given: Any) -> str:
+        options = StudyOptions.given(given) | SampleOptions.given(given) | {"name": given["name"]}
+        plan = studies.plan_study(dataset=find(Dataset.objects.all(), dataset), **options)
         studies.save_plan(plan)
         return plan.message
 
-    def do_import(self, file: Path, name: str, task: int, **given: Any) -> str:
-        options = _chosen(given, "seed")
-        return importing.import_study(file.read_bytes(), str(file), name=name, task=task, **options).message
+    def do_import(self, file: Path, **given: Any) -> str:
+        options = StudyOptions.given(given) | {"name": given["name"]}
+        return importing.import_study(file.read_bytes(), str(file), **options).message
 
     def do_list(self, **given: Any) -> None:
         for study in Study.objects.order_by("name"):
             self.stdout.write(f"{study}\tTask {study.task}\t{study.state}" + "\tsimulated" * study.simulated)
 
-    def do_assign(self, study: Study, to: list[str], group: list[str], overlap: int, **given: Any) -> str:
-        people = assigning.find_people(to, group)
-        made = assigning.assign(study, people, overlap, items=given["items"], due=given["due"])
-        return f"{made.message} {study} is {study.state}."
+    def do_assign(self, study: Study, to: list[str], group: list[str], **given: Any) -> str:
+        options = TeamOptions.given(given) | {"due": given["due"], "dry_run": given["dry_run"]}
+        return (
+            f"{assigning.assign(study, find_people(to, group), **options).message} {study} is {study.state}."
+        )
 
     def do_status(self, study: Study, **given: Any) -> str:
         progress = progress_of(study)
@@ -101,7 +108,30 @@ class Command(commands.Command):
             cells = row.person, row.group, row.tally.done, row.tally.total, row.tally.skipped, row.due or ""
             self.stdout.write("\t".join(map(str, cells)))
         tally = progress.tally
-        return f"{study} is {study.state}: {tally.done:,} of {tally.total:,} assignments are done."
+        self.say(f"{study} is {study.state}: {tally.done:,} of {tally.total:,} assignments are done.")
+        return "\n".join(map(str, coverage_of(study).levels))
+
+    def do_teams(self, study: Study, **given: Any) -> None:
+        self.stdout.write("team\toverlap\titems\tmembers\tstand-ins\tformer")
+        for lineup in lineups_of(study):
+            team, parts = lineup.team, (lineup.members, lineup.stand_ins, lineup.former)
+            cells = team, team.overlap, team.item_limit or "all", *(",".join(map(str, p)) for p in parts)
+            self.stdout.write("\t".join(map(str, cells)))
+
+    def do_team(self, study: Study, team: str, remove: bool, dry_run: bool, **given: Any) -> str:
+        if remove:
+            return assigning.remove_team(study, team, dry_run=dry_run)
+        changes = TeamOptions.given(given)
+        changes |= {part: find_people(given[part]) for part in ("members", "stand_ins") if given[part]}
+        if given["all_items"]:
+            changes["items"] = None
+        if given["rename"]:
+            changes["name"] = given["rename"]
+        if not changes:
+            raise Refusal(
+                "Say what to change, such as --members or --overlap. `study teams` prints the teams."
+            )
+        return assigning.change_team(study, team, dry_run=dry_run, **changes).message
 
     def do_add(self, study: Study, file: Path | None, sample: int, **given: Any) -> str:
         if file:
@@ -109,17 +139,17 @@ class Command(commands.Command):
         return studies.draw_more(study, sample)
 
     def do_top_up(self, study: Study, due: date | None, **given: Any) -> str:
-        return assigning.top_up(study, due=due).message
+        return assigning.top_up(study, due=due, dry_run=given["dry_run"]).message
 
     def do_move(self, study: Study, person: str, to: list[str], group: list[str], **given: Any) -> str:
         leaver = find(User.objects.all(), person, "username")
-        return assigning.move_work(study, leaver, assigning.find_people(to, group))
+        return assigning.move_work(study, leaver, find_people(to, group), dry_run=given["dry_run"])
 
     def do_due(self, study: Study, due: date | None, to: list[str], group: list[str], **given: Any) -> str:
-        return assigning.set_due(study, due, assigning.find_people(to, group))
+        return assigning.set_due(study, due, find_people(to, group))
 
     def do_set(self, study: Study, **given: Any) -> str:
-        studies.change_options(study, **_chosen(given))
+        studies.change_options(study, **JudgingOptions.given(given))
         return "Saved."
 
     def do_items(self, study: Study, form: str, raw: bool, output: Path | None, **given: Any) -> None:
@@ -133,33 +163,16 @@ class Command(commands.Command):
         run_to_end(lambda: studies.delete_studies([study]), here=True)
 
 
-def _chosen(given: dict[str, Any], *more: str) -> dict[str, Any]:
-    wanted = *studies.OPTIONS, "flavour", "guideline_version", *more
-    return {name: given[name] for name in wanted if given[name] is not None}
-
-
 def _add_design_arguments(verbs: dict[str, ArgumentParser]) -> None:
     create, imported = verbs["create"], verbs["import"]
     create.add_argument("--dataset", required=True)
-    create.add_argument("--arm", dest="arms", action="append", required=True, metavar="SYSTEM:RUN")
-    create.add_argument(
-        "--sample", type=int, metavar="N", help=f"sentences an arm (default {DEFAULT_SAMPLE})"
-    )
-    create.add_argument("--cited-only", action="store_true", help="show only sentences marked as cited")
+    add_options(create, SampleOptions)
     imported.add_argument("file", type=Path, metavar="FILE")
-    imported.add_argument("--name", required=True)
+    add_options(imported, StudyOptions, "name")
     for verb in (create, imported):
-        verb.add_argument("--task", type=int, choices=Task.values, required=True)
-        verb.add_argument("--seed", type=int, metavar="N", help="fixes sample, shares and order (default 0)")
+        add_options(verb, StudyOptions, "task", "seed")
     for verb in (create, imported, verbs["set"]):
-        verb.add_argument("--highlight", action=BooleanOptionalAction, help="mark shared words and numbers")
-        verb.add_argument("--practice", action=BooleanOptionalAction, help="start with a practice round")
-        verb.add_argument(
-            "--pass-mark", type=int, metavar="PERCENT", help="of the practice round (default 80)"
-        )
-        verb.add_argument("--check-items", type=int, metavar="N", help="hidden attention checks a person")
-        verb.add_argument("--flavour", choices=Flavour.values, help="which guidelines")
-        verb.add_argument("--guideline-version", type=int, metavar="N", help="default: the newest")
+        add_options(verb, JudgingOptions)
     source = verbs["add"].add_mutually_exclusive_group(required=True)
     source.add_argument("--sample", type=int, metavar="N", help="draw N more sentences an arm")
     source.add_argument("--from", dest="file", type=Path, metavar="FILE", help="read items from a file")
@@ -170,14 +183,17 @@ def _add_work_arguments(verbs: dict[str, ArgumentParser]) -> None:
     for verb in (assign, verbs["move"], verbs["due"]):
         verb.add_argument("--to", type=names, action="extend", default=[], metavar="USER,USER")
         verb.add_argument("--group", type=names, action="extend", default=[], help="everyone in these groups")
-    assign.add_argument(
-        "--overlap",
-        type=int,
-        default=assigning.DEFAULT_OVERLAP,
-        metavar="N",
-        help="people an item (default 3)",
-    )
-    assign.add_argument("--items", type=int, metavar="N", help="assign only this many items")
+    add_options(assign, TeamOptions)
+    team = verbs["team"]
+    team.add_argument("team", metavar="TEAM")
+    team.add_argument("--members", type=names, metavar="USER,USER", help="all of them")
+    team.add_argument("--stand-ins", type=names, metavar="USER,USER", help='all of them, or "" for none')
+    add_options(team, TeamOptions, "overlap", "items")
+    team.add_argument("--all-items", action="store_true", help="undo --items")
+    team.add_argument("--rename", metavar="NAME")
+    team.add_argument("--remove", action="store_true", help="give it no new items; its work stays")
+    for name in ("assign", "team", "top-up", "move", *studies.TRANSITIONS):
+        verbs[name].add_argument("--dry-run", action="store_true", help="only say what it would do")
     for verb in (assign, verbs["top-up"]):
         verb.add_argument("--due", type=day, metavar="YYYY-MM-DD")
     verbs["due"].add_argument("due", type=day, metavar="YYYY-MM-DD|none")

@@ -9,7 +9,7 @@ from annotate.guidelines.reading import markdown
 from annotate.guidelines.versions import current_guideline, defined_terms
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Guideline, Item
-from annotate.studies import MAX_CHECK_ITEMS
+from annotate.options import MAX_CHECK_ITEMS
 from tests.annotate.factories import make_study
 from tests.support.browsing import accessibility_faults, log_in
 

@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 
 from accounts.actions import issue_token
+from annotate.actions.studies import change_state
 from annotate.judging import api, urls
-from annotate.studies import change_state
 from tests.annotate.factories import judge, make_people, make_study
 from tests.annotate.judging.support import JUDGE, form_of, stored
 

@@ -4,11 +4,11 @@ import pytest
 from django.db import connection
 from django.http import Http404
 
-from annotate.assigning import move_work
+from annotate.actions.assigning import move_work
+from annotate.actions.studies import change_state
 from annotate.judging.answers import Answer, record_answer, skip, why_late
 from annotate.judging.highlights import highlight
 from annotate.models import Judgment
-from annotate.studies import change_state
 from tests.annotate.factories import make_people
 from tests.annotate.judging.support import stored
 from wherefrom.errors import Refusal

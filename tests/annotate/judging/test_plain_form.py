@@ -3,9 +3,9 @@ import datetime
 import pytest
 from django.test import Client
 
-from annotate.assigning import assign, move_work
+from annotate.actions.assigning import assign, move_work
+from annotate.actions.studies import change_state
 from annotate.models import Judgment
-from annotate.studies import change_state
 from tests.annotate.factories import make_people, make_study
 from tests.annotate.judging.support import JUDGE, form_of, stored
 from tests.support.site import PASSWORD

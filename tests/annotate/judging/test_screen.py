@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from annotate.actions.studies import change_state
 from annotate.guidelines.examples import examples_of
 from annotate.guidelines.versions import revise_guideline
 from annotate.models import Item, Judgment
-from annotate.studies import change_state
 from tests.annotate.factories import make_study
 from tests.annotate.judging.support import all_saved, press, showing, stored
 from tests.support.browsing import accessibility_faults, log_in

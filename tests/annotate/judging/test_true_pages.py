@@ -4,10 +4,10 @@ import pytest
 from lxml import html
 from playwright.sync_api import expect
 
-from annotate.assigning import move_work
+from annotate.actions.assigning import move_work
+from annotate.actions.studies import change_state
 from annotate.guidelines.examples import examples_of
 from annotate.guidelines.versions import revise_guideline
-from annotate.studies import change_state
 from tests.annotate.factories import make_people, make_study
 from tests.annotate.judging.support import JUDGE, all_saved, form_of, press, showing, stored
 from tests.support.browsing import accessibility_faults, log_in

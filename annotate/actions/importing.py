@@ -8,12 +8,12 @@ from django.db import connection
 
 from accounts.actions import add_user
 from accounts.models import User
+from annotate.actions.staging import building
+from annotate.actions.studies import add_items, new_study
 from annotate.items import store_items
 from annotate.judgment_files import Answer, read_judgments
 from annotate.models import Assignment, Batch, Judgment, Study
 from annotate.models.work import new_token
-from annotate.staging import building
-from annotate.studies import add_items, new_study
 from annotate.supplement import supplement
 from common.db import insert_rows, turn
 from wherefrom.chunks import chunks
@@ -26,7 +26,7 @@ class Imported(NamedTuple):
 
 
 def import_study(data: bytes, file_name: str, *, name: str, task: int, **options: Any) -> Imported:
-    """`options` are those of `annotate.studies.new_study`."""
+    """`options` are those of `annotate.actions.studies.new_study`."""
     study = new_study(name, task, **options)
     contents = read_judgments(data, file_name, task)
     study.simulated |= contents.simulated

@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.db import transaction
 
+from annotate.actions.staging import building, changing, refuse_taken_name
+from annotate.coverage import coverage_of
 from annotate.guidelines.versions import current_guideline
-from annotate.items import MAX_ARMS, NewItem, store_items
+from annotate.items import NewItem, store_items
 from annotate.labels import Task
 from annotate.models import Arm, Assignment, Guideline, Judgment, Study
 from annotate.models.guidelines import Flavour
-from annotate.sampling import DEFAULT_SAMPLE, Sample, draw_sample, store_pools
-from annotate.staging import building, changing, refuse_taken_name
+from annotate.options import SETTINGS, JudgingOptions, SampleOptions, StudyOptions
+from annotate.sampling import Sample, draw_sample, needs_cited_only, store_pools
+from annotate.shapes import shape_warning, warn_of_new
 from common.db import lock_table
 from common.names import find
 from corpus.models import Dataset, Document
@@ -21,16 +25,13 @@ from jobs.models import Job
 from jobs.tasks import delete_in_background
 from summaries.models import listed_systems
 from wherefrom.errors import Refusal
-from wherefrom.text.names import check_name
+from wherefrom.text.names import check_name, counted
 
 State = Study.State
 
-MAX_CHECK_ITEMS = 8
-MAX_SEED = 2**53
 # Items are added to a running study in one transaction, which must stay short.
 MAX_ADDED_ITEMS = 10_000
 MAX_ADDED_CHARACTERS = 20_000_000
-OPTIONS = ("highlight", "practice", "pass_mark", "check_items")
 # For each verb: the states that it applies to, the state that it leads to, and what that means.
 TRANSITIONS = {
     "pause": ({State.OPEN}, State.PAUSED, "Nobody is handed an item until it is reopened."),
@@ -41,7 +42,7 @@ TRANSITIONS = {
 
 
 @dataclass
-class Plan:
+class StudyPlan:
     """A study as it would be, for a preview."""
 
     study: Study
@@ -56,52 +57,50 @@ class Plan:
     def shared_items(self) -> int:
         return sum(len(item.arms) > 1 for item in self.sample.items)
 
+    @cached_property
+    def shape_warning(self) -> str:
+        return warn_of_new(self.sample.items)
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.sample.notes, *filter(None, [self.shape_warning])]
+
     @property
     def message(self) -> str:
-        return " ".join([f"Created {self.study} with {len(self.sample.items):,} items.", *self.sample.notes])
+        return " ".join(
+            [f"Created {self.study} with {counted(len(self.sample.items), 'item')}.", *self.notes]
+        )
 
     @property
     def topics(self) -> int:
         return len({item.topic for item in self.sample.items})
 
 
-def new_study(
-    name: str, task: int, *, seed: int = 0, simulated: bool = False, flavour: str = "", **options: Any
-) -> Study:
-    """An unsaved study. `options` are `guideline_version` and those in `OPTIONS`."""
-    name = check_name(name, "study")
-    refuse_taken_name(name)
-    if task not in Task.values:
-        raise Refusal("The task is 1 or 2.")
-    if abs(seed) > MAX_SEED:
-        raise Refusal(f"The seed lies between {-MAX_SEED} and {MAX_SEED}.")
-    study = Study(name=name, task=task, seed=seed, simulated=simulated)
-    _apply(study, flavour=flavour or Flavour.NEWS, **options)
-    return study
+def new_study(name: str, task: int, *, simulated: bool = False, **given: Any) -> Study:
+    """An unsaved study. `given` are `StudyOptions`."""
+    options = StudyOptions(name=check_name(name, "study"), task=task, **given)
+    refuse_taken_name(options.name)
+    columns = {name: getattr(options, name) for name in ("name", "task", "seed", *SETTINGS)}
+    guideline = _guideline(task, options.flavour or Flavour.NEWS, options.guideline_version)
+    return Study(**columns, guideline=guideline, simulated=simulated)
 
 
-def plan_study(
-    name: str,
-    dataset: Dataset,
-    task: int,
-    arms: Iterable[str],
-    *,
-    sample: int = DEFAULT_SAMPLE,
-    cited_only: bool = False,
-    flavour: str = "",
-    **options: Any,
-) -> Plan:
-    """Draw the items of a study without storing it. Each arm is `SYSTEM:RUN`."""
-    study = new_study(name, task, flavour=flavour or _flavour_of(dataset), **options)
-    study.dataset, study.sample, study.cited_only = dataset, min(sample, 2**31 - 1), cited_only
-    names = list(dict.fromkeys(arms))
-    if not 0 < len(names) <= MAX_ARMS:
-        raise Refusal(f"A study has 1 to {MAX_ARMS} arms.")
-    found = list({arm.name: arm for arm in (_find_arm(study, dataset, name) for name in names)}.values())
-    return Plan(study, found, draw_sample(study, found, sample))
+def plan_study(name: str, dataset: Dataset, task: int, arms: Iterable[str], **given: Any) -> StudyPlan:
+    """Draw the items of a study without storing it. `given` are `StudyOptions` and `SampleOptions`."""
+    options = SampleOptions(**SampleOptions.given(given), arms=tuple(dict.fromkeys(arms)))
+    rest = {name: value for name, value in given.items() if not hasattr(options, name)}
+    rest["flavour"] = rest.get("flavour") or _flavour_of(dataset)
+    study = new_study(name, task, **rest)
+    found = list({arm.name: arm for arm in (_find_arm(study, dataset, arm) for arm in options.arms)}.values())
+    by_default = options.cited_only is None and task == Task.TWO and needs_cited_only(found)
+    study.dataset, study.sample, study.cited_only = dataset, options.sample, options.cited_only or by_default
+    sample = draw_sample(study, found, options.sample)
+    if by_default:
+        sample.notes.append("An arm has only its cited sources, so every arm shows only those.")
+    return StudyPlan(study, found, sample)
 
 
-def save_plan(plan: Plan) -> Study:
+def save_plan(plan: StudyPlan) -> Study:
     with building(plan.study, plan.arms):
         store_items(plan.study, plan.sample.items)
         store_pools(plan.sample)
@@ -144,27 +143,44 @@ def add_items(study: Study, choose: Callable[[], Sequence[NewItem]]) -> str:
             store_items(study, items)
             study.save(update_fields=["sample"])
         added = study.items.count() - before
-    return f"Added {added:,} item{'s' * (added != 1)}."
+    return f"Added {counted(added, 'item')}. {shape_warning(study)}".strip()
 
 
-def change_options(study: Study, **options: Any) -> None:
-    """Change what does not alter the items. Each judgment records the guideline that it followed."""
+def change_options(study: Study, **given: Any) -> None:
+    """Change the `JudgingOptions` that are given. Each judgment records the guideline that it followed."""
+    options = JudgingOptions(**given)
     with changing(study):
-        _apply(study, **options)
-        study.save(update_fields=[*OPTIONS, "guideline"])
+        for name in given.keys() & SETTINGS:
+            setattr(study, name, given[name])
+        if options.flavour or options.guideline_version:
+            flavour = options.flavour or study.guideline.flavour
+            study.guideline = _guideline(study.task, flavour, options.guideline_version)
+        with transaction.atomic():
+            study.save(update_fields=[*SETTINGS, "guideline"])
+            # Whoever has passed stays in when the mark is raised.
+            study.practice_rounds.filter(passed=False, score__gte=study.pass_mark).update(passed=True)
 
 
-def change_state(study: Study, verb: str) -> str:
+def change_state(study: Study, verb: str, *, dry_run: bool = False) -> str:
     if verb not in TRANSITIONS:
         raise Refusal(f"Choose from: {', '.join(TRANSITIONS)}.")
     sources, target, meaning = TRANSITIONS[verb]
     with changing(study):
         if study.state not in (*sources, target):
             raise Refusal(f"{study} cannot {verb} while its state is {study.state}.")
+        warning = closing_warning(study, verb)
         unassigned = target == State.OPEN and not study.batches.exists()
-        study.state = State.DRAFT if unassigned else target
-        study.save(update_fields=["state"])
-    return f"{study} is now {'a draft' if unassigned else target}. {meaning}"
+        if not dry_run:
+            study.state = State.DRAFT if unassigned else target
+            study.save(update_fields=["state"])
+    change = f"{study} {'would be' if dry_run else 'is now'} {'a draft' if unassigned else target}."
+    return f"{change} {meaning} {warning}".strip()
+
+
+def closing_warning(study: Study, verb: str) -> str:
+    """What would be left unfinished, if the verb ends the judging."""
+    ends = verb in TRANSITIONS and TRANSITIONS[verb][1] in Study.FINISHED and not study.is_finished
+    return coverage_of(study).warning if ends else ""
 
 
 def refuse_finished(study: Study) -> None:
@@ -187,22 +203,7 @@ def delete_studies(studies: Sequence[Study]) -> Job:
             return delete_in_background(studies, why_kept)
 
 
-def _apply(study: Study, *, flavour: str = "", guideline_version: int | None = None, **options: Any) -> None:
-    for name, value in options.items():
-        if name not in OPTIONS:
-            raise TypeError(f"A study has no option {name}.")
-        setattr(study, name, value)
-    if not 0 <= study.pass_mark <= 100:
-        raise Refusal("The pass mark is a percentage, from 0 to 100.")
-    if not 0 <= study.check_items <= MAX_CHECK_ITEMS:
-        raise Refusal(f"Each person can get 0 to {MAX_CHECK_ITEMS} check items.")
-    if flavour or guideline_version is not None:
-        study.guideline = _guideline(study.task, flavour or study.guideline.flavour, guideline_version)
-
-
 def _guideline(task: int, flavour: str, version: int | None) -> Guideline:
-    if flavour not in Flavour.values:
-        raise Refusal(f"The guidelines come in these flavours: {', '.join(Flavour.values)}.")
     newest = current_guideline(task, flavour)
     if version is None:
         return newest

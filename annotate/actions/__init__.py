@@ -1,0 +1,1 @@
+"""Every change to a study, as one function named by a verb."""

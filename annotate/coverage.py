@@ -1,0 +1,146 @@
+"""A study's items by how many judgments they have, and how many they need."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache as once
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.db.models import Count, Q
+
+from annotate.batches import ItemIndex
+from annotate.models import Assignment, Study, Team
+from annotate.progress import Progress, count_items, progress_of
+from wherefrom.text.names import counted
+
+# Counting reads every assignment. Past this many, answers may take KEPT_SECONDS to show in the counts.
+LARGE = 50_000
+KEPT_SECONDS = 60
+
+
+class Level(NamedTuple):
+    """Items that have come equally far."""
+
+    needed: int
+    judgments: int
+    assigned: int
+    items: int
+
+    @property
+    def waiting(self) -> int:
+        return self.assigned - self.judgments
+
+    @property
+    def unassigned(self) -> int:
+        return self.needed - self.assigned
+
+    def __str__(self) -> str:
+        lacking = f", with {self.unassigned} not assigned" * bool(self.unassigned)
+        return (
+            f"{counted(self.items, 'item')}: {self.judgments} of {counted(self.needed, 'judgment')}{lacking}"
+        )
+
+
+@dataclass(frozen=True)
+class Coverage:
+    levels: list[Level]
+    # The assignments that a top-up would make for each team.
+    missing: dict[str, int]
+
+    @property
+    def items(self) -> int:
+        return sum(level.items for level in self.levels)
+
+    @property
+    def judgments(self) -> int:
+        return sum(level.items * level.judgments for level in self.levels)
+
+    @property
+    def needed(self) -> int:
+        return sum(level.items * level.needed for level in self.levels)
+
+    @property
+    def percent(self) -> int:
+        return 100 * self.judgments // self.needed if self.needed else 0
+
+    @property
+    def complete(self) -> int:
+        return sum(level.items for level in self.levels if level.judgments == level.needed)
+
+    @property
+    def unassigned(self) -> int:
+        """Items that lack some or all of their people."""
+        return sum(level.items for level in self.levels if level.unassigned)
+
+    @property
+    def warning(self) -> str:
+        if self.complete == self.items:
+            return ""
+        unjudged = sum(level.items for level in self.levels if not level.judgments)
+        return (
+            f"Short of judgments: {self.items - self.complete:,} of {counted(self.items, 'item')}"
+            f"{f', {unjudged:,} with none at all' * bool(unjudged)}."
+        )
+
+
+def coverage_of(study: Study) -> Coverage:
+    return _count(study, list(study.teams.order_by("pk")), progress_of(study), count_items(study))
+
+
+def recent_coverage(study: Study, progress: Progress) -> Coverage:
+    """For a page that is asked for every few seconds."""
+    tally, teams, items = progress.tally, list(study.teams.order_by("pk")), count_items(study)
+    state = (
+        (study.salt, items, tally.total, tally.withdrawn),
+        tally.done if tally.total < LARGE else bool(tally.left),
+        [(team.pk, team.name, team.overlap, team.item_limit) for team in teams],
+        [(row.batch.pk, row.batch.team_id) for person in progress.people for row in person.batches],
+    )
+    key = f"coverage-{hashlib.sha256(repr(state).encode()).hexdigest()}"
+    if (coverage := cache.get(key)) is None:
+        cache.set(key, coverage := _count(study, teams, progress, items), KEPT_SECONDS)
+    return coverage
+
+
+def _count(study: Study, teams: Sequence[Team], progress: Progress, items: int) -> Coverage:
+    """An item needs each team's overlap, and whatever else it was given, and at least one judgment."""
+    batches = [row.batch for person in progress.people for row in person.batches]
+    live = study.assignments.filter(batch__in=[batch.pk for batch in batches])
+    live = live.exclude(state=Assignment.State.WITHDRAWN)
+    live = live.exclude(item__in=study.items.exclude(expected_support=""))
+    counts = {"done": Count("pk", filter=Q(state=Assignment.State.DONE)), "all": Count("pk")}
+    for team in teams:
+        own = [batch.pk for batch in batches if batch.team_id == team.pk]
+        counts[f"team_{team.pk}"] = Count("pk", filter=Q(batch__in=own))
+    rows = live.values_list("item").annotate(**counts).order_by()
+    states = {row[0]: row[1:] for row in rows}
+    blank = (0,) * (2 + len(teams))
+
+    index = once(lambda: ItemIndex(study))
+    scopes = {}
+    for place, team in enumerate(teams):
+        if team.item_limit is not None and team.item_limit < items:
+            started = {item for item, state in states.items() if state[2 + place]}
+            is_settled = len(started) == team.item_limit
+            scopes[place] = started if is_settled else index().scope(team.item_limit, started)
+    states |= {item: blank for scope in scopes.values() for item in scope if item not in states}
+
+    def left_out_by(item: int) -> tuple[int, ...]:
+        return tuple(place for place, scope in scopes.items() if item not in scope) if scopes else ()
+
+    kinds = Counter((state, left_out_by(item)) for item, state in states.items())
+    kinds[blank, tuple(scopes)] += max(items - len(states), 0)
+    levels: Counter[tuple[int, int, int]] = Counter()
+    missing: Counter[str] = Counter()
+    for ((judgments, assigned, *held), left_out), size in (+kinds).items():
+        needed = assigned
+        for place, team in enumerate(teams):
+            lack = 0 if place in left_out else max(team.overlap - held[place], 0)
+            needed += lack
+            missing[team.name] += lack * size
+        levels[max(needed, 1), judgments, assigned] += size
+    return Coverage(
+        [Level(*level, size) for level, size in sorted(levels.items(), reverse=True)], dict(+missing)
+    )

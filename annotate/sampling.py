@@ -100,11 +100,17 @@ def store_pools(sample: Sample) -> None:
 
 def needs_cited_only(arms: Sequence[Arm]) -> bool:
     """An arm with only its cited sources would stand out beside one that fills up with runners-up."""
-    uncited = Citation.objects.filter(cited=False)
-    has_others = {
-        uncited.filter(run=arm.run, summary_sentence__summary__system=arm.system).exists() for arm in arms
-    }
-    return has_others == {True, False}
+    is_bare = is_filled = False
+    for arm in arms:
+        assert arm.run
+        citations = Citation.objects.filter(run=arm.run, summary_sentence__summary__system=arm.system)
+        if citations.filter(cited=False).exists():
+            is_filled = True
+        # A built-in run always keeps its top three, whether or not it cites them all.
+        elif arm.run.method == UPLOADED:
+            sizes = citations.values("summary_sentence").annotate(n=Count("*"))
+            is_bare |= sizes.filter(n__lt=SOURCES[Task.TWO]).exists()
+    return is_bare and is_filled
 
 
 def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[Statement]:

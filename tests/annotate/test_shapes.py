@@ -17,6 +17,7 @@ def uploaded(dataset):
     Citation.objects.update(cited=False)
     Citation.objects.filter(rank=1).update(cited=True)
     Citation.objects.filter(run__name="worst", cited=False).delete()
+    dataset.runs.filter(name="worst").update(method="imported")
     return dataset
 
 

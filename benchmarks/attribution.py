@@ -1,9 +1,10 @@
 """Accuracy and CPU cost of each attribution method on the gold files, on one thread.
 
-python -m benchmarks.attribution DATA [--quick] [--methods M ...] [--sets S ...]
+python -m benchmarks.attribution DATA [--quick] [--every N] [--methods M ...] [--sets S ...]
 """
 
 import argparse
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -82,13 +83,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--quick", action="store_true", help="one topic of each set")
+    parser.add_argument(
+        "--every", type=int, default=1, metavar="N", help="every Nth topic, and no rewordings"
+    )
     parser.add_argument("--methods", nargs="+", choices=[*USUAL, "nli-exhaustive"], default=USUAL)
     parser.add_argument("--sets", nargs="+", choices=data.SETS, default=data.SETS)
     options = parser.parse_args()
+    os.environ["OMP_NUM_THREADS"] = "1"
     torch.set_num_threads(1)
     threadpool_limits(1)
     limit = 1 if options.quick else None
-    gold = {name: list(data.read_gold(options.data / "gold" / f"{name}.jsonl"))[:limit] for name in data.SETS}
+    files = {name: options.data / "gold" / f"{name}.jsonl" for name in data.SETS}
+    gold = {name: list(data.read_gold(file))[: limit : options.every] for name, file in files.items()}
     seconds = {}
     data.print_header("Method", "Set", "hit@1", "recall@3", "F1", "CPU seconds")
     for name in options.methods:
@@ -99,8 +105,9 @@ def main() -> None:
             rows.append(measures)
             seconds[name] += cost
         data.print_row(name, "**mean, total**", *np.mean(rows, axis=0), f"{seconds[name]:.1f}")
-        reworded, _ = run(method, data.plant_each(NOT_FITTED[:limit], gold["news"]))
-        data.print_row(name, "reworded", *reworded, "")
+        if options.every == 1:
+            reworded, _ = run(method, data.plant_each(NOT_FITTED[:limit], gold["news"]))
+            data.print_row(name, "reworded", *reworded, "")
     for cheap, dear in [("fused", "stock"), ("nli", "nli-exhaustive")]:
         if {cheap, dear} <= seconds.keys():
             print(f"\n{cheap} took {seconds[dear] / seconds[cheap]:.1f} times less CPU than {dear}.")

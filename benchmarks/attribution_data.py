@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from wherefrom.evidence.embedding import Vectors
 from wherefrom.models import neural
 from wherefrom.models.arrays import Floats
 from wherefrom.models.hub import locate
+from wherefrom.models.vectors import MemoryStore, NoStore
 
 SETS = ("news", "wiki", "answers")
 Gold = list[set[int]]
@@ -26,16 +27,8 @@ class Topic(NamedTuple):
     gold: list[Gold]
 
 
-class MemoryStore(dict):
-    def get(self, texts: Sequence[str]) -> Mapping[str, Floats]:
-        return {text: self[text] for text in texts if text in self}
-
-    def put(self, vectors: Mapping[str, Floats]) -> None:
-        self.update(vectors)
-
-
 def fresh_vectors(name: str = recipes.RETRIEVER, *, int8: bool = True) -> Vectors:
-    return Vectors(neural.load(neural.Embedder, *locate(name), int8), MemoryStore())
+    return Vectors(neural.load(neural.Embedder, *locate(name), int8), MemoryStore(NoStore()))
 
 
 def reranker() -> neural.Reranker:

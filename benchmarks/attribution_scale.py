@@ -1,6 +1,6 @@
-"""`wherefrom attribute` on one very large topic, and on one Celery worker against two.
+"""`wherefrom attribute` on one very large topic, on very many topics, and on one Celery worker against two.
 
-python -m benchmarks.attribution_scale DATA [--quick] [--only topic|workers]
+python -m benchmarks.attribution_scale DATA [--quick] [--only topic|topics|workers]
 """
 
 import argparse
@@ -9,6 +9,7 @@ import os
 import shutil
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,24 @@ WORKERS = "from jobs.models import Worker; print(Worker.objects.serving('gpu').c
 DURATION = (
     "from jobs.models import Job; j = Job.objects.first(); print((j.ended_at - j.created_at).total_seconds())"
 )
+
+# The first step loads the models.
+STEPS = """
+import time
+from django.db.models import Q
+from attribution.actions import start_attribution
+from corpus.models import Dataset
+from jobs.worker import WorkerProcess
+started = time.process_time()
+job = start_attribution(Dataset.objects.get())
+queued = time.process_time() - started
+(worker := WorkerProcess()).arrive()
+worker.run_next(Q(pk=job.pk))
+started = time.process_time()
+assert all(worker.run_next(Q(pk=job.pk)) for _ in range(200))
+print(f"{queued:.1f} {(time.process_time() - started) * 1000 / 200:.1f}")
+worker.leave()
+"""
 
 
 def real_sentences(folder: Path) -> list[str]:
@@ -65,6 +84,21 @@ def large_topic(folder: Path, scratch: Path, size: int) -> None:
             data.print_row(name, f"{seconds:.1f}", f"{cpu:.1f}", usage.ru_maxrss // 1024, f"{found} of 10")
 
 
+def many_topics(scratch: Path, sizes: Sequence[int]) -> None:
+    """Topics of two sentences, so that the database's share of a step shows."""
+    data.print_header("Topics", "CPU seconds to queue the job", "CPU ms a topic, over 200")
+    record = {
+        "documents": [{"id": "d", "sentences": ["The river flooded Marden on Monday.", "A shelter opened."]}],
+        "summaries": [{"system": "human", "sentences": ["The river flooded Marden."]}],
+    }
+    for size in sizes:
+        file = scratch / f"{size}.jsonl"
+        file.write_text("\n".join(json.dumps(record | {"topic": f"t{number}"}) for number in range(size)))
+        with closing(Site(scratch / str(size))) as site:
+            site.run("import", file, "--dataset", "many")
+            data.print_row(f"{size:,}", *site.python(STEPS).split())
+
+
 def workers(folder: Path, scratch: Path, topics: int) -> None:
     lines = (folder / "gold-extra" / "wiki.jsonl").read_text().split("\n")
     (scratch / "many.jsonl").write_text("\n".join(lines[:topics]))
@@ -95,12 +129,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--quick", action="store_true")
-    parser.add_argument("--only", choices=["topic", "workers"])
+    parser.add_argument("--only", choices=["topic", "topics", "workers"])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        if options.only != "workers":
+        if options.only in (None, "topic"):
             large_topic(options.data, Path(scratch), 6_000 if options.quick else 50_000)
-        if options.only != "topic":
+        if options.only in (None, "topics"):
+            many_topics(Path(scratch), [1_000, 5_000 if options.quick else 100_000])
+        if options.only in (None, "workers"):
             workers(options.data, Path(scratch), 6 if options.quick else 150)
 
 

@@ -1,5 +1,7 @@
 """The algorithms, with real weights. All the text is invented."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -10,6 +12,7 @@ from wherefrom.evidence import embedding, fused, nli, shortlist
 from wherefrom.evidence.base import Pool
 from wherefrom.models import neural
 from wherefrom.models.hub import locate
+from wherefrom.models.vectors import NoStore
 
 SMALL_NLI = "cross-encoder/nli-deberta-v3-xsmall"
 FILLER = ["A football match was postponed.", "The bakery sells rye bread.", "Ferries run twice a day."]
@@ -66,13 +69,48 @@ def test_fused_prefers_the_source_whose_numbers_and_names_agree(statement, outda
     assert cited(statement, [outdated, *FILLER, right]) == [right]
 
 
-@pytest.mark.parametrize("embed_all", [5000, 10], ids=["small pool", "large pool"])
-def test_fused_finds_rewordings_among_decoys(monkeypatch, embed_all):
+@pytest.fixture
+def seen(monkeypatch):
+    """The texts that are embedded, and those that the reranker reads."""
+    embed, read, texts = neural.Embedder.embed, neural.Reranker.read, SimpleNamespace(embedded=[], read=[])
+    monkeypatch.setattr(
+        neural.Embedder,
+        "embed",
+        lambda self, new, prompt: texts.embedded.extend(new) or embed(self, new, prompt),
+    )
+    monkeypatch.setattr(
+        neural.Reranker, "read", lambda self, query, new: texts.read.extend(new) or read(self, query, new)
+    )
+    return texts
+
+
+def test_an_obvious_source_costs_few_readings_and_no_embedding(seen):
+    source, others = "Mayor Ines Balco promised a new dam on Friday.", [t for case in FITTED for t in case]
+    assert cited("Ines Balco promised a new dam.", [*others, source]) == [source]
+    assert len(seen.read) <= fused.MOST_READ
+    assert not seen.embedded
+
+
+@pytest.mark.parametrize("thorough", [False, True])
+def test_statements_share_their_vectors_even_with_no_store(seen, thorough):
+    vectors = embedding.Vectors(fresh_vectors().embedder, NoStore())
+    fused.attribute(
+        ["Aliens landed.", "Gold is dear."], pool_of(FILLER), vectors, reranker(), thorough=thorough
+    )
+    assert [seen.embedded.count(text) for text in FILLER] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("thorough", "embed_all"),
+    [(False, 5000), (True, 5000), (True, 10)],
+    ids=["usual", "thorough", "large pool"],
+)
+def test_fused_finds_rewordings_among_decoys(monkeypatch, thorough, embed_all):
     monkeypatch.setattr(shortlist, "EMBED_ALL", embed_all)
     monkeypatch.setattr(shortlist, "BY_WORDS", 4)
     monkeypatch.setattr(shortlist, "BY_WORD_VECTORS", 20)
     topic = plant(NOT_FITTED[:10], pool_of([text for case in FITTED[:10] for text in case[2:]]))
-    links = fused.attribute(topic.statements, topic.pool, fresh_vectors(), reranker())
+    links = fused.attribute(topic.statements, topic.pool, fresh_vectors(), reranker(), thorough=thorough)
     assert measure(zip(links, topic.gold, strict=True))[1] >= 0.9
 
 

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,12 +15,14 @@ import torch
 from tokenizers import Tokenizer
 
 import wherefrom
-from benchmarks.attribution_data import MemoryStore, fresh_vectors, reranker
+from benchmarks.attribution_data import fresh_vectors, reranker
 from wherefrom.evidence import recipes
 from wherefrom.evidence.embedding import Vectors
 from wherefrom.evidence.engine import Engine
-from wherefrom.models import loading, neural
+from wherefrom.models import loading, neural, runtime
+from wherefrom.models.bert import Bert
 from wherefrom.models.hub import locate
+from wherefrom.models.vectors import NoStore
 
 STATEMENT = "A football game was put off."
 SOURCES = ["The bakery sells rye bread.", "A football match was postponed.", "Ferries run twice a day."]
@@ -70,7 +73,7 @@ def test_a_gpu_that_cannot_compute_gives_way_to_the_cpu(gpu, caplog):
         embedder = neural.Embedder(locate(recipes.RETRIEVER).folder, False)
     assert "the CPU takes over: CUDA error: no kernel image" in caplog.text
     assert embedder.precision == "cpu float32"
-    assert Vectors(embedder, MemoryStore()).cosines([STATEMENT], SOURCES).argmax() == 1
+    assert Vectors(embedder, NoStore()).cosines([STATEMENT], SOURCES).argmax() == 1
 
 
 def test_bfloat16_gives_nearly_the_same_vectors(monkeypatch):
@@ -91,6 +94,13 @@ def test_int8_agrees_with_torch_and_does_not_depend_on_other_texts():
     )
     logits = network(**tokenizer([STATEMENT] * 3, SOURCES, padding=True, return_tensors="pt")).logits
     assert reranker().read(STATEMENT, SOURCES)[0] == pytest.approx(logits.detach().numpy()[:, 0], abs=0.5)
+
+
+def test_one_statement_is_read_on_two_cores_at_once(monkeypatch):
+    both, read = threading.Barrier(2, timeout=30), Bert.read
+    monkeypatch.setattr(runtime, "cores", lambda: 2)
+    monkeypatch.setattr(Bert, "read", lambda self, pair: [both.wait(), read(self, pair)][1])
+    assert reranker().read(STATEMENT, SOURCES[:2])[0].argmax() == 1
 
 
 def run_python(code, telemetry_off):
@@ -126,7 +136,7 @@ import wherefrom.models.neural
 def test_statements_and_sources_get_their_own_prompts(tmp_path, int8):
     prompts = {"prompts": {"query": "asked: ", "document": "told: "}}
     folder = copy_of_retriever(tmp_path / "model", config_sentence_transformers=prompts)
-    found = Vectors(neural.Embedder(folder, int8), MemoryStore()).cosines([STATEMENT], [STATEMENT, *SOURCES])
+    found = Vectors(neural.Embedder(folder, int8), NoStore()).cosines([STATEMENT], [STATEMENT, *SOURCES])
     told = [f"told: {text}" for text in (STATEMENT, *SOURCES)]
     assert found == pytest.approx(fresh_vectors(int8=int8).cosines([f"asked: {STATEMENT}"], told), abs=1e-4)
 

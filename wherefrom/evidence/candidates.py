@@ -10,10 +10,12 @@ from scipy.special import expit
 
 from wherefrom.evidence.base import RANKS, Pool
 from wherefrom.evidence.embedding import Vectors
-from wherefrom.evidence.shortlist import Search, best, search
+from wherefrom.evidence.lexical import TokenIndex, WordIndex
+from wherefrom.evidence.shortlist import best, search
 from wherefrom.models.arrays import Floats
 from wherefrom.models.neural import Reranker
-from wherefrom.progress import Progress, share, unobserved
+from wherefrom.models.vectors import MemoryStore
+from wherefrom.progress import Progress
 from wherefrom.text import terms as words
 
 # How many candidates come from words and meaning together, from meaning alone, and from the
@@ -26,6 +28,14 @@ ALIKE = 0.8
 LEAST_IDF = 1.5
 # Token cosines between these two count as partly matching.
 UNRELATED, SAME = 0.3, 0.9
+# The search for a rewording embeds this many sentences, and more in a large pool, up to the second number.
+FEWEST_EMBEDDED, MOST_EMBEDDED = 50, 300
+# Below this much doubt, a rewording would not outrank what has been found, so none is looked for.
+LEAST_DOUBT = 0.1
+# One is looked for all the same if the reranker scores every candidate below this.
+IRRELEVANT = 0
+# Some embedding models call all texts similar. The cosine of these two shows by how much.
+UNRELATED_TEXTS = "The kettle boiled over twice.", "Parliament will debate the budget in spring."
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,7 @@ class Evidence:
     # Each term's share of the statement. Rare terms weigh more.
     weights: Floats
     exact: Floats
-    # How closely the reranker finds each term echoed, in the same word or another.
+    # How closely each term is echoed, in the same word or another.
     soft: Floats
     # How much closer in meaning a candidate is than its few shared words would suggest.
     reworded: Floats
@@ -47,54 +57,121 @@ class Evidence:
     features: dict[str, Floats]
 
 
-def gather(
-    statements: Sequence[str],
-    pool: Pool,
-    vectors: Vectors,
-    reranker: Reranker,
-    progress: Progress = unobserved,
-) -> Iterator[Evidence]:
-    found = search(statements, pool, vectors, share(progress, 0, 0.5))
-    for done, (statement, results) in enumerate(zip(statements, found, strict=True)):
-        progress(0.5 + 0.5 * done / len(statements))
-        yield _weigh(statement, pool, results, reranker)
+class Finder:
+    """A pool, ready to be searched."""
+
+    def __init__(self, pool: Pool, vectors: Vectors, reranker: Reranker) -> None:
+        self.pool, self.reranker = pool, reranker
+        # Statements share many of their candidates, and the caller's store may keep nothing.
+        self.vectors = Vectors(vectors.embedder, MemoryStore(vectors.store))
+        self.words, self.tokens = WordIndex(pool.texts), TokenIndex(pool.texts, reranker)
+
+    def cosines(self, statement: str, places: Sequence[int]) -> Floats:
+        return self.vectors.cosines([statement], [self.pool.texts[place] for place in places])[0]
+
+    def all_cosines(self, statements: Sequence[str], progress: Progress) -> Iterator[Floats]:
+        """Each statement against the whole pool, on the scale of the default embedding model."""
+        one, other = UNRELATED_TEXTS
+        floor = np.clip(self.vectors.cosines([one], [other]).item(), 0, 0.95)
+        for found in search(statements, self.pool, self.vectors, progress):
+            yield (found.cosine - floor) / (1 - floor)
 
 
-def _weigh(statement: str, pool: Pool, found: Search, reranker: Reranker) -> Evidence:
-    wanted = list(dict.fromkeys(words.terms(statement)))
-    holds = found.index.counts[:, found.columns].astype(bool).tocsr()
-    weights = np.maximum(found.index.idf[found.columns], LEAST_IDF)
-    weights /= weights.sum()
-    places = _candidates(pool, found, holds, weights, set(wanted))
-    texts = [pool.texts[place] for place in places]
-    relevance, spans, echoes = reranker.read(statement, texts)
-    exact = holds[places].toarray().astype(np.float32)
-    soft = _soft_matches(statement, wanted, spans, echoes)
-    overlap = exact.sum(axis=1) / max(len(wanted), 1)
-    reworded = _reworded(statement, len(spans), overlap, found.cosine[places], relevance)
-    conflict = _conflicts(statement, texts, wanted, exact, relevance > 0) * overlap**2
-    around = np.array([holds[[place, *pool.neighbours(place)]].toarray().any(axis=0) for place in places])
-    numbers = exact[:, [words.is_number(term) for term in wanted]]
-    features = {
-        "relevance": relevance / 5,
-        "verbatim": np.array([text == statement for text in texts]),
-        "bm25": found.bm25[places],
-        "soft_cover": 3 * soft @ weights,
-        "overlap": 3 * overlap,
-        "context_cover": 3 * (around - exact) @ weights,
-        "numbers": numbers.sum(axis=1) / max(numbers.shape[1], 1),
-        "depth": np.log1p([pool.depth(place) for place in places]) / 3,
-        # Chance overlap misleads most in a short statement.
-        "reworded": 10 * reworded * 5 / max(len(wanted), 5),
-    }
-    passages = np.array([pool.passages[place] for place in places])
-    return Evidence(places, passages, weights, exact, soft, reworded, conflict, features)
+class Candidates:
+    """One statement's possible sources, first at a glance and then, for a few, read by the models."""
+
+    def __init__(self, statement: str, finder: Finder) -> None:
+        self.statement, self.finder, self.pool = statement, finder, finder.pool
+        self.wanted = list(dict.fromkeys(words.terms(statement)))
+        columns = finder.words.find(statement)
+        self.holds = finder.words.counts[:, columns].astype(bool).tocsr()
+        self.weights = np.maximum(finder.words.idf[columns], LEAST_IDF)
+        self.weights /= self.weights.sum()
+        self.bm25, self.rough = finder.words.bm25(columns), finder.tokens.cosines(statement)
+        self.places = _listed(self.pool, self.bm25, self.rough, self.holds, self.weights, set(self.wanted))
+
+    def glance(self) -> Evidence:
+        """What can be known of every candidate without running a network."""
+        spans, echoes = self.finder.reranker.glance(self.statement, self._texts(self.places))
+        nothing = np.zeros(len(self.places), np.float32)
+        return self._evidence(self.places, spans, echoes, nothing, nothing)
+
+    def read(self, places: list[int], cosine: Floats | None = None) -> Evidence:
+        """These candidates and the nearest in meaning, which are sought if none convinces the reranker."""
+        statement, reranker = self.statement, self.finder.reranker
+        relevance, spans, echoes = reranker.read(statement, self._texts(places))
+        reworded = np.zeros_like(relevance)
+        # Text that the models can only spell out is not English, and all of it looks alike to them.
+        english = len(spans) <= 1.7 * len(statement.split()) + 2
+        doubt = _doubt(relevance) * min(1, 5 / max(len(self.wanted), 1)) ** 2
+        if cosine is None and english and (doubt > LEAST_DOUBT or relevance.max() < IRRELEVANT):
+            cosine = self._cosines(places)
+        if cosine is not None:
+            if more := self._promising(cosine, places, relevance):
+                also, _, their_echoes = reranker.read(statement, self._texts(more))
+                places, relevance, echoes = places + more, np.r_[relevance, also], np.r_[echoes, their_echoes]
+            reworded = english * _reworded(self._overlap(places), cosine[places], relevance)
+        return self._evidence(places, spans, echoes, relevance, reworded)
+
+    def _cosines(self, places: list[int]) -> Floats:
+        """Only sentences roughly like the statement are embedded. The others come last."""
+        size = len(self.rough)
+        count = int(np.clip(size // 10, FEWEST_EMBEDDED, MOST_EMBEDDED))
+        near = sorted({*places, *best(self.rough, count)})
+        cosine = np.full(size, -np.inf, np.float32)
+        cosine[near] = self.finder.cosines(self.statement, near)
+        return cosine
+
+    def _promising(self, cosine: Floats, read: list[int], relevance: Floats) -> list[int]:
+        """Of the nearest in meaning, those nearer than all that were read, or that look like rewordings."""
+        more = [place for place in best(cosine, BY_MEANING) if place not in read]
+        reworded = _reworded(self._overlap(read + more), cosine[read + more], relevance)[len(read) :]
+        return [p for p, looks in zip(more, reworded, strict=True) if looks or cosine[p] > cosine[read].max()]
+
+    def _overlap(self, places: list[int]) -> Floats:
+        return self.holds[places].sum(axis=1) / max(len(self.wanted), 1)
+
+    def _texts(self, places: list[int]) -> list[str]:
+        return [self.pool.texts[place] for place in places]
+
+    def _evidence(
+        self, places: list[int], spans: Floats, echoes: Floats, relevance: Floats, reworded: Floats
+    ) -> Evidence:
+        statement, pool, wanted, weights = self.statement, self.pool, self.wanted, self.weights
+        texts = self._texts(places)
+        exact = self.holds[places].toarray().astype(np.float32)
+        soft = _soft_matches(statement, wanted, spans, echoes)
+        overlap = self._overlap(places)
+        conflict = np.zeros_like(overlap)
+        if (related := relevance > 0).any():
+            conflict = _conflicts(statement, texts, wanted, exact, related) * overlap**2
+        sides = [[place, *pool.neighbours(place)] for place in places]
+        starts = np.cumsum([0, *map(len, sides[:-1])])
+        around = np.maximum.reduceat(self.holds[np.concatenate(sides)].toarray(), starts)
+        numbers = exact[:, [words.is_number(term) for term in wanted]]
+        features = {
+            "relevance": relevance / 5,
+            "verbatim": np.array([text == statement for text in texts]),
+            "bm25": self.bm25[places],
+            "rough": 3 * self.rough[places],
+            "soft_cover": 3 * soft @ weights,
+            "overlap": 3 * overlap,
+            # Terms that few other candidates have.
+            "unique": 3 * exact @ (weights / np.maximum(self.holds[self.places].sum(axis=0), 1)),
+            "context_cover": 3 * (around - exact) @ weights,
+            "numbers": numbers.sum(axis=1) / max(numbers.shape[1], 1),
+            "depth": np.log1p([pool.depth(place) for place in places]) / 3,
+            # Chance overlap misleads most in a short statement.
+            "reworded": 10 * reworded * 5 / max(len(wanted), 5),
+        }
+        passages = np.array([pool.passages[place] for place in places])
+        return Evidence(places, passages, weights, exact, soft, reworded, conflict, features)
 
 
-def _candidates(
-    pool: Pool, found: Search, holds: sparse.csr_array, weights: Floats, wanted: set[str]
+def _listed(
+    pool: Pool, bm25: Floats, rough: Floats, holds: sparse.csr_array, weights: Floats, wanted: set[str]
 ) -> list[int]:
-    """The places to read closely. A sentence that was copied many times does not crowd out the rest."""
+    """The candidates' places. A sentence that was copied many times does not crowd out the rest."""
     listed: dict[int, set[str]] = {}
 
     def take(places: Sequence[int], count: int) -> None:
@@ -106,10 +183,10 @@ def _candidates(
             if not copies and not (count := count - 1):
                 return
 
-    leaders = best(found.blend, 20 * BY_BLEND)
+    leaders = best(bm25 + 1.5 * rough, 20 * BY_BLEND)
     take(leaders, BY_BLEND)
     take([near for place in list(listed)[:2] for near in pool.neighbours(place)], 4)
-    take(best(found.cosine, 20 * BY_MEANING), BY_MEANING)
+    take(best(rough, 20 * BY_MEANING), BY_MEANING)
     remainder = holds @ (weights * ~holds[leaders[:1]].toarray()[0])
     take([place for place in best(remainder, 20 * BY_REMAINDER) if remainder[place]], BY_REMAINDER)
     return list(listed)
@@ -142,11 +219,11 @@ def _conflicts(
     return np.array(marks)
 
 
-def _reworded(statement: str, tokens: int, overlap: Floats, cosine: Floats, relevance: Floats) -> Floats:
-    # Text that the models can only spell out is not English, and all of it looks alike to them.
-    if tokens > 1.7 * len(statement.split()) + 2:
-        return np.zeros_like(cosine)
-    # Where the reranker is sure of some sentence, there is no need to look for a rewording.
-    doubt = expit((5 - relevance.max()) / 1.5)
+def _doubt(relevance: Floats) -> float:
+    """Near 0 where the reranker is sure of some sentence."""
+    return float(expit((5 - relevance.max()) / 1.5))
+
+
+def _reworded(overlap: Floats, cosine: Floats, relevance: Floats) -> Floats:
     surplus = np.clip(overlap.max() - overlap - (cosine.max() - cosine) - 0.2, 0, 0.5)
-    return doubt * surplus * np.clip((cosine - 0.25) / 0.15, 0, 1)
+    return _doubt(relevance) * surplus * np.clip((cosine - 0.25) / 0.15, 0, 1)

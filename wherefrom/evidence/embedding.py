@@ -1,26 +1,18 @@
 """Sentence vectors, and the paper's embedding method: the three sentences nearest by cosine."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from wherefrom.evidence.base import RANKS, Link, Pool
 from wherefrom.models.arrays import Floats, unit
 from wherefrom.models.neural import Embedder
+from wherefrom.models.vectors import Store
 from wherefrom.progress import Progress, unobserved
 
 # Vectors are stored this many at a time, so that an interrupted run keeps what it has paid for.
 PIECE = 512
-
-
-class Store(Protocol):
-    """Keeps one model's vectors by text."""
-
-    def get(self, texts: Sequence[str]) -> Mapping[str, Floats]: ...
-
-    def put(self, vectors: Mapping[str, Floats]) -> None: ...
 
 
 @dataclass(frozen=True)

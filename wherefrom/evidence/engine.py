@@ -7,7 +7,7 @@ from typing import TypeVar
 from wherefrom.errors import Refusal
 from wherefrom.evidence import embedding, fused, nli
 from wherefrom.evidence.base import Link, Pool, Ranked
-from wherefrom.evidence.recipes import FUSED_VERSION, REVISION_KEYS, Settings, model_names
+from wherefrom.evidence.recipes import FUSED_VERSION, RETRIEVER, REVISION_KEYS, Settings, model_names
 from wherefrom.evidence.shortlist import shortlists
 from wherefrom.models import hub, neural
 from wherefrom.models.vectors import DiskStore, NoStore
@@ -55,7 +55,9 @@ class Engine:
 
     def _links(self, statements: Sequence[str], pool: Pool, progress: Progress) -> list[list[Link]]:
         if self.method == "fused":
-            return fused.attribute(statements, pool, self.vectors, self.reranker, progress)
+            # Another model may find what shared tokens cannot, such as a source in another language.
+            thorough = self.settings["model"] != RETRIEVER
+            return fused.attribute(statements, pool, self.vectors, self.reranker, progress, thorough=thorough)
         if self.method == "embedding":
             return embedding.attribute(statements, pool, self.vectors, progress)
         listed = None

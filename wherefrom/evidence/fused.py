@@ -1,41 +1,58 @@
 """Choose sources one at a time, each for what it adds, and cite them until one adds too little."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logsumexp
+from scipy.special import expit, logsumexp, softmax
 
 from wherefrom.evidence.base import RANKS, Link, Pool
-from wherefrom.evidence.candidates import Evidence, gather
+from wherefrom.evidence.candidates import Candidates, Evidence, Finder
 from wherefrom.evidence.embedding import Vectors
+from wherefrom.evidence.shortlist import best
 from wherefrom.models.arrays import Floats
 from wherefrom.models.neural import Reranker
-from wherefrom.progress import Progress, unobserved
+from wherefrom.progress import Progress, share, unobserved
 
 Weights = Mapping[str, float]
 
-# Both sets of weights come from `python -m benchmarks.attribution_fit`.
+# The three sets of weights come from `python -m benchmarks.attribution_fit`.
+SCREENING: Weights = {
+    "rough": 0.94,
+    "bm25": 1.38,
+    "soft_cover": 1.02,
+    "overlap": 0.13,
+    "unique": 1.08,
+    "context_cover": 0.61,
+    "numbers": 1.24,
+    "depth": -0.56,
+    "gain": 0.61,
+    "soft_gain": 0.79,
+    "nearness": 1.41,
+}
 RANKING: Weights = {
-    "relevance": 1.0,
-    "bm25": 1.33,
-    "soft_cover": 1.58,
-    "overlap": -0.8,
-    "context_cover": 0.49,
-    "numbers": 1.18,
-    "depth": -0.48,
-    "reworded": 2.2,
-    "gain": 0.97,
-    "soft_gain": 1.33,
-    "nearness": 1.37,
+    "relevance": 0.98,
+    "reworded": 2.09,
+    "bm25": 0.79,
+    "soft_cover": 1.21,
+    "overlap": -0.86,
+    "unique": 1.04,
+    "context_cover": 0.47,
+    "numbers": 1.2,
+    "depth": -0.31,
+    "gain": 0.58,
+    "soft_gain": 1.27,
+    "nearness": 0.97,
 }
 CITING: Weights = {
-    "always": -0.47,
-    "score": 1.35,
-    "certainty": 0.17,
-    "gain": 0.67,
-    "covered": -0.58,
-    "after_rewording": -1.63,
+    "always": -0.17,
+    "third": -0.22,
+    "score": 1.78,
+    "certainty": 0.14,
+    "gain": 0.44,
+    "covered": -0.67,
+    "after_rewording": -2.02,
 }
 # Not fitted: an earlier or later figure is what analysts most often mark as a refutation.
 CONFLICT = -12
@@ -45,6 +62,10 @@ CLEAR_CONFLICT = 0.2
 VERBATIM = 5
 # A candidate that looks this much like a rewording always gets a rank.
 LIKELY_REWORDING = 0.06
+# The reranker reads at most this many candidates, and none whose chance of a rank is below the second number.
+MOST_READ, LEAST_CHANCE = 6, 0.02
+# How much each rank counts in that chance. Later ranks are cited less often.
+RANK_SHARES = 1, 0.7, 0.35
 
 
 class Pick(NamedTuple):
@@ -60,8 +81,31 @@ def attribute(
     vectors: Vectors,
     reranker: Reranker,
     progress: Progress = unobserved,
+    *,
+    thorough: bool = False,
 ) -> list[list[Link]]:
-    return [choose(evidence) for evidence in gather(statements, pool, vectors, reranker, progress)]
+    """`thorough` embeds the pool for every statement, and not only a part of it for one in doubt."""
+    finder, links = Finder(pool, vectors, reranker), []
+    start = 0.5 * thorough
+    cosines = finder.all_cosines(statements, share(progress, 0, start)) if thorough else repeat(None)
+    for done, (statement, cosine) in enumerate(zip(statements, cosines, strict=False)):
+        progress(start + (1 - start) * done / len(statements))
+        candidates = Candidates(statement, finder)
+        links.append(choose(candidates.read(screen(candidates.glance()), cosine)))
+    return links
+
+
+def screen(glanced: Evidence, screening: Weights = SCREENING) -> list[int]:
+    """The places worth reading: those that would get a rank at a glance, and their close rivals."""
+    chosen: list[int] = []
+    chances = np.zeros(len(glanced.places))
+    for weight in RANK_SHARES[: len(glanced.places)]:
+        scores = _scores(glanced, step_features(glanced, chosen), chosen, screening)
+        chances = np.maximum(chances, weight * softmax(scores))
+        chosen.append(int(scores.argmax()))
+    chances[chosen] = 1
+    rows = sorted(row for row in best(chances, MOST_READ) if chances[row] > LEAST_CHANCE)
+    return [glanced.places[row] for row in rows]
 
 
 def choose(evidence: Evidence, ranking: Weights = RANKING, citing: Weights = CITING) -> list[Link]:
@@ -83,8 +127,7 @@ def rank(evidence: Evidence, ranking: Weights) -> list[Pick]:
     for turn in range(1, min(RANKS, len(evidence.places)) + 1):
         chosen = [pick.row for pick in picks]
         features = step_features(evidence, chosen)
-        scores = prior(evidence) + sum(weight * features[name] for name, weight in ranking.items())
-        scores[chosen] = -np.inf
+        scores = _scores(evidence, features, chosen, ranking)
         row = int(scores.argmax())
         if turn == RANKS and evidence.reworded[rewording] > LIKELY_REWORDING and rewording not in chosen:
             row = rewording
@@ -92,6 +135,7 @@ def rank(evidence: Evidence, ranking: Weights) -> list[Pick]:
         twins = (evidence.exact == evidence.exact[row]).all(axis=1)
         grounds = {
             "always": 1.0,
+            "third": float(turn == 3),
             "score": scores[row] / 3,
             "certainty": logsumexp(scores[twins]) - logsumexp(scores),
             "gain": np.sqrt(3 * features["gain"][row]),
@@ -120,6 +164,12 @@ def step_features(evidence: Evidence, chosen: list[int]) -> dict[str, Floats]:
         "soft_gain": gain(evidence.soft),
         "nearness": nearness,
     }
+
+
+def _scores(evidence: Evidence, features: dict[str, Floats], chosen: list[int], weights: Weights) -> Floats:
+    scores = prior(evidence) + sum(weight * features[name] for name, weight in weights.items())
+    scores[chosen] = -np.inf
+    return scores
 
 
 def _covered(matches: Floats, chosen: list[int]) -> Floats:

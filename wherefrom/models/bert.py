@@ -35,7 +35,7 @@ class Bert:
     """Reads one text a call. Nothing is padded, and int8 rounding does not depend on other texts."""
 
     def __init__(self, folder: Path, inner_layer: int = 0) -> None:
-        """`read` gives the states after `inner_layer`, if that is set, and then the last."""
+        """`read` gives the last states or, with `inner_layer`, those after it and the first token's last."""
         self.config = settings_in(folder / "config.json")
         self.tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text("utf-8"))
         self.tokenizer.no_padding()
@@ -45,8 +45,10 @@ class Bert:
         self._nodes: list[NodeProto] = []
         self._constants: dict[str, Any] = {}
         states = [self._normalize("tokens", "places", "embeddings")]
-        for layer in range(self.config["num_hidden_layers"]):
-            states.append(self._layer(states[-1], f"encoder.layer.{layer}"))
+        layers = self.config["num_hidden_layers"]
+        for layer in range(layers):
+            first_only = bool(inner_layer) and layer == layers - 1
+            states.append(self._layer(states[-1], f"encoder.layer.{layer}", first_only))
         outputs = [states[inner_layer], states[-1]] if inner_layer else states[-1:]
         self.session = runtime.session(self._nodes, ["tokens", "places"], outputs, self._constants)
         del self._nodes, self._constants
@@ -68,8 +70,11 @@ class Bert:
         pooled = np.tanh(self.weights["pooler.dense.weight"] @ states[0] + self.weights["pooler.dense.bias"])
         return self.weights["classifier.weight"] @ pooled + self.weights["classifier.bias"]
 
-    def _layer(self, states: str, name: str) -> str:
-        parts = [self._linear(states, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
+    def _layer(self, states: str, name: str, first_only: bool) -> str:
+        parts = [self._linear(states, f"{name}.attention.self.{part}") for part in ("key", "value")]
+        if first_only:
+            states = self._add("Gather", [states, self._keep(np.array([0]))], "", axis=1)
+        parts.insert(0, self._linear(states, f"{name}.attention.self.query"))
         mixed = self._add("MultiHeadAttention", parts, num_heads=self.config["num_attention_heads"])
         attended = self._linear(mixed, f"{name}.attention.output.dense")
         states = self._normalize(attended, states, f"{name}.attention.output")
@@ -85,16 +90,16 @@ class Bert:
 
     def _normalize(self, states: str, skipped: str, name: str) -> str:
         own = [self._keep(self.weights.pop(f"{name}.LayerNorm.{part}")) for part in ("weight", "bias")]
-        epsilon = self.config["layer_norm_eps"]
-        return self._add("SkipLayerNormalization", [states, skipped, *own], epsilon=epsilon)
+        summed = self._add("Add", [states, skipped], "")
+        return self._add("LayerNormalization", [summed, *own], "", epsilon=self.config["layer_norm_eps"])
 
     def _keep(self, array: Any) -> str:
         self._constants[name := f"constant {len(self._constants)}"] = array
         return name
 
-    def _add(self, operator: str, inputs: list[str], **attributes: Any) -> str:
+    def _add(
+        self, operator: str, inputs: list[str], domain: str = runtime.EXTENSIONS, **attributes: Any
+    ) -> str:
         name = f"step {len(self._nodes)}"
-        self._nodes.append(
-            helper.make_node(operator, inputs, [name], domain=runtime.EXTENSIONS, **attributes)
-        )
+        self._nodes.append(helper.make_node(operator, inputs, [name], domain=domain, **attributes))
         return name

@@ -222,6 +222,16 @@ class Reranker(PairModel):
     def __init__(self, folder: Path, int8: bool = True) -> None:
         network = Bert(folder, self.LAYER)
         self._use(network, network.tokenizer, self.LONGEST)
+        # The input vectors of its tokens. They all lean one way, which says nothing about them.
+        self.token_vectors = unit(network.words - network.words.mean(axis=0))
+
+    def token_ids(self, texts: Sequence[str]) -> list[list[int]]:
+        return [each.ids for each in self.tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)]
+
+    def glance(self, statement: str, sources: Sequence[str]) -> tuple[Floats, Floats]:
+        """The spans and cosines of `read`, guessed from the tokens alone, without running the network."""
+        own, *others = (self.token_vectors[ids] for ids in self.token_ids([statement, *sources]))
+        return self.spans(statement), np.array([(own @ other.T).max(axis=1, initial=0) for other in others])
 
     def read(self, statement: str, sources: Sequence[str]) -> tuple[Floats, Floats, Floats]:
         """Each source's relevance, the spans of the statement's tokens, and their best cosines in it."""

@@ -44,7 +44,13 @@ def session(
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # It would keep a plan for every length of text.
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+    # The fused form of a sum and its normalisation is slower than the two steps.
+    return onnxruntime.InferenceSession(
+        model.SerializeToString(),
+        options,
+        ["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
 
 
 def quantize(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:

@@ -8,11 +8,20 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
 from wherefrom.chunks import chunks
 from wherefrom.models.arrays import Floats
+
+
+class Store(Protocol):
+    """Keeps one model's vectors by text."""
+
+    def get(self, texts: Sequence[str]) -> Mapping[str, Floats]: ...
+
+    def put(self, vectors: Mapping[str, Floats]) -> None: ...
 
 
 class NoStore:
@@ -21,6 +30,23 @@ class NoStore:
 
     def put(self, vectors: Mapping[str, Floats]) -> None:
         pass
+
+
+class MemoryStore:
+    """Remembers what passes through it to and from another store."""
+
+    def __init__(self, behind: Store) -> None:
+        self.behind = behind
+        self.known: dict[str, Floats] = {}
+
+    def get(self, texts: Sequence[str]) -> Mapping[str, Floats]:
+        if unknown := [text for text in texts if text not in self.known]:
+            self.known.update(self.behind.get(unknown))
+        return {text: self.known[text] for text in texts if text in self.known}
+
+    def put(self, vectors: Mapping[str, Floats]) -> None:
+        self.behind.put(vectors)
+        self.known.update(vectors)
 
 
 class DiskStore:

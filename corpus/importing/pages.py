@@ -8,6 +8,7 @@ from django import forms
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import get_script_prefix
 
 from common.admin import admin_page
 from common.options import form_of
@@ -41,7 +42,7 @@ class UploadPage:
             try:
                 if form.is_valid():
                     chosen = {name: value for name, value in form.cleaned_data.items() if value is not None}
-                    return redirect(f"{request.path}?job={self._start(request, job, chosen | fixed).pk}")
+                    return redirect(_page_of(self._start(request, job, chosen | fixed), request))
             except Refusal as refusal:
                 form.add_error(None, str(refusal))
         else:
@@ -76,6 +77,15 @@ class UploadPage:
         return taken.filter(state__in=[*ACTIVE, State.DONE]).first() or start_import(
             self.kind, earlier, chosen, preview=preview
         )
+
+
+def _page_of(job: Job, request: HttpRequest) -> str:
+    address = f"{request.path}?job={job.pk}"
+    if job.params["preview"]:
+        # For someone who leaves this page, and finds the preview among the jobs.
+        path = address.removeprefix(get_script_prefix())
+        Job.objects.filter(pk=job.pk).update(next_label="Open the preview", next_path=path)
+    return address
 
 
 def dataset_choice() -> forms.ChoiceField:

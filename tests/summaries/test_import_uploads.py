@@ -122,7 +122,8 @@ def test_a_table_of_summaries_is_previewed_imported_once_and_replaced(desk):
     assert "whose summary is this" in send(desk, page, dataset="news", files=table("Wet."))[1]
     address, preview = send(desk, page, files=table("Wet."), preview="", **chosen)
     assert "1 summary by “ours” in topic “flood”" in preview and "<bdi>Output</bdi>" in preview
-    assert not summaries()
+    assert "<bdi>reference</bdi>" not in preview and not summaries()
+    assert address in desk.get(Job.objects.latest("pk").get_absolute_url()).text
     assert send(desk, address, **chosen)[0] == send(desk, address, **chosen)[0]
     assert summaries() == [("flood", "ours", "Wet.")] and len(documents()) == 1
 

@@ -40,6 +40,15 @@ class _Tally:
     documents: int = 0
     summaries: Counter[str] = field(default_factory=Counter)
 
+    def used(self, headers: dict[str, str]) -> dict[str, str]:
+        """Without the columns that were found but gave nothing, such as a reference beside an output."""
+        if not self.summaries:
+            idle = {"summary", "system"}
+        else:
+            is_text = headers.get("text", "").casefold() == "text"
+            idle = set() if self.documents or is_text or "summary" not in headers else {"text"}
+        return {column: header for column, header in headers.items() if column not in idle}
+
     def describe(self) -> str:
         parts = [counted(self.documents, "document")] * bool(self.documents)
         parts += [
@@ -73,7 +82,7 @@ def describe_files(corpus: Corpus) -> list[FilePreview]:
     for table, columns in corpus.headers.items():
         headers[_file_of(table, known)] |= columns
     return [
-        FilePreview(name, found.describe(), sample_of(found.first.text), headers[name])
+        FilePreview(name, found.describe(), sample_of(found.first.text), found.used(headers[name]))
         for name, found in sorted(tallies.items(), key=lambda pair: not pair[1].summaries)
     ]
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import routers, status, viewsets
@@ -13,16 +14,20 @@ from rest_framework.response import Response
 
 from accounts.models import User
 from annotate import serializers as shapes
-from annotate.actions import assigning, importing, studies
+from annotate.actions import assigning, studies
 from annotate.coverage import recent_coverage
 from annotate.exports import study_download
+from annotate.importing import ITEMS, JUDGMENTS
 from annotate.models import Study
-from annotate.options import TeamOptions
+from annotate.options import StudyOptions, TeamOptions
 from annotate.progress import progress_of
 from annotate.review import reviewed_items
 from annotate.teams import find_people, lineups_of
 from common.names import find
+from corpus.importing.api import import_file
 from corpus.models import Dataset
+from jobs.api import JobSerializer
+from jobs.models import Job
 
 
 def _read(shape: Any, data: Any) -> dict[str, Any]:
@@ -46,6 +51,14 @@ def _outcome(study: Study, message: str, code: int = status.HTTP_200_OK) -> Resp
 
 def _takes(shape: Any, code: int = status.HTTP_200_OK) -> Any:
     return extend_schema(request=shape, responses={code: shapes.StudyOutcomeSerializer})
+
+
+def _takes_file(shape: Any, code: int) -> Any:
+    return extend_schema(request=shape, responses={code: shapes.StudyOutcomeSerializer, 202: JobSerializer})
+
+
+def _imported(job: Job, code: int) -> Response:
+    return _outcome(get_object_or_404(Study, pk=job.result["study"]), job.message, code)
 
 
 class StudyViewSet(viewsets.ReadOnlyModelViewSet):
@@ -159,12 +172,12 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
         study, data = self.get_object(), _read(shapes.MoreItemsSerializer, request.data)
         return _outcome(study, studies.draw_more(study, data["sample"]))
 
-    @_takes(shapes.ItemFileSerializer)
+    @_takes_file(shapes.ItemFileSerializer, 200)
     @action(detail=True, methods=["post"], url_path="item-imports", parser_classes=[MultiPartParser])
     def import_items(self, request: Request, name: str) -> Response:
         """Add the items of a file."""
-        study, file = self.get_object(), _read(shapes.ItemFileSerializer, request.data)["file"]
-        return _outcome(study, importing.import_items(study, file.read(), file.name))
+        study, data = self.get_object(), _read(shapes.ItemFileSerializer, request.data)
+        return import_file(ITEMS, data, {"study": study.pk}, lambda job: _imported(job, status.HTTP_200_OK))
 
     @extend_schema(
         parameters=[shapes.StudyExportSerializer],
@@ -178,12 +191,12 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
 class StudyImportViewSet(viewsets.ViewSet):
     parser_classes = [MultiPartParser]
 
-    @_takes(shapes.StudyImportSerializer, 201)
+    @_takes_file(shapes.StudyImportSerializer, 201)
     def create(self, request: Request) -> Response:
         """Make a study from a file of items, and of judgments if it has any."""
         data = _read(shapes.StudyImportSerializer, request.data)
-        file = data.pop("file")
-        return _outcome(*importing.import_study(file.read(), file.name, **data), status.HTTP_201_CREATED)
+        chosen = StudyOptions.given(data)
+        return import_file(JUDGMENTS, data, chosen, lambda job: _imported(job, status.HTTP_201_CREATED))
 
 
 class StudyPreviewViewSet(viewsets.ViewSet):

@@ -11,6 +11,7 @@ from annotate.options import MAX_COUNT, SETTINGS, JudgingOptions, SampleOptions,
 from annotate.review import KINDS
 from common.api import ExportSerializer
 from common.options import serializer_of
+from corpus.importing.api import OneFileSerializer
 
 
 def names(help_text: str, **options: Any) -> serializers.ListField:
@@ -43,7 +44,7 @@ class NewStudySerializer(serializer_of(StudyOptions), serializer_of(SampleOption
     dataset = serializers.CharField()
 
 
-class ItemFileSerializer(serializers.Serializer):
+class ItemFileSerializer(OneFileSerializer):
     file = serializers.FileField(help_text="CSV, TSV, .xlsx or JSON Lines.")
 
 

@@ -25,6 +25,10 @@ MAX_ATTEMPTS = 3
 Report = Callable[..., None]
 
 
+def report_nothing(fraction: float, message: str = "") -> None:
+    """The `Report` of work that is done without a job."""
+
+
 class Outcome(NamedTuple):
     """What a step may return in place of a message: the button that the job then offers, and data."""
 

@@ -8,7 +8,6 @@ from django.db.models import F
 
 from common.db import batches, insert_rows
 from corpus.importing.documents import Companion, DocumentOptions
-from corpus.importing.documents import import_path as import_path
 from corpus.importing.known import Known
 from corpus.importing.storing import add_rows
 from corpus.models import Import

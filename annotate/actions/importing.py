@@ -11,11 +11,12 @@ from accounts.models import User
 from annotate.actions.staging import building
 from annotate.actions.studies import add_items, new_study
 from annotate.items import store_items
-from annotate.judgment_files import Answer, read_judgments
+from annotate.judgment_files import Answer, Contents, read_judgments
 from annotate.models import Assignment, Batch, Judgment, Study
 from annotate.models.work import new_token
 from annotate.supplement import supplement
 from common.db import insert_rows, turn
+from jobs.steps import Report, report_nothing
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 
@@ -25,7 +26,9 @@ class Imported(NamedTuple):
     message: str
 
 
-def import_study(data: bytes, file_name: str, *, name: str, task: int, **options: Any) -> Imported:
+def import_study(
+    data: bytes, file_name: str, *, name: str, task: int, report: Report = report_nothing, **options: Any
+) -> Imported:
     """`options` are those of `annotate.actions.studies.new_study`."""
     study = new_study(name, task, **options)
     contents = read_judgments(data, file_name, task)
@@ -33,19 +36,28 @@ def import_study(data: bytes, file_name: str, *, name: str, task: int, **options
     if contents.answers:
         study.state = Study.State.OPEN
     with building(study):
+        report(0.4, "Storing items.")
         ids = store_items(study, contents.items)
+        report(0.6, "Storing judgments.")
         _store_answers(study, contents.answers, ids, file_name)
+        report(1)
     judgments = sum(map(len, contents.answers.values()))
     message = f"Imported {len(ids):,} items and {judgments:,} judgments as {study}."
     return Imported(study, " ".join([message, *contents.notes]))
 
 
-def import_items(study: Study, data: bytes, file_name: str) -> str:
+def import_items(study: Study, data: bytes, file_name: str, report: Report = report_nothing) -> str:
     """Add a file's items to a study that exists. Those that it already has are not added again."""
+    contents = read_items(study, data, file_name)
+    report(0.5, "Storing items.")
+    return " ".join([add_items(study, lambda: contents.items), *contents.notes])
+
+
+def read_items(study: Study, data: bytes, file_name: str) -> Contents:
     contents = read_judgments(data, file_name, study.task)
     if contents.answers:
         raise Refusal(f"{file_name} holds judgments, which can only be imported as a new study.")
-    return " ".join([add_items(study, lambda: contents.items), *contents.notes])
+    return contents
 
 
 def _store_answers(

@@ -1,27 +1,28 @@
 """The two ways to start a study."""
 
 from itertools import count
-from typing import Any
 
 from django.contrib import messages
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from annotate.actions.importing import import_study
 from annotate.actions.studies import StudyPlan, plan_study, save_plan
 from annotate.admin.forms import CreateForm, ImportForm
+from annotate.importing import JUDGMENTS
 from annotate.labels import Task
 from annotate.models import Study
 from annotate.options import DEFAULT_OVERLAP, SampleOptions, StudyOptions
 from annotate.sampling import possible_arms
 from attribution.models import Run
-from common.admin import admin_page, form_page
+from common.admin import admin_page
+from corpus.importing.pages import UploadPage
 from corpus.models import Dataset
 from wherefrom.errors import Refusal
 
 # A guess, for planning. The results show each person's real pace.
 SECONDS_AN_ITEM = {Task.ONE: 30, Task.TWO: 60}
+UPLOAD = UploadPage(JUDGMENTS, ImportForm, "Import a study", "admin/annotate/import.html")
 
 
 def create(request: HttpRequest) -> HttpResponse:
@@ -57,24 +58,6 @@ def create(request: HttpRequest) -> HttpResponse:
         "workload": plan and _workload(plan),
     }
     return admin_page(request, "admin/annotate/create.html", f"New study of {dataset}", **page)
-
-
-def upload(request: HttpRequest) -> HttpResponse:
-    def act(data: dict[str, Any]) -> HttpResponse:
-        file = data["file"]
-        study, message = import_study(file.read(), file.name, **StudyOptions.given(data))
-        messages.success(request, message)
-        return redirect(study)
-
-    return form_page(
-        request,
-        ImportForm,
-        act,
-        title="Import a study",
-        button="Import",
-        intro="Have any system's citations judged, or bring judgments that were collected elsewhere.",
-        template="admin/annotate/import.html",
-    )
 
 
 def _free_name(dataset: Dataset) -> str:

@@ -16,8 +16,6 @@ from common.exports import CONTENT_TYPES
 from common.options import form_of
 from wherefrom.text.names import NAME_LENGTH
 
-FILE_HELP = "CSV, TSV, .xlsx or JSON Lines."
-
 
 def switch(label: str, help_text: str = "") -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=help_text, required=False)
@@ -49,8 +47,8 @@ class NewStudyForm(form_of(StudyOptions, "name", "task", "flavour", *SETTINGS, "
     # The other fields are folded away.
     main: tuple[str, ...]
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.fields["task"].initial, self.fields["task"].help_text = Task.TWO, ""
         self.fields["flavour"].choices = [("", "Those that suit the data"), *Flavour.choices]
 
@@ -88,21 +86,16 @@ class CreateForm(NewStudyForm, form_of(SampleOptions)):  # type: ignore[misc]
 
 
 class ImportForm(NewStudyForm):
-    file = forms.FileField(help_text=FILE_HELP)
-    main = ("file", "name", "task")
+    main = ("name", "task")
     field_order = [*main, "flavour"]
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.fields["flavour"].choices, self.fields["flavour"].initial = Flavour.choices, Flavour.NEWS
 
 
 class MoreForm(forms.Form):
     sample = forms.IntegerField(label="More sentences for each arm", min_value=1, initial=10)
-
-
-class MoreFromFileForm(forms.Form):
-    file = forms.FileField(help_text=f"{FILE_HELP} Items that the study already has are not added again.")
 
 
 class PeopleField(forms.ModelMultipleChoiceField):

@@ -11,23 +11,23 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from annotate.actions import assigning, studies
-from annotate.actions.importing import import_items
 from annotate.admin.forms import (
     AssignForm,
     DueForm,
     MoreForm,
-    MoreFromFileForm,
     MoveForm,
     OptionsForm,
     TeamForm,
     TopUpForm,
 )
 from annotate.coverage import coverage_of
+from annotate.importing import ITEMS
 from annotate.models import Study
 from annotate.options import JudgingOptions, TeamOptions
 from annotate.progress import progress_of
 from annotate.teams import lineups_of
 from common.admin import admin_page, form_page
+from corpus.importing.pages import UploadPage
 from wherefrom.errors import Refusal
 
 
@@ -63,13 +63,13 @@ def team(request: HttpRequest, study: Study, team_id: int) -> HttpResponse:
 
 def add_items(request: HttpRequest, study: Study) -> HttpResponse:
     def act(data: dict[str, Any]) -> str:
-        if study.dataset:
-            return studies.draw_more(study, data["sample"])
-        return import_items(study, data["file"].read(), data["file"].name)
+        return studies.draw_more(study, data["sample"])
 
-    form = MoreForm if study.dataset else MoreFromFileForm
+    if not study.dataset:
+        page = UploadPage(ITEMS, forms.Form, f"Add items to {study}", "admin/annotate/import_items.html")
+        return page.show(request, study=study.pk)
     intro = "The items that the study has stay as they are. You share out the new ones afterwards."
-    return _form(request, study, form, act, title="Add items", button="Add items", intro=intro)
+    return _form(request, study, MoreForm, act, title="Add items", button="Add items", intro=intro)
 
 
 def move(request: HttpRequest, study: Study) -> HttpResponse:

@@ -91,7 +91,7 @@ class StudyAdmin(DeletingAdmin):
         return [
             self.page("", self.changelist_view, "annotate_study_changelist"),
             self.page("create/", creating.create, "annotate_study_create"),
-            self.page("import/", creating.upload, "annotate_study_import"),
+            self.page("import/", creating.UPLOAD.show, "annotate_study_import"),
             self.page("<str:object_id>/delete/", self.delete_view, "annotate_study_delete"),
             self.page("<int:pk>/teams/<int:team_id>/", _with_study(managing.team), "annotate_study_team"),
             *pages,

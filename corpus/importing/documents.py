@@ -13,7 +13,7 @@ from corpus.importing.kinds import Chosen, Delivery, ImportKind
 from corpus.importing.known import Known, drop_empty_topics, drop_known_documents
 from corpus.importing.storing import store_dates, store_documents, store_topics
 from corpus.models import IMPORTING, Dataset, Import
-from jobs.steps import Outcome, Report
+from jobs.steps import Outcome, Report, report_nothing
 from wherefrom.errors import Refusal
 from wherefrom.options import option
 from wherefrom.reading import read_corpus
@@ -96,7 +96,7 @@ class Additions:
 
 
 def import_path(
-    path: Path | str, dataset: str, *, report: Report = lambda fraction, message="": None, **chosen: object
+    path: Path | str, dataset: str, *, report: Report = report_nothing, **chosen: object
 ) -> Import:
     """Add a file, folder or zip file to a dataset without a job. `chosen` are `DocumentOptions`."""
     delivery = Delivery(Path(path), str(path), Path(path).resolve().name)

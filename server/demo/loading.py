@@ -15,11 +15,11 @@ from annotate.models import Study
 from annotate.teams import find_people
 from attribution.actions import start_attribution
 from attribution.verdicts.actions import DatasetVerdictOptions, start_verdicts
+from corpus.importing.documents import import_path
 from corpus.models import Dataset
 from jobs.following import run_to_end
 from server.demo.simulation import simulate
 from summaries.actions import SystemOptions, start_summaries
-from summaries.importing import import_path
 from wherefrom.evidence.recipes import RETRIEVER
 from wherefrom.files import replacing
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from annotate.models import Assignment
 from tests.annotate.factories import judge, make_people
 from tests.support.browsing import accessibility_faults, log_in
+from tests.support.jobs import run_jobs
 
 
 def test_from_a_dataset_to_an_export_and_back(live_server, page, coordinator, dataset):
@@ -80,10 +81,13 @@ def test_from_a_dataset_to_an_export_and_back(live_server, page, coordinator, da
         assert sorted(row["annotator"] for row in csv.DictReader(file)) == sorted(["ann", "bob", "dee"] * 6)
 
     page.goto(f"{live_server.url}/admin/annotate/study/import/")
-    page.get_by_label("File").set_input_files(download.value.path())
+    page.get_by_label("Choose a file").set_input_files(download.value.path())
     page.get_by_label("Name").fill("copy")
     press("Import")
-    expect(page.get_by_role("status")).to_have_text("Imported 9 items and 18 judgments as copy.")
+    page.wait_for_url("**/?job=*")
+    run_jobs()
+    expect(page.locator("#upload")).to_contain_text("Imported 9 items and 18 judgments as copy.")
+    page.get_by_role("link", name="Open the study").click()
     page.get_by_role("link", name="Items and judgments").click()
     expect(page.locator(".answers tbody tr")).to_have_count(18)
     assert not accessibility_faults(page)

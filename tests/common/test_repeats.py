@@ -14,7 +14,9 @@ from lxml import html
 from accounts.actions import add_user, change_user, invite, open_invitation
 from annotate.guidelines.versions import current_guideline
 from common import repeats
+from jobs.models import Job
 from tests.annotate.factories import csv_of, item_rows, make_study
+from tests.support.jobs import run_jobs
 from tests.support.site import PASSWORD
 
 INVITE = "/admin/accounts/user/invite/"
@@ -74,13 +76,15 @@ def test_posts_at_the_same_moment_take_turns(live_server, coordinator):
 def test_a_file_counts_by_its_content_and_a_late_repeat_is_told(desk, monkeypatch):
     study = make_study(items=1)
     address = f"/admin/annotate/study/{study.pk}/more/"
-    form = fields_of(desk.get(address), "file")
+    form = fields_of(desk.get(address), "files")
 
     def send(start):
         file = SimpleUploadedFile("more.csv", csv_of(item_rows(1, start=start)))
-        return desk.post(address, form | {"file": file})
+        return desk.post(address, form | {"files": file})
 
     assert [send(start).status_code for start in (1, 1, 2)] == [302] * 3
+    assert Job.objects.count() == 2
+    run_jobs()
     assert study.items.count() == 3
     monkeypatch.setattr(repeats, "DOUBLE_CLICK_SECONDS", 0)
     assert "Already sent" in send(1).text

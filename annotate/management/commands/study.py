@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from accounts.models import User
-from annotate.actions import assigning, importing, studies
+from annotate.actions import assigning, studies
 from annotate.coverage import coverage_of
 from annotate.exports import item_table, judgment_table
+from annotate.importing import ITEMS, JUDGMENTS
 from annotate.models import Study
 from annotate.options import JudgingOptions, SampleOptions, StudyOptions, TeamOptions
 from annotate.progress import progress_of
@@ -15,6 +16,7 @@ from common import commands
 from common.exports import CONTENT_TYPES, encode
 from common.names import find
 from common.options import add_options
+from corpus.importing.commands import add_preview_argument, import_here
 from corpus.models import Dataset
 from jobs.following import run_to_end
 from wherefrom.errors import Refusal
@@ -87,9 +89,9 @@ class Command(commands.Command):
         studies.save_plan(plan)
         return plan.message
 
-    def do_import(self, file: Path, **given: Any) -> str:
+    def do_import(self, file: Path, preview: bool, **given: Any) -> None:
         options = StudyOptions.given(given) | {"name": given["name"]}
-        return importing.import_study(file.read_bytes(), str(file), **options).message
+        import_here(JUDGMENTS, file, options, preview=preview)
 
     def do_list(self, **given: Any) -> None:
         for study in Study.objects.order_by("name"):
@@ -133,9 +135,12 @@ class Command(commands.Command):
             )
         return assigning.change_team(study, team, dry_run=dry_run, **changes).message
 
-    def do_add(self, study: Study, file: Path | None, sample: int, **given: Any) -> str:
+    def do_add(self, study: Study, file: Path | None, sample: int, preview: bool, **given: Any) -> str:
         if file:
-            return importing.import_items(study, file.read_bytes(), str(file))
+            import_here(ITEMS, file, {"study": study.pk}, preview=preview)
+            return ""
+        if preview:
+            raise Refusal("--preview goes with --from.")
         return studies.draw_more(study, sample)
 
     def do_top_up(self, study: Study, due: date | None, **given: Any) -> str:
@@ -176,6 +181,8 @@ def _add_design_arguments(verbs: dict[str, ArgumentParser]) -> None:
     source = verbs["add"].add_mutually_exclusive_group(required=True)
     source.add_argument("--sample", type=int, metavar="N", help="draw N more sentences an arm")
     source.add_argument("--from", dest="file", type=Path, metavar="FILE", help="read items from a file")
+    for verb in (imported, verbs["add"]):
+        add_preview_argument(verb)
 
 
 def _add_work_arguments(verbs: dict[str, ArgumentParser]) -> None:

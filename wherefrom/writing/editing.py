@@ -15,10 +15,19 @@ from wherefrom.evidence.verdicts.records import Claim
 from wherefrom.text.characters import check_text
 from wherefrom.text.sentences import split
 from wherefrom.writing.building import cell_spans
-from wherefrom.writing.records import CurrentSentence, Inset, Manuscript, OriginalSentence, TextBlock
+from wherefrom.writing.records import (
+    CurrentSentence,
+    Emphasis,
+    Inset,
+    Manuscript,
+    OriginalSentence,
+    TextBlock,
+)
 
 MAX_EDIT = 5000
 TOKEN = re.compile(r"\w+|\s+|.", re.DOTALL)
+# Words added after these take them on, as in a word processor. A link or a power ends where it did.
+SPREADING = ("bold", "italic", "underline")
 # XML has no way to write these.
 CONTROL = re.compile("[\0-\x08\x0e-\x1f\ufffe\uffff]")
 
@@ -126,7 +135,9 @@ def _edited(block: TextBlock, slots: Sequence[tuple[OriginalSentence, list[tuple
             # The space after it goes too or, at the block's end, the space before it.
             start = slots[at - 1][0].end if at > last_kept and at else old.start
             own = [Change(start, slots[at + 1][0].start if at < last_kept else old.end, "")]
-            dropped |= {n for n, inset in enumerate(block.insets) if _belongs(inset, old)}
+            dropped |= {
+                n for n, inset in enumerate(block.insets) if block.kind == "row" or _belongs(inset, old)
+            }
         changes += own
         shift += sum(len(text) - end + start for start, end, text in own)
     new = _changed(block, changes, dropped) if changes else block
@@ -185,24 +196,25 @@ def model_letter(block: TextBlock, change: Change) -> int:
     if change.start < change.end or change.start == 0:
         return change.start
     before = change.start - 1
-    ends_here = any(
-        one.end == change.start and one.style not in ("bold", "italic", "underline") for one in block.emphases
-    )
+    ends_here = any(one.end == change.start and one.style not in SPREADING for one in block.emphases)
     opens = block.text[before].isspace() or ends_here
     at_cell_end = block.kind == "row" and block.text.startswith(" |", change.start)
     return change.start if opens and change.start < len(block.text) and not at_cell_end else before
 
 
 def _changed(block: TextBlock, changes: Sequence[Change], dropped: set[int]) -> TextBlock:
-    models: list[int] = []
+    models: list[float] = []
     at = 0
     for change in changes:
-        models += [*range(at, change.start), *[model_letter(block, change)] * len(change.text)]
+        model = model_letter(block, change)
+        models += [*range(at, change.start), *[model + 0.5 * (model < change.start)] * len(change.text)]
         at = change.end
     models += range(at, len(block.text))
     emphases = (
-        one._replace(start=bisect_left(models, one.start), end=bisect_left(models, one.end))
-        for one in block.emphases
+        Emphasis(
+            bisect_left(models, start), bisect_left(models, end - 0.5 * (style not in SPREADING)), style, to
+        )
+        for start, end, style, to in block.emphases
     )
     insets = (
         inset._replace(at=_moved(inset.at, changes))

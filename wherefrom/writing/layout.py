@@ -1,14 +1,18 @@
 """What every writer needs of edited blocks: their tables, and their text in stretches of one formatting."""
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import NamedTuple, get_args
+from typing import NamedTuple, TypeVar, get_args
 
-from wherefrom.writing.building import cell_spans
+from wherefrom.errors import Refusal
+from wherefrom.writing.building import Traced, cell_spans
 from wherefrom.writing.editing import EditedBlock
 from wherefrom.writing.records import BAR_IN_CELL, Emphasis, Inset, Style, TextBlock
+
+T = TypeVar("T")
 
 SAFE_LINK = re.compile(r"(?:https?://|mailto:)[^\s\0-\x1f]+", re.IGNORECASE)
 
@@ -38,6 +42,20 @@ def tables_and_runs(blocks: Iterable[EditedBlock]) -> Iterator[tuple[list[GridRo
         else:
             rows = groupby(group, lambda one: one.block.place and one.block.place.row)
             yield [_grid_row(list(row)) for _, row in rows], []
+
+
+def paired(
+    blocks: Sequence[EditedBlock], traced: Sequence[Traced[T]]
+) -> Iterator[tuple[EditedBlock, Traced[T]]]:
+    """Each block with its place in the file, which is read again and perhaps by a later version."""
+    waiting: dict[tuple[str, int], deque[Traced[T]]] = defaultdict(deque)
+    for one in traced:
+        waiting[one.block.text, len(one.block.insets)].append(one)
+    for edited in blocks:
+        if found := waiting[edited.original.text, len(edited.original.insets)]:
+            yield edited, found.popleft()
+        elif edited.sentences or edited.changes:
+            raise Refusal(f"“{edited.original.text[:60]}” is not in the original file. Hand it in as HTML.")
 
 
 def stretches(block: TextBlock, start: int, end: int, *, opening: bool = False) -> Iterator[Stretch | Inset]:

@@ -52,26 +52,31 @@ def cited(quotation: Quotation) -> str:
     return _line(f"{about}: “{quotation.text.strip()}”")
 
 
-def _automatic(sentence: CurrentSentence) -> tuple[str, ...]:
+def explanation(sentence: CurrentSentence) -> list[str]:
+    """Why a sentence that needs a look got its automatic verdict, in paragraphs."""
     verdict = sentence.verdict
-    if verdict == "not_checked" and not sentence.note:
-        return ()
-    if verdict is None:
-        return () if sentence.overruling else ("No automatic verdict yet.",)
-    opening = [f"{AUTOMATIC} {in_words(verdict)}.", sentence.note]
+    reasons = [sentence.note]
     if verdict == "partly_supported" and sentence.unsupported:
-        opening.append(f"The sources do not say “{sentence.unsupported}”.")
+        reasons.append(f"The sources do not say “{sentence.unsupported}”.")
     elif verdict in ("unsupported", "partly_supported"):
-        opening.append(f"The sources do not say {'this' if verdict == 'unsupported' else 'all of this'}.")
+        reasons.append(f"The sources do not say {'this' if verdict == 'unsupported' else 'all of this'}.")
     elif verdict == "supported":
-        opening.append("The sources disagree." if sentence.conflicts else "")
-        opening.append("" if sentence.citations else "No source is cited.")
-    lead = {"partly_supported": "Supports the rest", "outdated": "Earlier"}.get(verdict)
-    return (
-        _line(" ".join(opening)),
+        reasons.append("The sources disagree." if sentence.conflicts else "")
+        reasons.append("" if sentence.citations else "No source is cited.")
+    lead = {"partly_supported": "For the rest", "outdated": "Earlier"}.get(verdict or "")
+    return [
+        *map(_line, filter(None, reasons)),
         *_conflicts(sentence.conflicts[:MOST_QUOTATIONS]),
         *(f"{lead}: {cited(one)}" for one in sentence.citations[:MOST_QUOTATIONS] if lead),
-    )
+    ]
+
+
+def _automatic(sentence: CurrentSentence) -> tuple[str, ...]:
+    if sentence.verdict is None:
+        return () if sentence.overruling else (f"{AUTOMATIC} none yet.",)
+    if sentence.verdict == "not_checked" and not sentence.note:
+        return ()
+    return f"{AUTOMATIC} {in_words(sentence.verdict)}.", *explanation(sentence)
 
 
 def _conflicts(conflicts: Sequence[Quotation]) -> list[str]:

@@ -72,9 +72,9 @@ class WordDraft(WordFile):
     def _table(self, table: Element) -> Iterator[Traced[Letter]]:
         self._tables += 1
         own = self._tables
-        rows = (row for row in _within(table, "tr") if row.find("{*}trPr/{*}del") is None)
+        rows = (row for row in within(table, "tr") if row.find("{*}trPr/{*}del") is None)
         for at, row in enumerate(rows):
-            cells = list(_within(row, "tc"))
+            cells = list(within(row, "tc"))
             spans = (number(attribute(cell.find("{*}tcPr/{*}gridSpan"), "val"), 1) for cell in cells)
             place = TablePlace(own, at, None, tuple(min(max(span, 1), 63) for span in spans))
             yield from row_blocks([list(self._blocks(cell)) for cell in cells], place)
@@ -169,9 +169,9 @@ class _Numbering:
         return next((level for level in levels if attribute(level, "ilvl") == str(depth)), None)
 
 
-def _within(parent: Element, tag: str) -> Iterator[Element]:
+def within(parent: Element | None, tag: str) -> Iterator[Element]:
     for child in children(parent):
         if tag_of(child) == tag:
             yield child
         elif tag_of(child) in WRAPPERS:
-            yield from _within(child, tag)
+            yield from within(child, tag)

@@ -1,4 +1,4 @@
-"""The commands that use the database."""
+"""Finds a command and runs it."""
 
 import os
 
@@ -6,8 +6,18 @@ import django
 from django.conf import settings
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
+from server.environment import calm_libraries
+
+# The app of each `FileCommand` that starts without the settings, which would make the data folder.
+ON_FILES = {"verify": "server"}
+
 
 def run(arguments: list[str]) -> None:
+    if arguments and (app := ON_FILES.get(arguments[0])):
+        os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+        calm_libraries()
+        load_command_class(app, arguments[0]).run_from_argv(["wherefrom", *arguments])
+        return
     os.environ["DJANGO_SETTINGS_MODULE"] = "server.settings"
     if arguments in ([], ["help"], ["-h"], ["--help"]):
         print(_overview())

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 import django_stubs_ext
 
+from server.environment import calm_libraries
 from server.home import open_home
 from wherefrom.errors import Refusal
 
@@ -192,8 +193,4 @@ LOGGING = {
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }
 
-# Documents stay home: model libraries may download, and nothing else.
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-# Idle maths threads would spin, and take the cores that serve analysts.
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+calm_libraries()

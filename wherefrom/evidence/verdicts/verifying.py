@@ -11,7 +11,7 @@ from wherefrom.evidence.base import Ranked
 from wherefrom.evidence.statements import Passage, Statement
 from wherefrom.evidence.verdicts.choices import verdict_settings
 from wherefrom.evidence.verdicts.claims import claims_of
-from wherefrom.evidence.verdicts.records import Objection, Origin, Part, VerdictName
+from wherefrom.evidence.verdicts.records import Claim, Objection, Origin, Part, VerdictName
 from wherefrom.reading.sources import Sources, documents_of
 from wherefrom.text.characters import check_text
 from wherefrom.text.sentences import Span, spans_of
@@ -77,14 +77,24 @@ def checked_statements(
     question: str = "",
 ) -> Iterator[CheckedStatement]:
     """One for each span of the text, in order, each as soon as it is known."""
+    claims = list(claims_of(((text[start:end], kind) for start, end, kind in spans), question))
+    return checked_claims(checker, claims, [(start, end) for start, end, _ in spans], documents)
+
+
+def checked_claims(
+    checker: "Checker",
+    claims: Sequence[Claim],
+    places: Sequence[tuple[int, int]],
+    documents: Sequence[SourceDocument],
+) -> Iterator[CheckedStatement]:
+    """The same for claims that are cut already, each with its start and end."""
     origins = {place: Origin(document.title, document.date) for place, document in enumerate(documents)}
-    claims = claims_of(((text[start:end], kind) for start, end, kind in spans), question)
     rulings = checker.check(claims, checker.prepare(sources_of(documents), origins))
-    for (start, end, _), found in zip(spans, rulings, strict=True):
+    for claim, (start, end), found in zip(claims, places, rulings, strict=True):
         citations = [Passage.of(Ranked(one.source, one.score, True), documents) for one in found.citations]
         conflicts = [Conflict.raised_by(objection, documents) for objection in found.conflicts]
         yield CheckedStatement(
-            text[start:end],
+            claim.text,
             start,
             end,
             citations,

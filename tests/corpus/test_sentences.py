@@ -11,6 +11,7 @@ PIECES = [
     *("The river rose", "Dr.", "U.S.", "it fell", "10.0.0.1", "https://example.org/a.b?c=1", "雨が降った。"),
     *(". ", ".", "! ", '."', "“", "(", ")", " ", "\n", "\n\n", "\r\n", "\t", "\xa0", "\u2028", "…", "🔥"),
     *("- ", "1. ", "# ", "```", "| a | b |", "---", "[a](b)", "[1]", "x" * 700, "word " * 300, " me. A"),
+    *("2. Next", "• ", "⁃", "²", "[1, 2]", " was in the U.K. Police said", "a. B", " b. C", "(1) ", "iPhone"),
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=60).map("".join)
 
@@ -122,3 +123,47 @@ def test_ready_cut_sentences_keep_their_places():
     spans = list(as_given(sentences))
     assert ["\n".join(sentences)[span.start : span.end] for span in spans] == sentences
     assert [span.kind for span in spans] == ["prose", "blank", "prose"]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        *(
+            [f"The mill closed in spring.{mark}", "It never reopened."]
+            for mark in (
+                "[1]",
+                "[1, 2]",
+                "[3–5][8]",
+                "[a]",
+                "[note 2]",
+                "[citation needed]",
+                "[4]:12",
+                "¹²",
+                "†",
+            )
+        ),
+        [
+            "He called it “final.”[2]",
+            "It was not.[[3]](https://example.org/n)",
+            "Work continued.12",
+            "It ended.",
+        ],
+        ["The crates were shipped to the U.K.", "Inspectors opened two."],
+        ["She has moved to Washington, D.C.", "Reporters soon found her."],
+        ["It was sold to Ode Ltd.", "Profits rose."],
+        ["A spokesman for the U.S. Army said so.", "He said that an envoy to the U.N. Ada Lund had left."],
+        ["It was run by Ode Inc. Chairman Lund.", "The U.K. Inspectors opened two."],
+        ["The fix came in 2020.", "iPhone owners got it first.", "eBay followed."],
+        ["It names three causes: (1) rain, (2) wind and (3) frost.", "All came early.", "None lasted."],
+        ["See www.example.gov.", "Follow the steps."],
+        ["1. Peel them", "2. Boil them.", "3. Mash them"],
+        ["a) Peel them", "b) Boil them"],
+        ["1. Go on to step 2.", "Then wait."],
+    ],
+)
+def test_marks_abbreviations_and_lists(sentences):
+    assert split(" ".join(sentences)) == sentences
+
+
+def test_a_short_paragraph_that_ends_in_a_mark_is_no_heading():
+    assert {span.kind for span in cut("It closed.[1]\n\nIt was sold.²\n\nIt never reopened.")} == {"prose"}

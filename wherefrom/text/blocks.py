@@ -16,12 +16,18 @@ Kind = Literal["prose", "heading", "list", "table", "code", "boilerplate", "blan
 LINE_ENDS = "\n\r\f\v\x85\u2028\u2029"
 LINE = re.compile(rf"[^{LINE_ENDS}]*(?:\r\n|[\s\S]|$)")
 FENCE = re.compile(r"(`{3,}+|~{3,4}+(?!~))[^`]*$")  # A longer row of tildes is a rule.
-LIST_MARKER = re.compile(r"(?:[-*+–•●◦▪‣·]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+|[•●◦▪]|\d{1,2}\.(?=[A-Z])")
+LIST_MARKER = re.compile(r"(?:[-*+–•●◦▪‣·⁃]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+|[•●◦▪⁃]|\d{1,2}\.(?=[A-Z])")
 RULE = re.compile(r"[-=_*|:+~#\s]+$")
 HEADING = re.compile(r"#{1,6}\s|\*\*[^*]{1,150}(?<![.!?])\*\*:?$")
 TABLE_ROW = re.compile(r"\||[^|]+ \| [^|]+ \| |[^\t]+\t[^\t]+\t|\S.{0,60}?\S {3,}\S.{0,60}? {3,}\S")
 CLOSERS = "\"'”’»)]}*_」』）"
 TERMINALS = tuple(".!?…。！？؟।॥۔։።")
+# What cites or annotates a sentence after its full stop: [1, 2], [3]:45, [note 4], [citation needed], ², †.
+NOTE_MARK = re.compile(
+    r"\[\[?\^?(?:\d[\d,;–\- ]{0,40}|[a-z]{1,3}|[A-Za-z]+\.? \d{1,3}|[a-z][a-z ]{2,30}(?:needed|\?))\]\]?"
+    r"(?::\d[\d–-]{0,8})?|[⁰¹²³⁴-⁹†‡][⁰¹²³⁴-⁹†‡⁻˒]*+(?:,[⁰¹²³⁴-⁹]+)*+(?![^\W\d])"
+)
+MARKED_END = re.compile(rf"(?:{NOTE_MARK.pattern}){{1,12}}+$")
 UNFINISHED = re.compile(
     r"(?:[a-z],|\b(?:a|an|the|of|and|or|to|in|at|by|for|from|with|that|Mr\.|Mrs\.|Ms\.|Dr\.))$"
 )
@@ -56,7 +62,10 @@ def find_blocks(text: str) -> list[Block]:
 
 
 def is_terminated(text: str) -> bool:
-    return text.rstrip(CLOSERS).endswith(TERMINALS)
+    if text.rstrip(CLOSERS).endswith(TERMINALS):
+        return True
+    marks = not text[-1:].isalpha() and MARKED_END.search(text, max(len(text) - 80, 0))
+    return bool(marks and text[: marks.start()].rstrip(CLOSERS).endswith(TERMINALS))
 
 
 def _classify_lines(text: str) -> list[Block]:

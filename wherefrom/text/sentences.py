@@ -6,11 +6,13 @@ visible character of the text.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import sentencex
 
-from wherefrom.text.blocks import CLOSERS, LIST_MARKER, Block, Kind, find_blocks, is_terminated
+from wherefrom.text.blocks import CLOSERS, LIST_MARKER, NOTE_MARK, Block, Kind, find_blocks, is_terminated
+from wherefrom.text.endings import item_starts, stops_after_abbreviations
 from wherefrom.text.kinds import LINK_TARGET, is_boilerplate, is_code, is_heading
 from wherefrom.text.languages import language_of
 
@@ -23,9 +25,21 @@ EXTRACTABLE = ("prose", "list")
 # The library keeps a quotation of any length in one piece, and ends a sentence at some line
 # breaks, so it is shown a copy of equal length without either.
 HIDDEN = re.compile(r"[\"“”„«»*\n\r\t\xa0]|(?<!\w)['‘’]|['’](?!\w)")
-# It also takes these words for abbreviations: Maine, number, article, Illinois.
-PLAIN_WORD = re.compile(r" (?:me|no|may|art|arc|ill|miss|fed|con|reps?|min|mm|etc)(?=\. +[A-Z])")
-TAIL = re.compile(rf"(?:{LINK_TARGET.pattern}|[{re.escape(CLOSERS)}]|\[\d{{1,3}}\]|[ \xa0\u202f]»(?!\w))*")
+# It also takes these words for abbreviations: Maine, number, article, Illinois, and the end of an address.
+PLAIN_WORD = re.compile(
+    r"(?: (?:me|no|may|art|arc|ill|miss|fed|con|reps?|min|mm|etc)|\.(?:gov|mil|int))(?=\. +[A-Z])"
+)
+# It cuts before each "(1)" and "(2)" within a sentence, and nowhere after them.
+ENUMERATOR = re.compile(r" \(?(?:\d\d?|[a-z]|[ivx]{2,4})\)(?= )")
+# Text copied from a page has its note marks as plain digits: "in one summer.12 It".
+PLAIN_MARK = r"(?<=[a-z]{4}\.)\d{1,3}(?:[,–-]\d{1,3}){0,5}(?= [A-Z][a-z ])"
+MARKED_STOP = re.compile(rf"([.!?…][\"”’')]?)(?:{NOTE_MARK.pattern}|{PLAIN_MARK})++")
+TAIL = re.compile(
+    rf"(?:{LINK_TARGET.pattern}|(?:{NOTE_MARK.pattern})(?:\([^()\s]{{1,500}}\))?|[{re.escape(CLOSERS)}]"
+    rf"|{PLAIN_MARK}|[ \xa0\u202f]»(?!\w))*"
+)
+# iPhone, eBay, mRNA
+SMALL_START = re.compile(r"[a-z]{1,3}[A-Z]")
 SPACE = re.compile(r"\s*")
 SPEAKER = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|wrote|told \w+|[a-z]+ed)[.,]")
 LAST_WORD = re.compile(r"(?<!\S)[^\W\d_]+\.$")
@@ -35,7 +49,7 @@ ABBREVIATION = re.compile(
     r"|(?:[AaIi]m|[Zz]u[mr]|[Vv]om|[Bb]eim|[Dd]e[mnrs]|[Dd]as)\s\d{1,3})\.$"
 )
 TIME_AND_DAY = re.compile(r"[ap]\.m\.\s+(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,3}T|UTC)\b")
-NUMBERING = re.compile(r"[*_]*\d{1,3}(?:\.\d{1,3})*\.[*_]*\s+")
+NUMBERING = re.compile(rf"(?:{LIST_MARKER.pattern})?(?:[*_]*(?:\d{{1,3}}(?:\.\d{{1,3}})*|[a-h])\.[*_)]*\s+)?")
 UNSPACED_TERMINALS = "。！？"
 PAUSES = [re.compile(pattern) for pattern in (r"\n", r"[;|]\s|；", r"[,:]\s|[，、]", r"\s")]
 
@@ -94,17 +108,22 @@ def _refine_kinds(text: str, blocks: list[Block]) -> None:
 
 
 def _sentences(text: str, block: Block, language: str) -> Iterator[tuple[int, int]]:
-    content = text[block.start : block.end]
-    marker = LIST_MARKER.match(content) if block.kind == "list" else NUMBERING.match(content)
+    whole = text[block.start : block.end]
+    for start, end in pairwise([0, *item_starts(whole), len(whole)]):
+        yield from _sentences_of_item(whole[start:end].rstrip(), block.start + start, language)
+
+
+def _sentences_of_item(content: str, offset: int, language: str) -> Iterator[tuple[int, int]]:
+    stops = _full_stops(content, _skip(NUMBERING, content, 0), language)
     start = 0
-    for stop in _full_stops(content, marker.end() if marker else 0, language):
+    for stop in sorted({*stops, *stops_after_abbreviations(content)}):
         end = _skip(TAIL, content, stop)
         following = _skip(SPACE, content, end)
         inside = start < stop and following < len(content) and not content[end - 1].isspace()
         if inside and _is_end(content, stop, end, following):
-            yield block.start + start, block.start + end
+            yield offset + start, offset + end
             start = following
-    yield block.start + start, block.end
+    yield offset + start, offset + len(content)
 
 
 def _full_stops(content: str, position: int, language: str) -> Iterator[int]:
@@ -123,7 +142,11 @@ def _full_stops(content: str, position: int, language: str) -> Iterator[int]:
 
 def _disguised(text: str) -> str:
     text = LINK_TARGET.sub(lambda target: " " * len(target[0]), text)
-    return PLAIN_WORD.sub(lambda word: " " + "o" * (len(word[0]) - 1), HIDDEN.sub(" ", text))
+    text = MARKED_STOP.sub(lambda marked: marked[1].ljust(len(marked[0])), text)
+    text = HIDDEN.sub(" ", text)
+    if ")" in text:
+        text = ENUMERATOR.sub(lambda found: re.sub(r"\w", "_", found[0]), text)
+    return PLAIN_WORD.sub(lambda word: word[0][0] + "o" * (len(word[0]) - 1), text)
 
 
 def _is_end(content: str, stop: int, end: int, following: int) -> bool:
@@ -137,7 +160,7 @@ def _is_end(content: str, stop: int, end: int, following: int) -> bool:
     if ABBREVIATION.search(content, max(0, stop - 9), stop) or TIME_AND_DAY.match(content, stop - 4):
         return False
     word = LAST_WORD.search(content, max(0, stop - 30), stop)
-    if content[following].islower():
+    if content[following].islower() and not SMALL_START.match(content, following):
         return word is not None and len(word[0]) > 4 and end == stop
     is_initial = word is not None and len(word[0]) == 2 and word[0].isupper()
     return not is_initial or content[stop - 2].isascii()

@@ -26,6 +26,6 @@ def test_a_nul_is_reported_with_its_place():
         decode(b"The river rose all night.\nIt was\0 over by noon.", "a.txt")
 
 
-def test_half_an_emoji_is_reported_with_its_line():
-    with pytest.raises(Refusal, match=r"a\.txt, line 2: a character is damaged"):
-        decode("The river rose all night.\nIt was over 🔥".encode()[:-2] + b" by noon.", "a.txt")
+def test_what_is_no_text_is_refused():
+    with pytest.raises(Refusal, match=r"a\.txt is damaged or is not a text file"):
+        decode(bytes(range(256)), "a.txt")

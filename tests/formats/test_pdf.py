@@ -71,6 +71,21 @@ def test_a_sentence_runs_on_past_footnote_footer_and_header(read):
     assert found.text[found.pages[1] :].startswith(end)
 
 
+def test_a_title_at_the_start_of_a_paragraph_is_a_heading(read):
+    found = read([put("Frost", 72, 700, font="B"), put(FIRST[:52], 108, 700), *lines(FIRST[53:], y=688)])
+    assert (sentences(found, "heading"), sentences(found)) == (["## Frost"], [FIRST])
+
+
+def test_a_page_with_nothing_but_its_number_is_named(read, caplog):
+    read(*([put(f"Page {n}", 300, 30), *lines(text)] for n, text in enumerate([FIRST, "", SECOND], 1)))
+    assert "PDF pages without text" in caplog.text and "a.pdf, page 2)" in caplog.text
+
+
+def test_a_preprint_is_dated_by_its_stamp(read):
+    stamp = "BT /R 9 Tf 0 1 -1 0 20 300 Tm (arXiv:2403.00001v1 [cs.CL] 14 Mar 2024) Tj ET "
+    assert read([stamp, *lines(f"{FIRST} {SECOND} {THIRD}")]).date == "2024-03-14"
+
+
 def test_figures_in_the_same_place_on_each_page_are_no_header(read):
     found = read(*([put(f"Crates: {n}", 72, 750), *lines(FIRST)] for n in (7, 8, 31)))
     assert all(f"Crates: {n}" in found.text for n in (7, 8, 31))

@@ -33,7 +33,7 @@ FOLLOW_UP = re.compile(
 PUBLISHED = re.compile(
     r"(?:^|[|·•,;—–-] |[^\w ] ?)(?:(?:first|originally|date|report|issue|release|publication|of) )*"
     r"(?:published|posted|issued?|released?|filed|written|sent|dated?|publication|as of|for immediate release"
-    r"|datum|veröffentlicht|stand|publié|publicado|fecha|pubblicato|data|gepubliceerd)"
+    r"|arxiv:\S+ \S+|datum|veröffentlicht|stand|publié|publicado|fecha|pubblicato|data|gepubliceerd)"
     r"(?: online| by [^\d]{1,60}| in [^\d]{1,40})?[ :|,–—-]*$",
     re.IGNORECASE,
 )

@@ -47,13 +47,13 @@ def read_pdf(data: bytes, place: str, corpus: Corpus) -> FileText:
     answer = json.loads(child.stdout)
     if isinstance(answer, str):
         raise Refusal(f"{place} {answer}.")
-    blank = answer.pop("blank")
+    blank, bare = answer.pop("blank"), answer.pop("bare")
     pages, boilerplate = tuple(answer.pop("pages")), tuple(map(tuple, answer.pop("boilerplate")))
     if 2 * len(blank) > len(pages):
         raise Refusal(
             f"{place}, page {blank[0]}: there is no text, so this looks like a scanned PDF "
             f"({len(blank)} of {len(pages)} pages). Run text recognition (OCR) on it first."
         )
-    for number in blank:
+    for number in bare:
         corpus.skip("PDF pages without text, blank or scanned", f"{place}, page {number}")
     return FileText(**answer, pages=pages, boilerplate=boilerplate)

@@ -1,6 +1,7 @@
 """Reads a PDF on standard input, within the limits given as the argument.
 
-It prints JSON: a `FileText` and the numbers of the blank pages, or what is wrong with the file as a string.
+It prints JSON: what is wrong with the file as a string, or a `FileText` with the numbers of the pages that
+are `blank` and of those that are `bare`, having at most a header, a footer or a stamp.
 """
 
 import gc
@@ -10,6 +11,7 @@ import resource
 import sys
 from contextlib import closing, suppress
 from dataclasses import asdict, replace
+from itertools import pairwise
 
 import pypdfium2
 
@@ -55,11 +57,17 @@ def _read(pdf: pypdfium2.PdfDocument, limits: PdfLimits) -> dict[str, object] | 
             pages.append(read_page(page, text))
     blank = [number for number, page in enumerate(pages, 1) if not (page.runs or page.turned)]
     found = text_of(pages)
+    stretches = enumerate(zip(pages, pairwise([*found.pages, len(found.text)]), strict=True), 1)
+    bare = [
+        number
+        for number, (page, (start, end)) in stretches
+        if not page.runs and end - start <= sum(b - a + 2 for a, b in found.boilerplate if start <= a < end)
+    ]
     if not NO_TITLE.fullmatch(title := _property(pdf, "Title")):
         found = replace(found, title=title)
     if created := CREATED.match(_property(pdf, "CreationDate")):
         found = replace(found, date="-".join(created.groups()), date_source="file properties")
-    return asdict(found) | {"blank": blank}
+    return asdict(found) | {"blank": blank, "bare": bare}
 
 
 def _property(pdf: pypdfium2.PdfDocument, key: str) -> str:

@@ -89,7 +89,7 @@ def _starts_section(run: Run, band: Band) -> bool:
     last = min(band.left[-1], band.right[-1], key=lambda run: run.base)
     gap = (last.base - run.base) / last.size
     are_level = abs(band.left[-1].base - band.right[-1].base) < 3 * last.size
-    return are_level and (gap > 5 or (gap > 2.2 and run.size > 1.15 * last.size))
+    return are_level and (gap > 5 or (gap - 1.05 > run.size / last.size > 1.15))
 
 
 def _between_rules(band: Band, x: float, rules: list[Rule]) -> Iterator[Band]:

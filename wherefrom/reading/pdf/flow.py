@@ -42,7 +42,9 @@ def text_of(pages: list[PdfPage]) -> FileText:
                 passages += [
                     replace(one, role="margin" if is_in_margin else one.role, size=0) for one in turned
                 ]
-    masthead = "\n".join(line.text for line in edges[0].running[:MASTHEAD_LINES]) if pages else ""
+    running = [line.text for line in edges[0].running] if pages else []
+    stamps = [passage.text for passage in passages if passage.page == 0 and passage.role == "margin"]
+    masthead = "\n".join([*running, *stamps][:MASTHEAD_LINES])
     return replace(_written(passages, len(pages), size), masthead=masthead)
 
 

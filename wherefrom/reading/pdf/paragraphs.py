@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import Literal
 
 from wherefrom.reading import markdown
-from wherefrom.reading.pdf.geometry import MARKER, PdfPage, Run, is_finished, runs_on
+from wherefrom.reading.pdf.geometry import MARKER, PdfPage, Run, Word, is_finished, runs_on
 from wherefrom.reading.pdf.hyphens import LineJoiner
 from wherefrom.reading.pdf.tables import CAPTION, Grid, lines_and_tables
 from wherefrom.reading.texts import Paragraph, joined
@@ -105,6 +105,9 @@ def _paragraphs(block: list[Run], measure: float, page: int, usual: Typesetting)
         else:
             groups.append([line])
     for lines in groups:
+        if title := _run_in_title(lines[0]):
+            yield Passage(Run(title).text, "heading", page, lines[0].size)
+            lines[0] = Run(lines[0].words[len(title) :])
         first, last = lines[0], lines[-1]
         text = usual.joiner.joined([line.text for line in lines])
         is_indented = len(lines) > 1 and 0.7 < (first.left - lines[1].left) / first.size < 4
@@ -114,6 +117,16 @@ def _paragraphs(block: list[Run], measure: float, page: int, usual: Typesetting)
         size = max(lines[: 3 + len(lines) // 2], key=lambda line: line.width).size
         ends_full = last.width > max(0.72 * measure, 10 * last.size)
         yield Passage(text, _role(lines, text, usual), page, size, ends_full, starts_anew)
+
+
+def _run_in_title(line: Run) -> list[Word]:
+    """Bold words that a wide space parts from the first sentence of their paragraph."""
+    title = list(takewhile(lambda word: word.font.bold, line.words))
+    if not 0 < len(title) < len(line.words):
+        return []
+    last, first = title[-1], line.words[len(title)]
+    is_apart = first.left - last.right > 0.8 * line.size and first.text[0].isupper()
+    return title if is_apart and last.text[-2:].isalpha() and len(last.text) > 2 else []
 
 
 def _continues(above: Run, line: Run, measure: float, left: float, usual: Typesetting) -> bool:

@@ -164,7 +164,7 @@ class _WordReader:
             ahead = (left - self._origin(at, pen.angle)[0] for at in beside)
             spaced = text[0].isalpha() and any(1 < distance < 0.45 * pen.font.size for distance in ahead)
         else:
-            spaced = self.text[start - 1] in " \xa0" and not (self.accented and self._is_guess(start - 1))
+            spaced = self.text[start - 1] in " \xa0" and not (self.accented and self._is_beside_accent(start))
             right = max(left, self._end(end - 1, pen.angle))
         if not (text.isascii() and text.isprintable()) or "`" in text:
             text = _plain(text, pen.name)
@@ -179,8 +179,12 @@ class _WordReader:
         pdfium.FPDFText_GetCharBox(self.raw, at, left, right, bottom, top)
         return _turned((left.value, bottom.value, right.value, top.value), angle)
 
-    def _is_guess(self, at: int) -> bool:
-        return bool(pdfium.FPDFText_IsGenerated(self.raw, at))
+    def _is_beside_accent(self, start: int) -> bool:
+        """PDFium invents a space where the pen jumps back to put an accent on a letter."""
+        is_near = self.text[start - 2] == "\n" or any(
+            at in self.accented for at in range(start - 3, start + 1)
+        )
+        return is_near and bool(pdfium.FPDFText_IsGenerated(self.raw, start - 1))
 
     def _origin(self, at: int, angle: int) -> tuple[float, float]:
         pdfium.FPDFText_GetCharOrigin(self.raw, at, self.x, self.y)

@@ -6,15 +6,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import SUPPORT_LABELS, Task
 from annotate.supplement import CodingCells, supplement
 from wherefrom.errors import Refusal
+from wherefrom.reading.cell_dates import DateColumn
 from wherefrom.reading.decoding import decode
 from wherefrom.reading.formulas import ESCAPED
-from wherefrom.reading.tables import MISSING, TRUTHS, header_key, read_table
+from wherefrom.reading.tables import MISSING, TRUTHS, header_key, read_tables
 from wherefrom.text.characters import check_text
 
 DEFAULT_ARM = "imported"
@@ -53,6 +55,7 @@ class Contents:
     simulated: bool = False
     # What was left out, and on how many rows.
     omissions: Counter[str] = field(default_factory=Counter)
+    skipped_sheets: list[str] = field(default_factory=list)
 
     @property
     def notes(self) -> list[str]:
@@ -60,6 +63,7 @@ class Contents:
         arms = {arm for item in self.items for arm in item.arms}
         groups = {answer.group for answers in self.answers.values() for answer in answers.values()}
         omissions = [f"Left out of {rows:,} rows: {what}." for what, rows in self.omissions.items()]
+        omissions += self.skipped_sheets
         return [*omissions, *_lookalikes("arms", arms), *_lookalikes("groups", groups), *self._escapes()]
 
     def _escapes(self) -> Iterator[str]:
@@ -72,11 +76,14 @@ class Contents:
 def read_judgments(data: bytes, name: str, task: int) -> Contents:
     reader = _Reader(task)
     is_json = name.lower().endswith((".jsonl", ".ndjson")) or data.startswith(b'{"')
-    for line, row in _json_rows(data, name) if is_json else read_table(data, name, COLUMNS, REQUIRED):
-        try:
-            reader.add(row)
-        except Refusal as refusal:
-            raise Refusal(f"{name}, line {line}: {refusal}") from None
+    if is_json:
+        times = DateColumn(lambda: (row["judged_at"] for _, row in _json_rows(data, name)))
+        reader.add_all(_json_rows(data, name), name, times)
+    else:
+        found = read_tables(data, name, COLUMNS, REQUIRED)
+        reader.contents.skipped_sheets = found.notes
+        for table in found.tables:
+            reader.add_all(table, table.name, DateColumn(partial(table.cells, "judged_at")))
     if not reader.contents.items:
         raise Refusal(f"{name} holds no items.")
     reader.blank_unasked()
@@ -93,7 +100,14 @@ class _Reader:
         self.asked: set[tuple[str, str]] = set()
         self.refutes: set[bool | None] = set()
 
-    def add(self, row: Row) -> None:
+    def add_all(self, rows: Iterable[tuple[int, Row]], name: str, times: DateColumn) -> None:
+        for line, row in rows:
+            try:
+                self.add(row, times)
+            except Refusal as refusal:
+                raise Refusal(f"{name}, line {line}: {refusal}") from None
+
+    def add(self, row: Row, times: DateColumn) -> None:
         if row["status"].strip().lower() in UNCOUNTED:
             self.contents.omissions["superseded, late, excluded and check-item answers"] += 1
             return
@@ -101,7 +115,7 @@ class _Reader:
         if row["simulated"]:
             self.contents.simulated |= _truth(row, "simulated")
         if row["support"].strip():
-            self._add_answer(row, place)
+            self._add_answer(row, place, times)
         elif (row["refute"] and _truth(row, "refute")) or _value(row, "codes"):
             raise Refusal("a refutation needs a label under support too.")
         elif row["annotator"].strip():
@@ -138,13 +152,13 @@ class _Reader:
             raise Refusal("eval_3 is filled, but eval_2 is empty.")
         return texts
 
-    def _add_answer(self, row: Row, place: int) -> None:
+    def _add_answer(self, row: Row, place: int, times: DateColumn) -> None:
         if not (name := _name(row, "annotator")):
             raise Refusal("a judgment needs a name under annotator.")
         name = self.spellings.setdefault(name.lower(), name)
         if len(self.spellings) > MAX_ANNOTATORS:
             raise Refusal(f"a file names at most {MAX_ANNOTATORS:,} annotators.")
-        answer = _answer(row, self.task, self.contents.items[place].texts)
+        answer = _answer(row, self.task, self.contents.items[place].texts, times)
         if self.contents.answers.setdefault(name, {}).setdefault(place, answer) != answer:
             raise Refusal(f"{name} judged this item differently on an earlier line. Keep one judgment.")
         if _value(row, "refute"):
@@ -152,7 +166,7 @@ class _Reader:
             self.refutes.add(answer.refute)
 
 
-def _answer(row: Row, task: Task, texts: Texts) -> Answer:
+def _answer(row: Row, task: Task, texts: Texts, times: DateColumn) -> Answer:
     support = row["support"].strip().lower().replace(" ", "_").replace("-", "_")
     if support not in SUPPORT_LABELS[task]:
         known = ", ".join(SUPPORT_LABELS[task])
@@ -161,7 +175,7 @@ def _answer(row: Row, task: Task, texts: Texts) -> Answer:
     refuting, coding = _eval_numbers(row, "refuting", texts), _coding(row, texts)
     if (refuting or coding) and not refute:
         raise Refusal(f"{'codes' if coding else 'refuting'} is filled, but refute is not yes.")
-    seconds, judged_at = _seconds(_value(row, "seconds")), _time(_value(row, "judged_at"))
+    seconds, judged_at = _seconds(_value(row, "seconds")), _time(_value(row, "judged_at"), times)
     comment = _text(row, "comment")
     return Answer(_name(row, "group"), support, refute, refuting, comment, seconds, judged_at, coding)
 
@@ -227,11 +241,17 @@ def _seconds(cell: str) -> float | None:
     return seconds
 
 
-def _time(cell: str) -> datetime | None:
+def _time(cell: str, times: DateColumn) -> datetime | None:
     if not cell:
         return None
+    found = times.moments(cell)
+    if len(found) > 1:
+        raise Refusal(
+            f"judged_at {cell[:40]!r} may have its day or its month first, and no other row settles it. "
+            "Write the column like 2025-03-31 14:05:00, or save the file as a workbook."
+        )
     try:
-        time = datetime.fromisoformat(cell)
+        [time] = found
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         raise Refusal(f"judged_at must look like 2025-03-31 14:05:00, not {cell[:40]!r}.") from None

@@ -91,7 +91,8 @@ def test_what_the_task_does_not_show_is_left_out_aloud():
         ({"refuting": "2", "refute": "yes"}, "refuting must list EVAL sentences"),
         ({"seconds": "inf"}, "seconds must be a number"),
         ({"seconds": "1,234"}, "seconds must be a number"),
-        ({"judged_at": "01/02/2024"}, "judged_at must look like"),
+        ({"judged_at": "01/02/2024"}, "judged_at '01/02/2024' may have its day"),
+        ({"judged_at": "Monday"}, "judged_at must look like"),
     ],
 )
 def test_a_fault_is_named_with_its_line_and_nothing_is_stored(change, cause):

@@ -13,7 +13,7 @@ from wherefrom.errors import Refusal
 from wherefrom.reading.tables import read_table
 
 COLUMNS = {"id": (), "text": ("body",), "absent": ()}
-CLEAN = "id,text\n007,Le café a fermé à midi.\nNA,Müller était là.\n"
+CLEAN = "id,text\n007,Le café de la gare a fermé à midi.\nNA,Le maître était déjà là.\n"
 
 
 def rows(data, name="t.csv"):
@@ -35,7 +35,7 @@ def rows(data, name="t.csv"):
     ],
 )
 def test_tables_as_people_save_them(data):
-    assert rows(data) == [("007", "Le café a fermé à midi."), ("NA", "Müller était là.")]
+    assert rows(data) == [("007", "Le café de la gare a fermé à midi."), ("NA", "Le maître était déjà là.")]
 
 
 @given(st.lists(st.text(",;\t\"'\n é=a🔥", max_size=12), min_size=1, max_size=5), st.sampled_from(",;\t"))
@@ -78,7 +78,7 @@ def test_numbers_and_dates_of_a_workbook_become_text():
         ('id,text\n1,"A\nB"\n2,C, D', "line 4: 3 cells, but the header has 2"),
         ('id,text\n1,A\n2,"B\n3,C', "line 3: a double quote is never closed"),
         (workbook(A=[["text"], ["a"]], B=[["text"], ["b"]]), "sheets “A” and “B” both hold data"),
-        (b"\xd0\xcf\x11\xe0", "old or password-protected"),
+        (b"\xd0\xcf\x11\xe0", "t.csv is damaged or is not a workbook"),
         (workbook(A=[["text"], ["a"]])[:-100], "damaged"),
     ],
 )

@@ -36,24 +36,30 @@ def read_corpus(
         cause = f"{name} holds no documents that Wherefrom can read. It reads {FORMATS}."
         raise Refusal(" ".join([cause, *corpus.notes()]))
     _filter_by_length(corpus)
+    _name_lookalikes(corpus)
     return corpus
 
 
 def _read_files(files: list[File], corpus: Corpus) -> None:
     tac, crisis = Tac(corpus), CrisisFacts(corpus)
-    plain = []
+    plain, streams = [], []
     for file in sorted(files, key=lambda file: ".xml" not in file.path.name.lower()):
         start = _start(file)
         if start is not None and tac.take(file, start):
             continue
         if file.suffix in jsonl.SUFFIXES or _is_corpus_json(start or ""):
             _read_json(file, crisis, corpus)
+        elif file.suffix in (".csv", ".tsv") and b"unix_timestamp" in file.peek(SNIFFED_BYTES):
+            streams.append(file)
         elif file.suffix in rows.SUFFIXES:
             rows.read_rows(file, corpus)
         elif file.suffix in formats.SUFFIXES:
             plain.append(file)
         else:
             corpus.skip("files of other types", file.place)
+    for file in streams:
+        if not crisis.take_table(file):
+            rows.read_rows(file, corpus)
     if tac.recognised or crisis.recognised:
         tac.finish()
         crisis.finish()
@@ -79,8 +85,16 @@ def _is_corpus_json(start: str) -> bool:
 def _read_json(file: File, crisis: CrisisFacts, corpus: Corpus) -> None:
     utf8 = as_utf8(file.read(), file.place)
     for number, fields in enumerate(json_objects(utf8, file.place), 1):
-        if not crisis.take(fields):
+        if not crisis.take(fields, file.stem):
             jsonl.add_line(fields, file, number, corpus)
+
+
+def _name_lookalikes(corpus: Corpus) -> None:
+    """They are not joined, since a dataset may hold both from an earlier import."""
+    first: dict[str, str] = {}
+    for name, topic in corpus.topics.items():
+        if topic.documents and (other := first.setdefault(name.casefold(), name)) != name:
+            corpus.remark("Topics that differ only in case, and are kept apart", f"“{other}” and “{name}”")
 
 
 def _filter_by_length(corpus: Corpus) -> None:

@@ -9,6 +9,8 @@ from wherefrom.errors import Refusal
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_MEMBERS = 200_000
+# Office files before 2007, and later ones with a password.
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 
 

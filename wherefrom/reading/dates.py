@@ -66,18 +66,22 @@ def iso_date(text: str) -> str:
 @lru_cache(1000)
 def normal_date(text: str) -> str:
     """`2024-03-01` or `2024-03-01 14:05:00+00:00`; anything else, such as 01/03/2024, as it is."""
-    moment = _moment(text)
+    moment = standard_moment(text)
     if moment is None:
         # With a time of day it stays as typed, since the day alone would say less.
         found = None if ":" in text else first_date(text, dots_put_day_first=True)
         is_whole = found and found.end == len(text) and not any(map(str.isdigit, text[: found.start]))
         return found.iso if found and found.iso and is_whole else text
+    return spelled(moment)
+
+
+def spelled(moment: datetime) -> str:
     if moment.tzinfo is None and moment.time() == time():
         return moment.date().isoformat()
     return moment.isoformat(" ", "seconds")
 
 
-def _moment(text: str) -> datetime | None:
+def standard_moment(text: str) -> datetime | None:
     if found := UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(int(found[1]), UTC)
     with suppress(ValueError):

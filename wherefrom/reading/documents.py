@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from wherefrom.errors import Refusal
 from wherefrom.reading.files import SUMMARY_FOLDER, File
-from wherefrom.reading.formats import SECOND_FORMATS, read_file
+from wherefrom.reading.formats import SECOND_FORMATS, SPREADSHEETS, read_file
 from wherefrom.reading.records import Corpus, SummaryRecord, file_record
 
 # summary, summary-2, reference_A, report.summary, report_summary
@@ -31,19 +31,19 @@ def read_documents(files: list[File], corpus: Corpus) -> None:
         elif likely and corpus.guess_summary("file", str(file.path), file.path.name, file.place):
             summaries.append((file, of if named else file.stem))
         else:
-            _add_document(file, corpus, has_namesake=stems[file.path.with_suffix("")] > 1)
+            add_document(file, file.read(), corpus, has_namesake=stems[file.path.with_suffix("")] > 1)
     for file, of in summaries:
         topic = corpus.topic(_topic_of_summary(file, of, corpus), file.place)
         topic.must_exist = True
         topic.add_summaries([_summary(file, corpus)])
 
 
-def _add_document(file: File, corpus: Corpus, has_namesake: bool) -> None:
+def add_document(file: File, data: bytes, corpus: Corpus, has_namesake: bool = False) -> None:
     name = "/".join(file.path.with_suffix("").parts[bool(file.folder) :])
     topic = corpus.topic(file.folder or corpus.options.topic or name, file.place)
-    if has_namesake and file.suffix in SECOND_FORMATS:
+    # A workbook often lies beside the report that it belongs to, under the same name.
+    if (has_namesake and file.suffix in SECOND_FORMATS) or file.suffix in SPREADSHEETS:
         name += file.suffix
-    data = file.read()
     digest = sha256(data).hexdigest()
     for within, place, text in read_file(data, file.path, file.place, corpus):
         corpus.add_document(topic, file_record(f"{name}/{within}".removesuffix("/"), text, place, digest))

@@ -22,6 +22,10 @@ class Fields:
             raise Refusal(f"{place}: expected an object in braces, but found {_describe(value)}.")
         self.values = {key.strip().lower(): item for key, item in value.items()}
         self.place = place
+        self._as_written = value
+
+    def names(self) -> list[str]:
+        return list(self._as_written)
 
     def __contains__(self, key: str) -> bool:
         return self.values.get(key.lower()) is not None

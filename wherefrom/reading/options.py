@@ -15,7 +15,7 @@ COLUMNS = {
     "id": ("document_id", "doc_id", "article_id", "tweet_id", "post_id", "document", "filename"),
     "topic": ("topic_id", "topic_name", "cluster", "cluster_id", "event", "event_id"),
     "title": ("headline", "subject"),
-    "date": ("published", "published_at", "created_at", "datetime", "timestamp"),
+    "date": ("published", "published_at", "created_at", "datetime", "timestamp", "unix_timestamp"),
     "stream": ("source_type", "platform"),
     "url": ("link",),
     "summary": ("reference_summary", "reference", "highlights", "abstract"),

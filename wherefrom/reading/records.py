@@ -124,6 +124,7 @@ class Corpus:
     examples: dict[str, list[str]] = field(default_factory=dict)
     # What messages call each file.
     files: list[str] = field(default_factory=list)
+    remarks: dict[str, list[str]] = field(default_factory=dict)
     # The files and columns that became summaries only by their names, as `not_summaries` spells them.
     guesses: dict[str, str] = field(default_factory=dict)
     # The header that each column was read from, by table.
@@ -177,8 +178,16 @@ class Corpus:
         if self.skipped[what] <= 3:
             self.examples.setdefault(what, []).append(place)
 
+    def remark(self, what: str, place: str) -> None:
+        """Something that was read, but perhaps not as its author meant."""
+        self.remarks.setdefault(what, []).append(place)
+
     def notes(self) -> list[str]:
-        return [
+        remarks = [
+            f"{what}: {'; '.join(places[:3])}{f' and {len(places) - 3:,} more' * (len(places) > 3)}."
+            for what, places in self.remarks.items()
+        ]
+        return remarks + [
             f"Skipped {what}: {count:,} ({'; '.join(self.examples[what])}{'; …' if count > 3 else ''})."
             for what, count in self.skipped.items()
         ]

@@ -1,9 +1,11 @@
 """`wherefrom.read`, and what the other calls accept as sources."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable
 from os import PathLike, fspath
+from os.path import lexists
 from pathlib import Path
 
 from wherefrom.errors import Refusal
@@ -23,9 +25,15 @@ def read(path: str | PathLike[str]) -> list[SourceDocument]:
     """The documents of a file, folder or zip file. What is passed over is logged as a warning."""
     if not isinstance(path, str | PathLike) or not fspath(path):
         raise Refusal(f"Give the path of a file or folder, not {path!r:.60}.")
-    if "\0" in (name := fspath(path)) or "\n" in name:
-        raise Refusal("A single string is taken for a path. Put a text in a list: [text].")
-    corpus = read_corpus(Path(path).expanduser(), Options(read_as="documents"), name)
+    name = fspath(path)
+    if "\0" in name or (isinstance(path, str) and _is_text(name)):
+        raise Refusal(
+            f"No file is called {name[:50] + '…' * (len(name) > 50)!r}, and a single string is taken for a "
+            "path. Put a text in a list: [text]."
+        )
+    corpus = read_corpus(
+        Path(name).expanduser() if name[:2] in ("~", "~/") else Path(name), Options(read_as="documents"), name
+    )
     recognise_copies(corpus)
     for note in corpus.notes():
         logger.warning(note)
@@ -53,6 +61,13 @@ def documents_of(sources: Sources) -> list[SourceDocument]:
     if not documents:
         raise Refusal("The sources hold no text.")
     return documents
+
+
+def _is_text(name: str) -> bool:
+    """It names nothing, and is long or reads like a sentence."""
+    is_prose = " " in name and not re.search(r"\.\w{1,8}$|^[~.]*/", name)
+    is_long = len(name) > 200 and not name.startswith(("/", "~/"))
+    return (is_prose or is_long or "\n" in name or name[-1] in "。！？") and not lexists(name)
 
 
 def _document(record: DocumentRecord, name: str, topic: str) -> SourceDocument:

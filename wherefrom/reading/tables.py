@@ -1,23 +1,24 @@
-"""CSV, TSV and .xlsx files as people save them. Cells come back as text, without a formula's escape."""
+"""CSV, TSV and workbooks as people save them. Cells come back as text, without a formula's escape."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 from wherefrom.errors import Refusal
-from wherefrom.reading.archives import SIGNATURES
 from wherefrom.reading.decoding import as_utf8
 from wherefrom.reading.formulas import Lines, unescaped
+from wherefrom.reading.workbooks import is_workbook, read_sheets
 from wherefrom.text.characters import check_text
 
 MAX_ROWS = 5_000_000
 MAX_SEPARATORS = 1_000_000
 HEADER_WITHIN_ROWS = 50
-OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 RULE = re.compile(r"\s*(?:[-=_]{3,}\s*)?")
 TRUTHS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 # As R and pandas write a missing value.
@@ -30,6 +31,10 @@ csv.field_size_limit(2**31 - 1)
 
 class MissingColumn(Refusal):
     """No row of the file names all the required columns."""
+
+    def __init__(self, message: str, found: Collection[str] = ()) -> None:
+        super().__init__(message)
+        self.found = found
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,13 @@ class Table:
     wanted: tuple[str, ...]
     header: Header
     lines: Lines
+    read_again: Callable[[], Lines]
+    # Empty unless other sheets of its workbook are read too.
+    sheet: str = ""
+
+    def cells(self, column: str) -> Iterator[str]:
+        """One column from its top, however far the rows have been read."""
+        return (row[column] for _, row in replace(self, lines=self.read_again()))
 
     @property
     def columns(self) -> Collection[str]:
@@ -57,7 +69,7 @@ class Table:
         header, width = self.header.cells, len(self.header.cells)
         # The last cell of every row is made blank, to stand for the columns that are absent.
         positions = [(column, self.header.positions.get(column, -1)) for column in self.wanted]
-        empty = True
+        empty = not self.sheet
         for count, (line, cells) in enumerate(self.lines):
             if count > MAX_ROWS:
                 raise Refusal(f"{self.name} has more than {MAX_ROWS:,} rows. Split it.")
@@ -81,23 +93,45 @@ class Table:
         return cells[:width] + [""] * (width - len(cells))
 
 
-def read_table(data: bytes, name: str, columns: Columns, required: Collection[str]) -> Table:
-    """Find the header of the file called `name`, and with it the separator or the sheet.
+class Tables(NamedTuple):
+    # The one with most of the columns comes first.
+    tables: list[Table]
+    # The sheets that hold something else, each with the reason, as in "hidden sheets".
+    skipped: dict[str, str]
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"Skipped {reason}: “{sheet}”." for sheet, reason in self.skipped.items()]
+
+
+def read_tables(data: bytes, name: str, columns: Columns, required: Collection[str]) -> Tables:
+    """Find the header of the file called `name`, and with it the separator or the sheets.
 
     `columns` maps each wanted column to its other names, best first. Case, spaces and
     punctuation in a header do not matter. Columns that are not wanted are ignored.
     """
-    if data.startswith(OLD_OFFICE_SIGNATURE):
-        raise Refusal(f"{name} is an old or password-protected workbook. Save it as .xlsx or CSV.")
-    read = _read_workbook if data.startswith(SIGNATURES) else _read_delimited
-    header, lines = read(data, name, columns, required)
+    if is_workbook(data):
+        return _read_workbook(data, name, columns, required)
+    header, lines = _read_delimited(data, name, columns, required)
+    table = _table(name, columns, header, lines, lambda: _read_delimited(data, name, columns, required)[1])
+    return Tables([table], {})
+
+
+def read_table(data: bytes, name: str, columns: Columns, required: Collection[str]) -> Table:
+    """For a file that must hold one table."""
+    first, *others = read_tables(data, name, columns, required).tables
+    if others and len(others[0].columns) == len(first.columns):
+        raise Refusal(f"{name}: sheets “{first.sheet}” and “{others[0].sheet}” both hold data. Keep one.")
+    return first
+
+
+def _table(name: str, columns: Columns, header: Header, lines: Lines, again: Callable[[], Lines]) -> Table:
     keys = [header_key(cell) for cell in header.cells]
     for position in header.positions.values():
         if keys.count(keys[position]) > 1:
             twice = header.cells[position].strip()
             raise Refusal(f"{name}, line {header.line}: two columns are called “{twice}”.")
-    lines = unescaped(lines, lambda: islice(read(data, name, columns, required)[1], MAX_ROWS))
-    return Table(name, tuple(columns), header, lines)
+    return Table(name, tuple(columns), header, unescaped(lines, lambda: islice(again(), MAX_ROWS)), again)
 
 
 def header_key(cell: str) -> str:
@@ -105,30 +139,38 @@ def header_key(cell: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", cell[:200]).casefold())
 
 
-def _read_workbook(
-    data: bytes, name: str, columns: Columns, required: Collection[str]
-) -> tuple[Header, Lines]:
-    from wherefrom.reading.workbooks import read_sheets
+def _read_workbook(data: bytes, name: str, columns: Columns, required: Collection[str]) -> Tables:
+    def again(title: str, header: Header) -> Lines:
+        rows = next(sheet.rows for sheet in read_sheets(data, name) if sheet.title == title)
+        return _checked(enumerate(rows, 1), header, name)
 
-    headers, usable = [], {}
-    for title, rows in read_sheets(data, name):
-        lines = _checked(enumerate(rows, 1), name)
+    headers, usable, skipped = [], [], {}
+    for title, is_hidden, rows in read_sheets(data, name):
+        lines = enumerate(rows, 1)
         top = list(islice(lines, HEADER_WITHIN_ROWS))
-        headers.append(header := _best_header(top, columns, required))
-        if header.positions and header.positions.keys() >= set(required):
-            usable[title] = header, chain(top, lines)
+        header = _best_header(top, columns, required)
+        headers += [header] * (not is_hidden)
+        if not is_hidden and header.positions and header.positions.keys() >= set(required):
+            usable.append((title, header, chain(top, lines)))
+        elif header.cells or any("".join(cells).strip() for _, cells in lines):
+            skipped[title] = "hidden sheets" if is_hidden else "sheets without the needed columns"
     _choose(headers, name, columns, required)
-    most = max(len(header.positions) for header, _ in usable.values())
-    titles = [title for title, (header, _) in usable.items() if len(header.positions) == most]
-    if len(titles) > 1:
-        raise Refusal(f"{name}: sheets “{titles[0]}” and “{titles[1]}” both hold data. Keep one.")
-    return usable[titles[0]]
+    tables = []
+    for title, header, rest in sorted(usable, key=lambda sheet: -len(sheet[1].positions)):
+        place, sheet = (f"{name}, sheet “{title}”", title) if len(usable) > 1 else (name, "")
+        table = _table(place, columns, header, _checked(rest, header, place), partial(again, title, header))
+        tables.append(replace(table, sheet=sheet))
+    return Tables(tables, skipped)
 
 
-def _checked(lines: Lines, name: str) -> Lines:
+def _checked(lines: Iterable[tuple[int, list[str]]], header: Header, name: str) -> Lines:
+    """A sheet's rows, as wide as its header. A header merged downwards is there twice."""
+    width, positions = len(header.cells), header.positions.values()
     for line, cells in lines:
         check_text(" ".join(cells), f"{name}, row {line}")
-        yield line, cells
+        cells = cells[:width] + [""] * (width - len(cells))
+        if line != header.line + 1 or any(cells[at] != header.cells[at] for at in positions):
+            yield line, cells
 
 
 def _read_delimited(
@@ -225,7 +267,8 @@ def _choose(headers: list[Header], name: str, columns: Columns, required: Collec
     column = (missing or list(columns))[0]
     others = f" (or {', '.join(columns[column])})" if columns[column] else ""
     found = ", ".join(cell.strip()[:30] for cell in best.cells[:20] if cell.strip())
-    raise MissingColumn(f"{name}, line {best.line}: no column is called {column}{others}. Found: {found}.")
+    message = f"{name}, line {best.line}: no column is called {column}{others}. Found: {found}."
+    raise MissingColumn(message, best.positions.keys())
 
 
 def _is_decoration(cells: list[str], width: int) -> bool:

@@ -9,8 +9,9 @@ from wherefrom.reading import markdown
 from wherefrom.reading.dating import dated
 from wherefrom.reading.decoding import decode
 from wherefrom.reading.formats.plain import read_markdown
-from wherefrom.reading.records import Corpus
+from wherefrom.reading.records import MAX_DOCUMENT_CHARACTERS, Corpus
 from wherefrom.reading.texts import FileText, Paragraph, joined
+from wherefrom.reading.workbooks import is_workbook, read_sheets
 
 if TYPE_CHECKING:
     from wherefrom.reading.formats.mail import Mail
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 MARKDOWN = {".md", ".markdown"}
 HTML = {".html", ".htm", ".xhtml"}
 MAIL = {".eml", ".msg"}
-SPREADSHEETS = {".xlsx", ".xls", ".ods"}
+SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".ods"}
 # A folder often holds the same report in one of these and as PDF or Word.
 SECOND_FORMATS = {".pptx", ".odt", ".rtf", *MAIL}
 SUFFIXES = {".txt", ".text", ".pdf", ".docx", *MARKDOWN, *HTML, *SECOND_FORMATS}
@@ -109,17 +110,26 @@ def _parse(data: bytes, suffix: str, place: str, corpus: Corpus) -> "FileText | 
         from wherefrom.reading.formats.outlook import read_msg
 
         return read_msg(data, place) if suffix == ".msg" else read_eml(data, place)
-    if suffix in SPREADSHEETS:
-        return joined(_sheets(data, place))
+    if suffix in SPREADSHEETS and is_workbook(data):
+        return joined(_sheets(data, place, corpus))
     text = decode(data, place)
     return read_markdown(text) if suffix in MARKDOWN else FileText(text)
 
 
-def _sheets(data: bytes, place: str) -> Iterator[Paragraph]:
-    """An attached workbook is one document, not a list of them."""
-    from wherefrom.reading.workbooks import read_sheets
-
-    for name, rows in read_sheets(data, place):
-        yield Paragraph(markdown.heading(name, 2))
-        for row in rows:
-            yield from map(Paragraph, markdown.table_row([[cell] for cell in row]))
+def _sheets(data: bytes, place: str, corpus: Corpus) -> Iterator[Paragraph]:
+    """A workbook as one document, not a list of them."""
+    length = 0
+    for title, is_hidden, rows in read_sheets(data, place):
+        filled = (row for row in rows if "".join(row).strip())
+        for number, row in enumerate(filled):
+            if is_hidden:
+                corpus.skip("hidden sheets", f"{place}, sheet “{title}”")
+                break
+            while not row[-1]:
+                row.pop()
+            if (length := length + sum(map(len, row)) + len(row)) > MAX_DOCUMENT_CHARACTERS:
+                raise Refusal(f"{place}: over {MAX_DOCUMENT_CHARACTERS:,} characters in one text. Split it.")
+            if number == 0 and row != [title]:
+                yield Paragraph(markdown.heading(title, 2))
+            alone = [cell for cell in row if cell]
+            yield from map(Paragraph, markdown.table_row([[c] for c in (row if len(alone) > 1 else alone)]))

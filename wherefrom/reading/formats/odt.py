@@ -12,7 +12,7 @@ from wherefrom.reading import markdown
 from wherefrom.reading.formats.equations import mathml_equation
 from wherefrom.reading.formats.packages import Package, attribute, children, number, tag_of
 from wherefrom.reading.texts import FileText, Paragraph, joined
-from wherefrom.reading.typography import Piece, Position, in_font, note_mark
+from wherefrom.reading.typography import Piece, Position, in_font, line_of, note_mark
 
 # Deleted text, comments, a picture's description and data, a pronunciation guide, and a list's old numbers.
 NOT_TEXT = {"tracked-changes", "annotation", "desc", "binary-data", "ruby-text", "number", "script", "forms"}
@@ -23,17 +23,22 @@ TEXT_PROPERTIES = ("display", "text-position", "font-name", "font-family", "text
 Look = dict[str, str]
 
 
-def read_odt(data: bytes, place: str) -> FileText:
+def open_document(data: bytes, place: str, kind: str) -> tuple["OpenDocument", Element]:
+    """The file and its body, which is of the kind `text` or `spreadsheet`."""
     package = Package(data, place)
     manifest = package.part("META-INF/manifest.xml")
     if manifest is not None and manifest.find(".//{*}encryption-data") is not None:
         raise Refusal(f"{place} is protected by a password. Save it without one.")
     content, shared = package.part("content.xml"), package.part("styles.xml")
-    body = None if content is None else content.find("{*}body/{*}text")
+    body = None if content is None else content.find(f"{{*}}body/{{*}}{kind}")
     if content is None or body is None:
-        raise Refusal(f"{place} is not an OpenDocument text file.")
-    parts = [part for part in (shared, content) if part is not None]
-    document = _OdtFile(package, parts)
+        raise Refusal(f"{place} is not an OpenDocument {kind} file.")
+    return OpenDocument(package, [part for part in (shared, content) if part is not None]), body
+
+
+def read_odt(data: bytes, place: str) -> FileText:
+    document, body = open_document(data, place, "text")
+    package, parts = document.package, document.parts
     text = joined([*document.paragraphs(body), *document.notes])
     headers = (header for part in parts for header in part.iter("{*}header", "{*}header-first"))
     return replace(
@@ -45,9 +50,9 @@ def read_odt(data: bytes, place: str) -> FileText:
     )
 
 
-class _OdtFile:
+class OpenDocument:
     def __init__(self, package: Package, parts: list[Element]) -> None:
-        self.package = package
+        self.package, self.parts = package, parts
         self.title = ""
         self.styles = {attribute(style, "name"): style for part in parts for style in part.iter("{*}style")}
         self.fonts = {
@@ -76,6 +81,11 @@ class _OdtFile:
                 yield from (Paragraph(line.text, is_boilerplate=True) for line in self.paragraphs(child))
             else:
                 yield from self.paragraphs(child, is_item or tag == "list-item")
+
+    def cell_text(self, cell: Element) -> str:
+        """A spreadsheet's cell, whose own style holds for its lines."""
+        look = self._style(attribute(cell, "style-name"))
+        return "\n".join(line_of(self._pieces(line, look)) for line in cell.iterfind("{*}p"))
 
     def _cells(self, row: Element) -> Iterator[list[str]]:
         for cell in children(row):

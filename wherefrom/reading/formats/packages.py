@@ -10,11 +10,10 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from wherefrom.errors import Refusal
-from wherefrom.reading.archives import open_zip, read_member
+from wherefrom.reading.archives import COMPOUND_FILE, open_zip, read_member
 
 MAX_XML_BYTES = 50_000_000
 MAX_TAGS = 2_000_000
-COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 class Link(NamedTuple):

@@ -23,11 +23,16 @@ from annotate.options import StudyOptions, TeamOptions
 from annotate.progress import progress_of
 from annotate.review import reviewed_items
 from annotate.teams import find_people, lineups_of
+from annotate.verdicts.actions import start_item_verdicts
 from common.names import find
+from common.options import serializer_of
 from corpus.importing.api import import_file
 from corpus.models import Dataset
-from jobs.api import JobSerializer
+from jobs.api import JobSerializer, accepted
 from jobs.models import Job
+from wherefrom.evidence.verdicts.choices import VerdictOptions
+
+ItemVerdictsSerializer = serializer_of(VerdictOptions)
 
 
 def _read(shape: Any, data: Any) -> dict[str, Any]:
@@ -141,6 +146,13 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
         return _outcome(
             study, studies.change_state(study, **_read(shapes.StateChangeSerializer, request.data))
         )
+
+    @extend_schema(request=ItemVerdictsSerializer, responses={202: JobSerializer})
+    @action(detail=True, methods=["post"])
+    def verdicts(self, request: Request, name: str) -> Response:
+        """Give each item an automatic verdict on the sources that it shows. Judges never see it."""
+        study, data = self.get_object(), _read(ItemVerdictsSerializer, request.data)
+        return accepted(start_item_verdicts(study, VerdictOptions.of(data)))
 
     @extend_schema(responses=shapes.StudyProgressSerializer)
     @action(detail=True)

@@ -16,6 +16,7 @@ from annotate.actions.studies import change_state, delete_studies, why_kept
 from annotate.admin import creating, home, managing
 from annotate.models import Study
 from annotate.progress import study_tallies
+from annotate.verdicts.admin import verify
 from common.admin import DeletingAdmin
 
 STUDY_PAGES: dict[str, Callable[[HttpRequest, Study], Any]] = {
@@ -29,6 +30,7 @@ STUDY_PAGES: dict[str, Callable[[HttpRequest, Study], Any]] = {
     "due": managing.due,
     "options": managing.options,
     "state": managing.state,
+    "verify": verify,
 }
 
 

@@ -3,6 +3,7 @@ from annotate.models.judgments import Judgment
 from annotate.models.pools import Pool
 from annotate.models.practice import PracticeRound
 from annotate.models.studies import Arm, Item, Placement, Study
+from annotate.models.verdicts import ItemVerdict
 from annotate.models.work import Assignment, Batch, Membership, Team
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Batch",
     "Guideline",
     "Item",
+    "ItemVerdict",
     "Judgment",
     "Membership",
     "Placement",

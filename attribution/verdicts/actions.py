@@ -1,6 +1,6 @@
 """Starting the verdicts of a dataset's summaries."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from itertools import count
 
 from django.db import transaction
@@ -11,6 +11,7 @@ from attribution.actions import start_attribution
 from attribution.models import Assessment, Run
 from attribution.runs import open_sentences
 from attribution.verdicts.current import summaries_of, unchecked_summaries
+from attribution.verdicts.options import DatasetVerdictOptions
 from attribution.verdicts.verifiers import digest_of
 from common.names import find
 from corpus.models import Dataset
@@ -19,31 +20,8 @@ from jobs.models import ACTIVE, Job
 from summaries.models import listed_systems
 from wherefrom.errors import Refusal
 from wherefrom.evidence import recipes
-from wherefrom.evidence.verdicts.choices import VerdictOptions
-from wherefrom.options import option
-from wherefrom.text.names import NAME_LENGTH
 
 TASK = "attribution.verdicts.tasks"
-
-
-@dataclass(frozen=True, kw_only=True)
-class DatasetVerdictOptions(VerdictOptions):
-    systems: tuple[str, ...] = option(
-        (),
-        "By default, every system's summaries are checked.",
-        label="Only these systems, one a line",
-        most=100,
-        flag="--system",
-        metavar="SYSTEM",
-        lines=2,
-    )
-    run: str = option(
-        "",
-        "The run that gets the summaries that it lacks. Of an uploaded run, only its summaries are checked.",
-        label="Only this run",
-        most=NAME_LENGTH,
-        metavar="RUN",
-    )
 
 
 @transaction.atomic

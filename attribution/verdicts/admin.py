@@ -9,9 +9,10 @@ from django.shortcuts import get_object_or_404, redirect
 
 from attribution.forms import DatasetForm
 from attribution.models import AutomaticVerdict
-from attribution.verdicts.actions import DatasetVerdictOptions, active_verdict_job, start_verdicts
+from attribution.verdicts.actions import active_verdict_job, start_verdicts
 from attribution.verdicts.current import TOPIC, count_verdicts, dataset_digests, summaries_of
 from attribution.verdicts.exports import verdict_table
+from attribution.verdicts.options import DatasetVerdictOptions
 from common.admin import admin_page, form_page
 from common.exports import download
 from common.options import form_of

@@ -7,9 +7,10 @@ from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from attribution.verdicts.actions import DatasetVerdictOptions, start_verdicts
+from attribution.verdicts.actions import start_verdicts
 from attribution.verdicts.current import count_verdicts
 from attribution.verdicts.exports import verdict_table
+from attribution.verdicts.options import DatasetVerdictOptions
 from common.api import ExportSerializer
 from common.exports import download
 from common.options import serializer_of

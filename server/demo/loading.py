@@ -14,7 +14,8 @@ from annotate.actions.studies import create_study
 from annotate.models import Study
 from annotate.teams import find_people
 from attribution.actions import start_attribution
-from attribution.verdicts.actions import DatasetVerdictOptions, start_verdicts
+from attribution.verdicts.actions import start_verdicts
+from attribution.verdicts.options import DatasetVerdictOptions
 from corpus.importing.documents import import_path
 from corpus.models import Dataset
 from jobs.following import run_to_end

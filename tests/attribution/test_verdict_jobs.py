@@ -9,8 +9,9 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from attribution.models import AutomaticVerdict, Ground
-from attribution.verdicts.actions import DatasetVerdictOptions, start_verdicts
+from attribution.verdicts.actions import start_verdicts
 from attribution.verdicts.current import count_verdicts
+from attribution.verdicts.options import DatasetVerdictOptions
 from corpus.actions import delete_datasets
 from corpus.removal import delete_from_dataset
 from jobs.models import State
@@ -53,7 +54,7 @@ def sentence(text):
 
 
 def test_a_newer_source_makes_a_checked_statement_outdated(storm, desk):
-    verify(storm, systems=("alpha",))
+    call_command("verify", "--dataset", "storm", "--system", "alpha")
     assert storm.runs.get().assessments.count() == 3
     assert [row["verdict"] for row in exported(desk)] == ["supported", "supported", "not_checked"]
     assert not verify(storm, systems=("alpha",)).steps.exists()

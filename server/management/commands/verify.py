@@ -1,9 +1,11 @@
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from attribution.verdicts.options import DatasetVerdictOptions
 from common.file_commands import FileCommand, write_output
 from common.options import add_options
 from wherefrom.errors import Refusal
@@ -15,10 +17,11 @@ if TYPE_CHECKING:
     from wherefrom.writing.checking import CheckedSentence
 
 DRAFTS = {".docx": "docx", ".md": "md", ".markdown": "md", ".html": "html", ".htm": "html"}
+ON_A_FILE = ("draft", "sources", "json", "output", "clean", "fail_on", "cache")
 
 
 class Command(FileCommand):
-    help = "Say whether the sources support each statement of a draft."
+    help = "Say whether the sources support each statement of a draft, a dataset or a study."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument_group("a draft in a file, with no database").add_argument
@@ -29,10 +32,25 @@ class Command(FileCommand):
         add("--clean", action="store_true", help="leave comments out of that file")
         add("--fail-on", default="", metavar="VERDICT,...", help="exit with 1 if any statement gets one")
         add("--cache", type=Path, metavar="FOLDER", help="keep vectors and readings here for the next run")
-        add_options(parser, VerdictOptions)
+        add = parser.add_argument_group("what is stored").add_argument
+        add("--dataset", metavar="NAME", help="check this dataset's summaries, and keep the verdicts")
+        add("--study", metavar="NAME", help="check this study's items against the sources that they show")
+        add_options(parser, DatasetVerdictOptions)
 
-    def handle(self, **given: Any) -> None:
-        self.check_file(VerdictOptions.of(given), **given)
+    def handle(self, *, dataset: str | None, study: str | None, **given: Any) -> None:
+        options = DatasetVerdictOptions.of(given)
+        if (options.systems or options.run) and not dataset:
+            raise Refusal("--system and --run go with --dataset.")
+        if not dataset and not study:
+            self.check_file(options, **given)
+        elif (dataset and study) or any(given[name] for name in ON_A_FILE):
+            raise Refusal(
+                "Check one of a draft, a --dataset or a --study. The options for a draft go with a draft "
+                "alone; `wherefrom export verdicts` writes out a dataset's verdicts."
+            )
+        else:
+            with self.database():
+                _check_stored(dataset, study, options)
 
     def check_file(
         self,
@@ -89,6 +107,23 @@ class Command(FileCommand):
                 print(line, end=ending, file=sys.stderr, flush=True)
         print("\r\x1b[K" * on_terminal, end="", file=sys.stderr, flush=True)
         return checked
+
+
+def _check_stored(dataset: str | None, study: str | None, options: DatasetVerdictOptions) -> None:
+    from annotate.models import Study
+    from annotate.verdicts.actions import start_item_verdicts
+    from attribution.verdicts.actions import start_verdicts
+    from common.names import find
+    from corpus.models import Dataset
+    from jobs.following import run_to_end
+
+    if dataset:
+        start = partial(start_verdicts, find(Dataset.objects.all(), dataset))
+    else:
+        start = partial(start_item_verdicts, find(Study.objects.all(), study or ""))
+    # Workers on other machines may not see a folder of this one.
+    here = Path(options.settings(allow_folder=True)["model"]).is_absolute()
+    run_to_end(lambda: start(options, allow_folder=True), here=here)
 
 
 def _verdicts(listed: str) -> Sequence[str]:

@@ -6,7 +6,8 @@ from django.db.models import OuterRef, Subquery
 from attribution.models import Assessment, Run
 from attribution.runs import summac_by_summary
 from common.exports import Table
-from corpus.models import Dataset, Document
+from corpus.models import Dataset, Sentence
+from corpus.sources import cut_out
 from wherefrom.chunks import chunks
 
 COLUMNS = (
@@ -38,22 +39,19 @@ def _rows(run: Run) -> Iterator[tuple[Any, ...]]:
         "summary_sentence__text",
         Subquery(assessment.values("summac")),
         "summary_sentence__summary",
-        "source__document",
-        "source__start",
-        "source__end",
+        "source",
     )
-    # A document is fetched once for many citations: cutting its text in SQL would read it again for each.
     for chunk in chunks(rows.iterator(1000), 1000):
-        texts = dict(Document.objects.filter(pk__in={row[-3] for row in chunk}).values_list("pk", "text"))
-        for *keys, cited, name, number, score, statement, summac, summary, document, start, end in chunk:
-            text = texts[document][start:end]
+        cuts = cut_out(Sentence.with_hidden.filter(pk__in={row[-1] for row in chunk}))
+        texts = {cut.source.id: cut.source.text for cut in cuts}
+        for *keys, cited, name, number, score, statement, summac, summary, source in chunk:
             yield (
                 *keys,
                 "yes" if cited else "no",
                 name,
                 number,
                 score,
-                text,
+                texts[source],
                 statement,
                 summac,
                 means.get(summary),

@@ -6,6 +6,7 @@ from django.db.models.functions import Length
 from common.db import batches
 from common.exports import Table
 from corpus.models import Dataset, Document, Sentence
+from corpus.sources import cut_out
 from wherefrom.chunks import chunks
 from wherefrom.reading.dates import iso_date
 
@@ -17,18 +18,14 @@ def sentence_table(dataset: Dataset) -> Table:
 
 def _sentence_rows(dataset: Dataset) -> Iterator[tuple[str | int, ...]]:
     for ids in _document_batches(dataset):
-        documents = Document.objects.filter(pk__in=ids).values_list(
-            "pk", "topic__name", "name", "text", "date"
-        )
-        about = {pk: (*rest, date and iso_date(date)) for pk, *rest, date in documents}
-        spans = defaultdict(list)
-        sentences = Sentence.with_hidden.filter(document__in=about).order_by("document", "number")
-        for span in sentences.values_list("document", "number", "start", "end", "kind"):
-            spans[span[0]].append(span)
-        for pk in ids:
-            for _, number, start, end, kind in spans[pk]:
-                topic, name, text, date = about[pk]
-                yield topic, name, number, text[start:end], kind, start, end, date
+        cuts = defaultdict(list)
+        for cut in cut_out(Sentence.with_hidden.filter(document__in=ids)):
+            cuts[cut.source.document_id].append(cut)
+        documents = Document.objects.filter(pk__in=ids).order_by("topic_id", "pk")
+        for pk, topic, name, date in documents.values_list("pk", "topic__name", "name", "date"):
+            day = date and iso_date(date)
+            for source, start, end, _ in cuts[pk]:
+                yield topic, name, source.number, source.text, source.kind, start, end, day
 
 
 def _document_batches(dataset: Dataset) -> Iterator[list[int]]:

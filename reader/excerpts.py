@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from corpus.models import Document, Sentence, Topic
+from corpus.sources import cut_out
 from wherefrom.chunks import chunks
 
 # A topic with more documents than this shows only those that a citation points to.
@@ -54,16 +55,12 @@ def documents_by_date(topic: Topic, containing: str = "") -> QuerySet[Document]:
 
 
 def read_passages(sentences: QuerySet[Sentence]) -> list[Passage]:
-    """Sentences with their text. Each document is read once: SQL's substr would read it for every row."""
-    rows = defaultdict(list)
-    for row in sentences.values_list("document", "pk", "number", "kind", "start", "end"):
-        rows[row[0]].append(row[1:])
-    passages = [
-        Passage(pk, document, number, kind, text[start:end], _starts_line(text, start))
-        for document, text in Document.objects.filter(pk__in=rows).values_list("pk", "text").iterator(10)
-        for pk, number, kind, start, end in rows[document]
+    return [
+        Passage(
+            source.id, source.document_id, source.number, source.kind, source.text, _starts_line(text, start)
+        )
+        for source, start, _, text in cut_out(sentences)
     ]
-    return sorted(passages, key=lambda passage: (passage.document_id, passage.number))
 
 
 def excerpts(documents: Sequence[Document], wanted: Iterable[Passage] = ()) -> list[Excerpt]:

@@ -1,7 +1,7 @@
 """The fields that the judging form posts, with or without its script."""
 
 import time
-from typing import Any
+from typing import TypedDict
 
 from django.http import QueryDict
 
@@ -12,6 +12,14 @@ from wherefrom.errors import Refusal
 
 MAX_TOKENS = 200
 UNANSWERED = {"support": "", "refute": "no", "refuting": [], "comment": "", "submission": ""}
+
+
+class TypedAnswer(TypedDict):
+    item: str
+    support: str
+    refute: str
+    refuting: list[str]
+    comment: str
 
 
 def read_answer(data: QueryDict) -> Answer:
@@ -30,7 +38,7 @@ def read_answer(data: QueryDict) -> Answer:
     )
 
 
-def as_typed(data: QueryDict) -> dict[str, Any]:
+def as_typed(data: QueryDict) -> TypedAnswer:
     """What the person had entered, to show it to them again."""
     return {
         "item": data.get("item", "")[:64],

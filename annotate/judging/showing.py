@@ -1,6 +1,6 @@
 """All that an analyst's browser is told about an item. Nothing else of an item may leave here."""
 
-from typing import Any
+from typing import TypedDict
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
@@ -12,6 +12,23 @@ from annotate.models import Assignment, Item, Judgment, Study
 
 # Longer items are set in smaller type, so that they still fit a laptop's screen.
 SIZES = ((1900, "longest"), (1400, "longer"), (950, "long"), (0, ""))
+
+
+class ShownAnswer(TypedDict):
+    support: str
+    refute: str
+    refuting: list[str]
+    comment: str
+    submission: str
+
+
+class ShownItem(TypedDict):
+    token: str
+    number: int
+    html: SafeString
+    evals: int
+    skipped: bool
+    answer: ShownAnswer | None
 
 
 def passage(item: Item | Example, *, highlighted: bool = False) -> SafeString:
@@ -28,7 +45,7 @@ def passage(item: Item | Example, *, highlighted: bool = False) -> SafeString:
     return mark_safe(render_to_string("judging/passage.html", context))
 
 
-def shown(assignment: Assignment, study: Study, numbering: Numbering) -> dict[str, Any]:
+def shown(assignment: Assignment, study: Study, numbering: Numbering) -> ShownItem:
     judgment = current_judgment(assignment)
     return {
         "token": assignment.token,
@@ -36,11 +53,11 @@ def shown(assignment: Assignment, study: Study, numbering: Numbering) -> dict[st
         "html": passage(assignment.item, highlighted=study.highlight),
         "evals": len(assignment.item.evals),
         "skipped": assignment.state == Assignment.State.SKIPPED,
-        "answer": judgment and answer_of(judgment),
+        "answer": answer_of(judgment) if judgment else None,
     }
 
 
-def answer_of(judgment: Judgment) -> dict[str, Any]:
+def answer_of(judgment: Judgment) -> ShownAnswer:
     return {
         "support": judgment.support,
         "refute": "yes" if judgment.refute else "no",

@@ -2,7 +2,6 @@
 
 import secrets
 import time
-from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -20,7 +19,7 @@ from accounts.access import person
 from annotate.guidelines.reading import readable
 from annotate.judging import work
 from annotate.judging.answers import MAX_COMMENT, record_answer, skip, why_late
-from annotate.judging.forms import UNANSWERED, as_typed, choices, read_answer, tokens_in
+from annotate.judging.forms import UNANSWERED, TypedAnswer, as_typed, choices, read_answer, tokens_in
 from annotate.judging.showing import shown
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Assignment, Judgment, Study
@@ -117,9 +116,7 @@ def _take(request: HttpRequest) -> HttpResponse:
     return HttpResponseRedirect(reverse("judge", args=[assignment.study.name]) + onward)
 
 
-def _page(
-    request: HttpRequest, name: str, typed: dict[str, Any] | None = None, error: str = ""
-) -> HttpResponse:
+def _page(request: HttpRequest, name: str, typed: TypedAnswer | None = None, error: str = "") -> HttpResponse:
     user = person(request)
     study = work.own_study(user, name)
     obstacle = work.obstacle(user, study)
@@ -155,7 +152,7 @@ def _page(
     return response
 
 
-def _unsent(request: HttpRequest, study: Study) -> dict[str, Any] | None:
+def _unsent(request: HttpRequest, study: Study) -> TypedAnswer | None:
     """The answer that met an expired login, unless someone else has logged in since."""
     typed = request.session.pop(UNSENT, None)
     if typed and typed["item"].isprintable():
@@ -163,7 +160,7 @@ def _unsent(request: HttpRequest, study: Study) -> dict[str, Any] | None:
     return None
 
 
-def _on_screen(request: HttpRequest, study: Study, typed: dict[str, Any] | None) -> Assignment | None:
+def _on_screen(request: HttpRequest, study: Study, typed: TypedAnswer | None) -> Assignment | None:
     user = person(request)
     if typed:
         return chosen_item(request, study, typed["item"])

@@ -93,7 +93,8 @@ def word_file(*paragraphs, build=lambda document: None):
         notes = (
             f"<w:footnotes {SPACES}>"
             '<w:footnote w:type="separator" w:id="0"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>'
-            '<w:footnote w:type="continuationSeparator" w:id="1"><w:p/></w:footnote>'
+            '<w:footnote w:type="continuationSeparator" w:id="1">'
+            "<w:p><w:r><w:continuationSeparator/></w:r></w:p></w:footnote>"
             f'<w:footnote w:id="7">{own}</w:footnote></w:footnotes>'
         )
         kind = "application/vnd.openxmlformats-officedocument.wordprocessingml.footnotes+xml"
@@ -154,7 +155,7 @@ def edited(manuscript, edits):
 def judged(sentences, supported=(), contradicted=()):
     def verdict(one):
         if one.text.startswith(tuple(supported)):
-            return replace(one, verdict="supported", citations=(SOURCE,))
+            return replace(one, verdict="supported", citations=(replace(SOURCE, text=one.text),))
         if one.text.startswith(tuple(contradicted)):
             return replace(one, verdict="contradicted", conflicts=(RIVAL,))
         return one

@@ -156,6 +156,8 @@ def _amend(source: str, edited: EditedBlock, traced: Traced[Spot], notes: _Notes
         yield from _amended_code(source, edited, start, end, writer.code_marks(edited))
     elif edited.is_removed and not (block.place and block.place.column is not None):
         yield _removal(source, line_start, line_end, block.kind == "heading")
+        if block.kind == "item":
+            yield from _outdented(source, line_start, line_end)
     elif edited.changes and block.kind == "row":
         lead = re.match(r"[ >]*", source[line_start:line_end])
         yield Change(
@@ -208,6 +210,17 @@ def _removal(source: str, start: int, end: int, is_heading: bool) -> Change:
         end = end if source[start:end].lstrip().startswith("#") else underline.end()
     stands_alone = source.startswith("\n\n", end) and (start == 0 or source.endswith("\n\n", 0, start))
     return Change(start, min(end + 1 + stands_alone, len(source)), "")
+
+
+def _outdented(source: str, start: int, end: int) -> Iterator[Change]:
+    """What was nested in a removed item moves up to its place, where deep spaces would make it code."""
+    own = len(source[start:end]) - len(source[start:end].lstrip())
+    step = 0
+    for line in re.compile(r"^([ \t]*)\S", re.MULTILINE).finditer(source, end):
+        if len(line[1]) <= own:
+            return
+        step = step or len(line[1]) - own
+        yield Change(max(line.end(1) - step, line.start() + own), line.end(1), "")
 
 
 def _apart(changes: Sequence[Change]) -> Iterator[Change]:

@@ -17,6 +17,9 @@ from wherefrom.writing.remarks import is_automatic_footnote
 
 STYLES: dict[str, Style] = {"b": "bold", "i": "italic", "u": "underline"}
 WRAPPERS = ("sdt", "sdtContent", "customXml")
+NOTE_MARKS = ("footnoteReference", "endnoteReference")
+# In the Symbol font.
+COMMA = "F02C"
 PICTURES = {"blip": "embed", "imagedata": "id"}
 
 
@@ -42,6 +45,7 @@ class WordDraft(WordFile):
             for key, note in list(self.notes.items())
             if key[0] == "footnote" and is_automatic_footnote("".join(note.itertext("{*}t")))
         }
+        self._commas = {comma_before(mark) for mark in self.root.iter("{*}footnoteReference")}
         self.traced = list(self._blocks(self.root))
 
     def own_notes(self) -> Iterator[OwnNote]:
@@ -57,7 +61,7 @@ class WordDraft(WordFile):
         for child in children(parent):
             tag = tag_of(child)
             if tag == "p":
-                leaves += self.leaves(child)
+                leaves += (leaf for leaf in self.leaves(child) if leaf.element not in self._commas)
                 if not runs_on(child):
                     yield from self._paragraph_blocks(leaves, self.look_of(child))
                     leaves = []
@@ -167,6 +171,14 @@ class _Numbering:
             return None
         levels = children(self.definitions.get(attribute(used.find("{*}abstractNumId"), "val")))
         return next((level for level in levels if attribute(level, "ilvl") == str(depth)), None)
+
+
+def comma_before(mark: Element) -> Element | None:
+    """The symbol that keeps a footnote's mark apart from the one before it."""
+    run = mark.getparent()
+    before = None if run is None else run.getprevious()
+    symbol = None if before is None else before.find("{*}sym")
+    return symbol if attribute(symbol, "char") == COMMA else None
 
 
 def within(parent: Element | None, tag: str) -> Iterator[Element]:

@@ -48,7 +48,7 @@ def new_word(
         for element in [writer.table(rows), parts.make("p")] if rows else writer.paragraphs(run):
             section.addprevious(element)
     add_closing(parts, closing)
-    writer.notes.put_in_order()
+    writer.notes.finish()
     return parts.saved()
 
 

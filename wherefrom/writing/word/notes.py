@@ -1,5 +1,6 @@
 """Real footnotes and comments, added to a Word file or taken out of it."""
 
+import re
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -8,6 +9,7 @@ from lxml.etree import _Element as Element
 
 from wherefrom.reading.formats.packages import attribute, children, number, tag_of
 from wherefrom.writing.remarks import AUTHOR, Remarks
+from wherefrom.writing.word.blocks import COMMA, NOTE_MARKS, comma_before
 from wherefrom.writing.word.parts import Parts, remove
 
 COMMENT_PARTS = ("comments", "commentsExtended", "commentsIds", "commentsExtensible", "people")
@@ -30,6 +32,7 @@ class Annotations:
             attribute(style.find("{*}name"), "val").lower(): key for key, style in parts.file.styles.items()
         }
         self._last_footnote: int | None = None
+        self._added: list[Element] = []
 
     def marks(self, remarks: Remarks) -> tuple[Element | None, list[Element]]:
         """Adds a sentence's notes, and returns what goes before the sentence and what goes after it."""
@@ -44,7 +47,8 @@ class Annotations:
         plain = make("spacing", after="0", line="240", lineRule="auto")
         look = make("pPr", self._style("pStyle", "footnote text", plain))
         notes.append(make("footnote", make("p", look, self._mark(make("footnoteRef")), words), id=key))
-        return self._mark(make("footnoteReference", id=key))
+        self._added.append(self._mark(make("footnoteReference", id=key)))
+        return self._added[-1]
 
     def remove_footnotes(self, keys: Collection[tuple[str, str]]) -> None:
         """Each is named by its kind, "footnote" or "endnote", and its id."""
@@ -52,6 +56,8 @@ class Annotations:
             marks = self.parts.file.root.iter(f"{{*}}{kind}Reference")
             for element in [*marks, *children(self.parts.edit(f"{kind}s"))]:
                 if (kind, attribute(element, "id")) in keys:
+                    if (comma := comma_before(element)) is not None:
+                        _remove_with_run(comma)
                     _remove_with_run(element)
 
     def remove_comments(self) -> None:
@@ -79,7 +85,19 @@ class Annotations:
                 if attribute(entry, "id") in stale or attribute(entry, "paraId") in gone:
                     remove(entry)
 
-    def put_in_order(self) -> None:
+    def finish(self) -> None:
+        self._keep_apart()
+        self._put_in_order()
+        self._raise_comment_ids()
+
+    def _keep_apart(self) -> None:
+        """Marks 2 and 3 side by side would read as 23. The comma is a symbol, so the text stays as it was."""
+        for mark in self._added:
+            before = next((one for one in mark.itersiblings(preceding=True) if not _is_unseen(one)), None)
+            if before is not None and any(tag_of(one) in NOTE_MARKS for one in children(before)[-1:]):
+                mark.addprevious(self._mark(self.make("sym", font="Symbol", char=COMMA)))
+
+    def _put_in_order(self) -> None:
         """LibreOffice pairs footnotes with their marks by their order in the file, whatever their ids."""
         if self._last_footnote is None:
             return
@@ -92,6 +110,22 @@ class Annotations:
         for element in (*marks, *notes.values()):
             element.set(name, renamed[attribute(element, "id")])
         self._footnotes.extend(notes[old] for old in order)
+
+    def _raise_comment_ids(self) -> None:
+        """After a comment between the first two notes, LibreOffice 7.4 sorts comments' ids in with theirs.
+
+        Notes would then show one another's text, unless every comment's id is the higher.
+        """
+        marks = list(self.parts.file.root.iter("{*}commentReference", *(f"{{*}}{tag}" for tag in NOTE_MARKS)))
+        order = "".join(tag_of(mark)[0] for mark in marks)
+        if not re.match("[^f]*fe*c.*f|[^e]*ef*c.*e", order):
+            return
+        highest = max(number(attribute(mark, "id")) for mark in marks if tag_of(mark) in NOTE_MARKS)
+        first = max(highest, int(self.parts.new_id()), *map(number, self._comment_ids())) + 1
+        raised = {old: str(new) for new, old in enumerate(self._comment_ids(), first)}
+        for element in [*children(self._comments), *self._comment_marks()]:
+            if (old := attribute(element, "id")) in raised:
+                element.set(self.parts.name("id"), raised[old])
 
     @cached_property
     def _footnotes(self) -> Element:
@@ -115,7 +149,10 @@ class Annotations:
 
     @cached_property
     def _taken_comments(self) -> set[str]:
-        return {attribute(comment, "id") for comment in children(self._comments)}
+        return set(self._comment_ids())
+
+    def _comment_ids(self) -> list[str]:
+        return [attribute(comment, "id") for comment in children(self._comments)]
 
     def _comment(self, paragraphs: Sequence[str], author: str) -> tuple[Element, list[Element]]:
         make, key = self.make, self.parts.new_id()
@@ -139,14 +176,17 @@ class Annotations:
         return self._last_footnote
 
     def _remove_comment_marks(self, keys: Collection[str] | None) -> None:
+        for mark in self._comment_marks():
+            if keys is None or attribute(mark, "id") in keys:
+                _remove_with_run(mark)
+
+    def _comment_marks(self) -> list[Element]:
         roots = [self.parts.file.root]
         for kind in ("footnotes", "endnotes"):
             seen = self.parts.look_at(kind)
             if seen is not None and next(seen.iter(*COMMENT_MARKS), None) is not None:
                 roots += [root for root in [self.parts.edit(kind)] if root is not None]
-        for mark in [mark for root in roots for mark in root.iter(*COMMENT_MARKS)]:
-            if keys is None or attribute(mark, "id") in keys:
-                _remove_with_run(mark)
+        return [mark for root in roots for mark in root.iter(*COMMENT_MARKS)]
 
     def _mark(self, mark: Element) -> Element:
         raised = self._style("rStyle", "footnote reference", self.make("vertAlign", val="superscript"))
@@ -164,3 +204,9 @@ def _remove_with_run(element: Element) -> None:
     remove(element)
     if run is not None and tag_of(run) == "r" and all(tag_of(one) == "rPr" for one in children(run)):
         remove(run)
+
+
+def _is_unseen(element: Element) -> bool:
+    if tag_of(element) == "r":
+        return all(tag_of(one) in ("rPr", "commentReference") for one in children(element))
+    return not len(element)

@@ -55,7 +55,7 @@ def amended_word(
     for box in boxes:
         _mirror(box)
     add_closing(parts, closing)
-    notes.put_in_order()
+    notes.finish()
     return parts.saved()
 
 

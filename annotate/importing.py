@@ -24,7 +24,9 @@ def _preview_study(delivery: Delivery, chosen: Chosen, report: Report) -> Previe
 
 def _write_study(delivery: Delivery, chosen: Chosen, report: Report) -> Outcome:
     path, name = delivery.only_file()
-    return _outcome(*import_study(path.read_bytes(), name, report=report, **StudyOptions.given(chosen)))
+    return _outcome(
+        delivery, *import_study(path.read_bytes(), name, report=report, **StudyOptions.given(chosen))
+    )
 
 
 def _stored_study(chosen: Chosen) -> Study:
@@ -41,7 +43,7 @@ def _preview_items(delivery: Delivery, chosen: Chosen, report: Report) -> Previe
 
 def _write_items(delivery: Delivery, chosen: Chosen, report: Report) -> Outcome:
     study, (path, name) = _stored_study(chosen), delivery.only_file()
-    return _outcome(study, import_items(study, path.read_bytes(), name, report))
+    return _outcome(delivery, study, import_items(study, path.read_bytes(), name, report))
 
 
 def _preview(contents: Contents, name: str, lead: str) -> Preview:
@@ -54,8 +56,8 @@ def _preview(contents: Contents, name: str, lead: str) -> Preview:
     return Preview(" ".join([lead, *contents.notes]), [FilePreview(name, becomes, sample)])
 
 
-def _outcome(study: Study, message: str) -> Outcome:
-    return Outcome(message, "Open the study", study.get_absolute_url(), {"study": study.pk})
+def _outcome(delivery: Delivery, study: Study, message: str) -> Outcome:
+    return delivery.outcome(message, "Open the study", study.get_absolute_url, study=study.pk)
 
 
 JUDGMENTS = ImportKind("judgments", lambda chosen: _new_study(chosen).name, _preview_study, _write_study)

@@ -138,7 +138,7 @@ def _write(delivery: Delivery, chosen: Chosen, report: Report) -> Outcome:
     run, findings = _read_delivery(delivery, chosen)
     report(0.5, "Storing citations.")
     run = _store(run, findings)
-    return Outcome(describe_size(run), "Open the run", run.get_absolute_url(), {"run": run.name})
+    return delivery.outcome(describe_size(run), "Open the run", run.get_absolute_url, run=run.name)
 
 
 CITATIONS = ImportKind("citations", lambda chosen: check_name(chosen["name"], "run"), _preview, _write)

@@ -135,7 +135,9 @@ def _import(delivery: Delivery, options: DocumentOptions, report: Report) -> Imp
 
 def _write(delivery: Delivery, chosen: Chosen, report: Report) -> Outcome:
     done = _import(delivery, DocumentOptions.of(chosen), report)
-    return Outcome(done.message, "Open the dataset", done.dataset.get_absolute_url(), {"import": done.pk})
+    return delivery.outcome(
+        done.message, "Open the dataset", done.dataset.get_absolute_url, import_id=done.pk
+    )
 
 
 def _preview(delivery: Delivery, chosen: Chosen, report: Report) -> Preview:

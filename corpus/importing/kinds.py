@@ -31,6 +31,10 @@ class Delivery(NamedTuple):
             raise Refusal("Choose one file.")
         return file, file.name
 
+    def outcome(self, message: str, label: str, url: Callable[[], str], **result: object) -> Outcome:
+        """A command offers no button: finding its URL would load every page, which takes half a second."""
+        return Outcome(message, result=result) if self.shown else Outcome(message, label, url(), result)
+
 
 @dataclass(frozen=True)
 class ImportKind:

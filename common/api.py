@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from common.exports import CONTENT_TYPES
 from wherefrom.errors import Refusal
+from wherefrom.options import Option
 
 
 class Pages(pagination.PageNumberPagination):
@@ -42,3 +43,23 @@ def explain_exception(error: Exception, context: dict[str, Any]) -> Response | N
     elif isinstance(error, RecursionError):
         error = exceptions.ParseError("The request is nested too deeply.")
     return views.exception_handler(error, context)
+
+
+class Switch(serializers.BooleanField):
+    """Left out of a form, it is left as it is rather than turned off."""
+
+    default_empty_html: Any = serializers.empty
+
+
+def option_field(option: Option) -> serializers.Field:
+    about: dict[str, Any] = {"help_text": option.help or option.label, "required": option.required}
+    if option.choices:
+        return serializers.ChoiceField(list(option.choices), **about)
+    if option.kind is bool:
+        return Switch(**about)
+    if option.kind is int:
+        about |= {"min_value": option.least, "max_value": option.most}
+        return serializers.IntegerField(**about, allow_null=option.default is None)
+    if option.kind is tuple:
+        return serializers.ListField(child=serializers.CharField(), max_length=option.most, **about)
+    return serializers.CharField(max_length=option.most, allow_blank=not option.required, **about)

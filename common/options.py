@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from rest_framework import serializers
 
 from wherefrom.options import Option, OptionSet, options_of
 
@@ -19,12 +18,6 @@ class Lines(forms.CharField):
 
     def clean(self, value: Any) -> list[str]:
         return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
-
-
-class Switch(serializers.BooleanField):
-    """Left out of a form, it is left as it is rather than turned off."""
-
-    default_empty_html: Any = serializers.empty
 
 
 def add_options(parser: ArgumentParser, record: type[OptionSet], *names: str) -> None:
@@ -51,7 +44,12 @@ def form_of(record: type[OptionSet], *names: str) -> Any:
 
 def serializer_of(record: type[OptionSet], *names: str) -> Any:
     """A serializer to subclass. What a request leaves out stays out of its data."""
-    fields = {option.name: _api_field(option) for option in _chosen(record, names)}
+    # Every command imports this module, and the REST framework would add a quarter of a second to each.
+    from rest_framework import serializers
+
+    from common.api import option_field
+
+    fields = {option.name: option_field(option) for option in _chosen(record, names)}
     return type(f"{record.__name__}Serializer", (serializers.Serializer,), fields)
 
 
@@ -78,17 +76,3 @@ def _form_field(option: Option) -> forms.Field:
     if option.lines:
         about["widget"] = forms.Textarea({"rows": option.lines, "dir": "auto"})
     return Lines(**about) if option.kind is tuple else forms.CharField(max_length=option.most, **about)
-
-
-def _api_field(option: Option) -> serializers.Field:
-    about: dict[str, Any] = {"help_text": option.help or option.label, "required": option.required}
-    if option.choices:
-        return serializers.ChoiceField(list(option.choices), **about)
-    if option.kind is bool:
-        return Switch(**about)
-    if option.kind is int:
-        about |= {"min_value": option.least, "max_value": option.most}
-        return serializers.IntegerField(**about, allow_null=option.default is None)
-    if option.kind is tuple:
-        return serializers.ListField(child=serializers.CharField(), max_length=option.most, **about)
-    return serializers.CharField(max_length=option.most, allow_blank=not option.required, **about)

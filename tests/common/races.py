@@ -15,7 +15,8 @@ from annotate.judging.answers import Answer, record_answer
 from annotate.models import Assignment, Judgment, Study
 from common.staging import hidden_rows
 from corpus.actions import delete_datasets
-from corpus.models import Dataset
+from corpus.models import Dataset, Document
+from corpus.removal import delete_from_dataset
 from tests.annotate.factories import make_study
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset
@@ -89,11 +90,33 @@ def a_study_that_is_being_made_keeps_its_dataset():
     assert making.result().dataset == Dataset.objects.get()
 
 
+def no_study_is_made_of_an_import_that_is_being_undone():
+    dataset, plan = planned("undone")
+    with pytest.raises(Refusal, match="just been deleted"):
+        overtaking(
+            lambda: delete_from_dataset(dataset.imports.get()), lambda: studies.save_plan(plan)
+        ).result()
+    run_jobs()
+    assert not dataset.topics.exists() and not list(hidden_rows())
+
+
+def a_document_that_two_coordinators_delete_is_counted_off_once():
+    dataset = make_dataset("twice", [TOPIC, TOPIC | {"topic": "other"}])
+    make_run(dataset)
+    document = Document.objects.get(topic__dataset=dataset, topic__name="t")
+    with pytest.raises(Refusal, match="just been deleted"):
+        overtaking(lambda: delete_from_dataset(document), lambda: delete_from_dataset(document)).result()
+    run_jobs()
+    assert dataset.imports.values_list("topics", "documents", "sentences").get() == (1, 1, 1)
+
+
 def run_all():
     an_answer_saves_its_study_whole()
     an_answer_after_the_deletion_is_not_acknowledged()
     no_study_is_made_of_a_dataset_that_is_being_deleted()
     a_study_that_is_being_made_keeps_its_dataset()
+    no_study_is_made_of_an_import_that_is_being_undone()
+    a_document_that_two_coordinators_delete_is_counted_off_once()
 
 
 def die_while_making_a_study():

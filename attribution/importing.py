@@ -23,7 +23,7 @@ from summaries.models import Method, Summary, SummarySentence
 from wherefrom.errors import Refusal
 from wherefrom.options import OptionSet, option
 from wherefrom.reading.previews import FilePreview, Preview, sample_of
-from wherefrom.reading.tables import MISSING, TRUTHS, read_table
+from wherefrom.reading.tables import MISSING, TRUTHS, Tables, read_tables
 from wherefrom.text.counts import counted
 from wherefrom.text.names import NAME_LENGTH, check_name
 from wherefrom.text.sources import Source
@@ -85,18 +85,18 @@ class CitationOptions(OptionSet):
 
 def import_citations(dataset: Dataset, file: BinaryIO, file_name: str, name: str, only_run: str = "") -> Run:
     """Store a file's citations as a new run. The same citations under the same name add nothing."""
-    return _store(*_read(dataset, file, file_name, name, only_run))
+    return _store(*_read(dataset, _tables(file, file_name), file_name, name, only_run))
 
 
 def _read(
-    dataset: Dataset, file: BinaryIO, file_name: str, name: str, only_run: str
+    dataset: Dataset, found: Tables, file_name: str, name: str, only_run: str
 ) -> tuple[Run, list[Finding]]:
     name = check_name(name, "run")
     topics = dict(dataset.topics.values_list("name", "pk"))
     by_topic = defaultdict(list)
-    for row in _of_one_run(_read_rows(file, file_name), file_name, only_run):
+    for row in _of_one_run(_read_rows(found, file_name), file_name, only_run):
         by_topic[row.pick("topic", topics, f"the dataset {dataset}")].append(row)
-    findings = sorted(found for topic, rows in by_topic.items() for found in _findings(topic, rows))
+    findings = sorted(each for topic, rows in by_topic.items() for each in _findings(topic, rows))
     settings = {"digest": hashlib.sha256(repr(findings).encode()).hexdigest()[:16], "file": file_name}
     return Run(dataset=dataset, name=name, method=METHOD, settings=settings, published=False), findings
 
@@ -117,43 +117,50 @@ def _store(run: Run, findings: list[Finding]) -> Run:
     return run
 
 
-def _read_delivery(delivery: Delivery, chosen: Chosen) -> tuple[Run, list[Finding]]:
+def _read_delivery(delivery: Delivery, chosen: Chosen) -> tuple[Run, list[Finding], list[str]]:
+    """With notes on the sheets that were skipped."""
     options, (path, _) = CitationOptions.of(chosen), delivery.only_file()
     with path.open("rb") as file:
-        return _read(
-            find(Dataset.objects.all(), options.dataset), file, path.name, options.name, options.only_run
-        )
+        found = _tables(file, path.name)
+    dataset = find(Dataset.objects.all(), options.dataset)
+    return *_read(dataset, found, path.name, options.name, options.only_run), found.notes
 
 
 def _preview(delivery: Delivery, chosen: Chosen, report: Report) -> Preview:
-    run, findings = _read_delivery(delivery, chosen)
+    run, findings, notes = _read_delivery(delivery, chosen)
     citations = counted(sum(len(finding.ranked) for finding in findings), "citation")
     becomes = f"the run “{run}”, with {citations} of {counted(len(findings), 'summary sentence')}"
     sample = f"{sample_of(findings[0].statement)} ← {sample_of(findings[0].ranked[0].source.text)}"
     message = f"Nothing new: {run} has these citations." if _same_run(run) else f"This would add {becomes}."
-    return Preview(message, [FilePreview(run.settings["file"], becomes, sample)])
+    return Preview(" ".join([message, *notes]), [FilePreview(run.settings["file"], becomes, sample)])
 
 
 def _write(delivery: Delivery, chosen: Chosen, report: Report) -> Outcome:
-    run, findings = _read_delivery(delivery, chosen)
+    run, findings, notes = _read_delivery(delivery, chosen)
     report(0.5, "Storing citations.")
     run = _store(run, findings)
-    return delivery.outcome(describe_size(run), "Open the run", run.get_absolute_url, run=run.name)
+    message = " ".join([describe_size(run), *notes])
+    return delivery.outcome(message, "Open the run", run.get_absolute_url, run=run.name)
 
 
 CITATIONS = ImportKind("citations", lambda chosen: check_name(chosen["name"], "run"), _preview, _write)
 KINDS = [CITATIONS]
 
 
-def _read_rows(file: BinaryIO, file_name: str) -> list[Row]:
+def _tables(file: BinaryIO, file_name: str) -> Tables:
     data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise Refusal(f"{file_name} is larger than {MAX_BYTES // 1024**2} MB. Remove its text columns.")
+    return read_tables(data, file_name, COLUMNS, REQUIRED)
+
+
+def _read_rows(found: Tables, file_name: str) -> list[Row]:
     rows: list[Row] = []
-    for line, cells in read_table(data, file_name, COLUMNS, REQUIRED):
-        if len(rows) == MAX_ROWS:
-            raise Refusal(f"{file_name} has more than {MAX_ROWS:,} rows. Import one system at a time.")
-        rows.append(Row(f"{file_name}, line {line}", cells))
+    for table in found.tables:
+        for line, cells in table:
+            if len(rows) == MAX_ROWS:
+                raise Refusal(f"{file_name} has more than {MAX_ROWS:,} rows. Import one system at a time.")
+            rows.append(Row(f"{table.name}, line {line}", cells))
     return rows
 
 

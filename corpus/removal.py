@@ -73,7 +73,7 @@ def delete_from_dataset(row: Import | Importable) -> Job:
     removal = _removal_of(row)
     hold(row.dataset)  # type: ignore[union-attr]
     job = delete_in_background([row], why_kept)
-    if isinstance(row, Document):
+    if isinstance(row, Document) and row.imported_id:
         size = removal.sentences.count()
         first = Import.objects.filter(pk=row.imported_id)
         first.update(documents=F("documents") - 1, sentences=F("sentences") - size)

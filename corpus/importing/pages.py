@@ -36,7 +36,7 @@ class UploadPage:
     def show(self, request: HttpRequest, **fixed: Any) -> HttpResponse:
         """`fixed` are options that the user does not choose."""
         job_id = request.GET.get("job", "")
-        job = import_jobs(self.kind).filter(pk=job_id if job_id.isdecimal() else None).first()
+        job = import_jobs(self.kind).filter(pk=job_id).first() if job_id.isdecimal() else None
         if request.method == "POST":
             form = self.form(request.POST)
             try:

@@ -12,7 +12,7 @@ from jobs.models import Job
 from tests.attribution.conftest import FLOOD
 from tests.attribution.factories import make_run
 from tests.attribution.test_importing import GOOD, HEADER
-from tests.corpus.factories import make_dataset
+from tests.corpus.factories import make_dataset, workbook
 from tests.support.browsing import accessibility_faults, log_in
 from tests.support.jobs import run_jobs
 
@@ -127,3 +127,13 @@ def test_queries_do_not_grow_with_the_data(desk, dataset):
     few = queries(make_run(dataset))
     make_dataset("news", [FLOOD | {"topic": f"flood {number}"} for number in range(20)])
     assert queries(make_run(dataset, "larger")) == few
+
+
+def test_citations_come_from_every_sheet_and_a_skipped_one_is_named(desk, dataset):
+    header, row = HEADER.strip().split(","), GOOD.strip().split(",")
+    fire = {"topic": "fire", "document": "d", "sentence": "0", "summary_sentence": "0"}
+    other = [fire.get(column, cell) for column, cell in zip(header, row, strict=False)]
+    book = workbook(flood=[header, row], fire=[header, other], remarks=[["Checked on Monday"]])
+    made = desk.post(CITATIONS, {"name": "book", "file": SimpleUploadedFile("c.xlsx", book)})
+    assert made.status_code == 201 and Run.objects.get().citations.count() == 2
+    assert "“remarks”" in Job.objects.get().message

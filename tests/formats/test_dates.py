@@ -5,6 +5,7 @@ import pytest
 from tests.formats.factories import odt, rtf, run, word
 from tests.formats.test_pages import ARTICLE, STORY
 from wherefrom.reading.dates import iso_date, normal_date
+from wherefrom.reading.dating import exact_date
 
 DAY = "2024-03-14"
 BODY = "\n\n".join(STORY)
@@ -145,3 +146,23 @@ def test_a_pages_date_is_not_the_banners_or_a_teasers(document, head, byline, so
 )
 def test_a_given_date_loses_nothing(given, stored, day):
     assert (normal_date(given), iso_date(given)) == (stored, day)
+
+
+@pytest.mark.parametrize(
+    ("text", "exact"),
+    [
+        ("31710410700", ""),
+        ("2024-W11", ""),
+        ("12-14 March 2024", ""),
+        ("v10.3.2024", ""),
+        ("192.168.2024.1.1", ""),
+        ("2024-03-146000000001", ""),
+        ("2024-03-14+01:00", "2024-03-14"),
+        ("2024-03-14-15", "2024-03-14"),
+        ("2024-03-14 23:59:60", "2024-03-14"),
+        ("1985 May 19", "1985-05-19"),
+    ],
+)
+def test_what_only_looks_like_a_date_or_a_time(text, exact):
+    assert exact_date(text) == exact
+    assert normal_date(text) in (text, exact)

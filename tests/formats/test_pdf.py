@@ -139,6 +139,8 @@ def test_a_hyphen_at_the_end_of_a_line(above, below, joined):
 def test_right_to_left_lines_keep_numbers_and_ligatures_in_order():
     shown = [Piece(text) for text in ("בתים", " ", "12", ".", "5", " ", "נבנו")]
     assert "".join(piece.text for piece in in_reading_order(shown)) == "נבנו 12.5 בתים"
+    shown = [Piece(text) for text in ("اليوم", "R", " ", "بلغة")]
+    assert "".join(piece.text for piece in in_reading_order(shown)) == "بلغة R اليوم"
     assert spelled([("س", 30), ("ا", 20), ("ل", 20), ("م", 10)]) == "سلام"
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from functools import cached_property, lru_cache
 
-from wherefrom.reading.dates import MONTHS, first_date, spelled, standard_moment
+from wherefrom.reading.dates import MONTHS, spelled, standard_moment, whole_date
 
 # Days since the end of 1899. Five digits reach from 1927 on, and fewer may be a year.
 SERIAL = re.compile(r"[1-6][0-9]{4}(?:[.,][0-9]{1,20})?")
@@ -82,9 +82,7 @@ def _days(text: str) -> dict[str, date]:
     elif found := SHORT.fullmatch(text):
         orders, year = {"": (MONTHS.get(found[2].lower(), 0), int(found[1]))}, found[3]
     else:
-        named = first_date(text)
-        is_whole = named and named.end == len(text) and not any(map(str.isdigit, text[: named.start]))
-        return {"": date.fromisoformat(named.iso)} if named and named.iso and is_whole else {}
+        return {"": date.fromisoformat(iso)} if (iso := whole_date(text)) else {}
     # A short year is read as POSIX reads it: 69 is 1969, and 68 is 2068.
     century = 0 if len(year) == 4 else 1900 if int(year) > 68 else 2000
     days = {}

@@ -28,14 +28,17 @@ MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
 SPELLINGS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?<!\d){YEAR}(?P<gap>[-/._])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)(?!\d)",
+        rf"(?<!\d)(?<!\d\.){YEAR}(?P<gap>[-/._])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)(?!\d)",
         rf"(?<!\d){YEAR} ?[年년] ?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]",
-        rf"(?<!\d){DAY}[ _-]?(?:of |de )?{MONTH},?[ _-]?(?:de )?{YEAR}",
+        rf"(?<!\d)(?<!\d[-–]){DAY}[ _-]?(?:of |de )?{MONTH},?[ _-]?(?:de )?{YEAR}",
         rf"(?<![^\W\d_]){MONTH}[ _-]{DAY}(?:, ?|[ _-]){YEAR}",
+        rf"(?<![\w.]){YEAR}[ -]{MONTH}[ -](?P<day>\d\d?)(?![\w:]|[.,-]\d|,? \d{{4}})",
         rf"(?<![\d.])(?P<day>\d\d?)(?P<gap>[-/._]) ?(?P<either>\d\d?)(?P=gap) ?{YEAR}",
     )
 )
 TIMED_SPELLINGS = ("%a, %d %b %Y %H:%M:%S %z", "%a %b %d %H:%M:%S %z %Y")
+# Python also takes a week for its Monday, and any character at all for the T.
+ISO = re.compile(r"(?:[0-9]{4}-[0-9]{2}-|(?:1[89]|20)[0-9]{4})[0-9]{2}(?:[Tt _][0-9].*)?")
 UNIX_TIME = re.compile(r"([0-9]{9,10})(?:[0-9]{3}|\.[0-9]+)?")
 
 
@@ -69,10 +72,17 @@ def normal_date(text: str) -> str:
     moment = standard_moment(text)
     if moment is None:
         # With a time of day it stays as typed, since the day alone would say less.
-        found = None if ":" in text else first_date(text, dots_put_day_first=True)
-        is_whole = found and found.end == len(text) and not any(map(str.isdigit, text[: found.start]))
-        return found.iso if found and found.iso and is_whole else text
+        return (":" not in text and whole_date(text)) or text
     return spelled(moment)
+
+
+def whole_date(text: str) -> str:
+    """The day, if the text is one date with at most some words before it."""
+    found = first_date(text, dots_put_day_first=True)
+    if found is None or found.end < len(text):
+        return ""
+    before = text[: found.start]
+    return "" if before[-1:].isalpha() or any(map(str.isdigit, before)) else found.iso
 
 
 def spelled(moment: datetime) -> str:
@@ -84,8 +94,9 @@ def spelled(moment: datetime) -> str:
 def standard_moment(text: str) -> datetime | None:
     if found := UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(int(found[1]), UTC)
-    with suppress(ValueError):
-        return datetime.fromisoformat(text)
+    if ISO.fullmatch(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
     for spelling in TIMED_SPELLINGS if text[:3].isalpha() and ":" in text else ():
         with suppress(ValueError):
             return datetime.strptime(text, spelling)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from wherefrom.reading.dates import WrittenDate, first_date, iso_date, normal_date
+from wherefrom.reading.dates import WrittenDate, first_date, iso_date, normal_date, standard_moment
 from wherefrom.reading.texts import DateSource, FileText
 from wherefrom.text.blocks import UNFINISHED, is_terminated
 from wherefrom.text.languages import language_of
@@ -84,7 +84,7 @@ def exact_date(text: str) -> str:
     """ISO form, with the time if that is given in a standard form; otherwise nothing."""
     normal = normal_date(text.strip()[:100])
     day = iso_date(normal)
-    return normal if day and re.fullmatch(rf"{day} \d\d:\d\d:\d\d(?:[+-][\d:]+)?", normal) else day
+    return normal if day and standard_moment(normal) else day
 
 
 def date_in_name(path: str) -> str:

@@ -45,7 +45,7 @@ def spelled(glyphs: list[tuple[str, float]]) -> str:
 def in_reading_order(pieces: list[Piece]) -> list[Piece]:
     """From the pieces of a line as they stand from left to right, each of one direction."""
     if is_right_to_left("".join(piece.text for piece in pieces)):
-        return _with_brackets_mended(_backwards(pieces))
+        return _with_scripts_apart(_with_brackets_mended(_backwards(pieces)))
     for stretch in RIGHT_TO_LEFT_STRETCH.finditer(_directions(pieces)):
         pieces[stretch.start() : stretch.end()] = _backwards(pieces[stretch.start() : stretch.end()])
     return pieces
@@ -73,4 +73,11 @@ def _with_brackets_mended(pieces: list[Piece]) -> list[Piece]:
         before, after = directions[at] in "RLNS", directions[at + 2] in "RLNS"
         if piece.text in BRACKETS and before != after:
             pieces[at] = Piece(BRACKETS[piece.text][before], piece.position)
+    return pieces
+
+
+def _with_scripts_apart(pieces: list[Piece]) -> list[Piece]:
+    """Word processors often draw the space after a Latin word on its other side."""
+    for found in reversed(list(re.finditer("LR", _directions(pieces)))):
+        pieces.insert(found.start() + 1, Piece(" "))
     return pieces

@@ -37,7 +37,7 @@ class DateColumn:
 
     def spelled(self, cell: str) -> str:
         """In ISO form if it has one meaning, and otherwise as it is."""
-        if cell[4:5] == "-" and cell[7:8] == "-" and len(cell) == 10:
+        if cell[4:5] == "-" and cell[7:8] == "-" and cell[-1].isdigit():
             return cell
         found = self.moments(cell)
         return spelled(found[0]) if len(found) == 1 else cell

@@ -24,16 +24,18 @@ EXTRACTABLE = ("prose", "list")
 
 # The library keeps a quotation of any length in one piece, and ends a sentence at some line
 # breaks, so it is shown a copy of equal length without either.
-HIDDEN = re.compile(r"[\"“”„«»*\n\r\t\xa0]|(?<!\w)['‘’]|['’](?!\w)")
+# One class comes first, so that the search can skip ahead. An apostrophe within a word stays.
+HIDDEN = re.compile(r"[\"“”„«»*\n\r\t\xa0'‘’](?:(?<!['‘’])|(?<!\w.)|(?<!‘)(?!\w))")
 # It also takes these words for abbreviations: Maine, number, article, Illinois, and the end of an address.
 PLAIN_WORD = re.compile(
-    r"(?: (?:me|no|may|art|arc|ill|miss|fed|con|reps?|min|mm|etc)|\.(?:gov|mil|int))(?=\. +[A-Z])"
+    r"\.(?= +[A-Z])(?:(?<= (?:me|no|mm)\.)|(?<= (?:may|art|arc|ill|fed|con|rep|min|etc)\.)"
+    r"|(?<= (?:miss|reps)\.)|(?<=\.(?:gov|mil|int)\.))"
 )
 # It cuts before each "(1)" and "(2)" within a sentence, and nowhere after them.
 ENUMERATOR = re.compile(r" \(?(?:\d\d?|[a-z]|[ivx]{2,4})\)(?= )")
 # Text copied from a page has its note marks as plain digits: "in one summer.12 It".
 PLAIN_MARK = r"(?<=[a-z]{4}\.)\d{1,3}(?:[,–-]\d{1,3}){0,5}(?= [A-Z][a-z ])"
-MARKED_STOP = re.compile(rf"([.!?…][\"”’')]?)(?:{NOTE_MARK.pattern}|{PLAIN_MARK})++")
+MARKED_STOP = re.compile(rf"([.!?…][\"”’')]?)(?=[^ a-zA-Z])(?:{NOTE_MARK.pattern}|{PLAIN_MARK})++")
 TAIL = re.compile(
     rf"(?:{LINK_TARGET.pattern}|(?:{NOTE_MARK.pattern})(?:\([^()\s]{{1,500}}\))?|[{re.escape(CLOSERS)}]"
     rf"|{PLAIN_MARK}|[ \xa0\u202f]»(?!\w))*"
@@ -146,7 +148,7 @@ def _disguised(text: str) -> str:
     text = HIDDEN.sub(" ", text)
     if ")" in text:
         text = ENUMERATOR.sub(lambda found: re.sub(r"\w", "_", found[0]), text)
-    return PLAIN_WORD.sub(lambda word: word[0][0] + "o" * (len(word[0]) - 1), text)
+    return PLAIN_WORD.sub("!", text)
 
 
 def _is_end(content: str, stop: int, end: int, following: int) -> bool:

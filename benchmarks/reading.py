@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import runpy
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Collection
@@ -14,13 +15,13 @@ from statistics import mean
 import pypdfium2
 
 import wherefrom
-from benchmarks.importing import measure
-from tests.support.site import Site
+from benchmarks.importing import measure, source_texts, write_articles, write_files, write_posts
+from tests.support.site import ROOT, Site
 from wherefrom.errors import Refusal
 from wherefrom.reading import read_corpus
 from wherefrom.reading.dates import iso_date
 from wherefrom.reading.options import Options
-from wherefrom.text.sentences import EXTRACTABLE
+from wherefrom.text.sentences import EXTRACTABLE, split
 from wherefrom.text.sources import SourceDocument
 
 NOT_BOILERPLATE = ("prose", "list", "heading", "table", "code")
@@ -144,15 +145,41 @@ def speed(data: Path, pages: int, sheets: int) -> None:
             print(f"| {name} | {' | '.join(figures)} |", flush=True)
 
 
+def golden_rules(path: Path) -> None:
+    cases = runpy.run_path(str(path))["GOLDEN_EN_RULES"]
+    print(f"Golden Rules: {sum(split(text) == expected for text, expected in cases)} of {len(cases)}")
+
+
+def against(data: Path, checkout: Path, megabytes: int) -> None:
+    """The two versions take turns, and each one's best of three counts."""
+    print("\n| Input | CPU seconds | The other checkout's | Ratio |\n|---|---:|---:|---:|")
+    for write in (write_files, write_posts, write_articles):
+        with tempfile.TemporaryDirectory() as scratch:
+            path = write(Path(scratch), source_texts(data), megabytes * 10**6)
+            seconds: dict[Path, list[float]] = {ROOT: [], checkout: []}
+            for turn, root in enumerate([*seconds] * 3):
+                site = Site(Path(scratch, str(turn)), PYTHONPATH=str(root), PYTHONSAFEPATH="1")
+                site.python("")
+                seconds[root].append(float(measure(site, "import", path, "--dataset", "d")[1]))
+            ours, theirs = map(min, seconds.values())
+            print(f"| {path.name} | {ours} | {theirs} | {ours / theirs:.2f} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.reading", description=__doc__)
     parser.add_argument("data", metavar="DATA", type=Path)
     parser.add_argument("--quick", action="store_true", help="smaller inputs")
+    parser.add_argument("--golden-rules", type=Path, metavar="FILE", help="pySBD's english_golden_rules.py")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="compare import speed with it")
     options = parser.parse_args()
     small_files(options.data / "reading")
     web_pages(options.data / "pages")
     dates(options.data / "corpora")
     ordinary_files(options.data / "files")
+    if options.golden_rules:
+        golden_rules(options.golden_rules)
+    if options.against:
+        against(options.data, options.against.resolve(), 2 if options.quick else 10)
     speed(options.data, *((100, 30) if options.quick else (1000, 300)))
 
 

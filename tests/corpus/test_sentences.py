@@ -150,6 +150,7 @@ def test_ready_cut_sentences_keep_their_places():
         ],
         ["The crates were shipped to the U.K.", "Inspectors opened two."],
         ["She has moved to Washington, D.C.", "Reporters soon found her."],
+        ["The firm trades with Lund Corp.", "Orders have doubled."],
         ["It was sold to Ode Ltd.", "Profits rose."],
         ["A spokesman for the U.S. Army said so.", "He said that an envoy to the U.N. Ada Lund had left."],
         ["It was run by Ode Inc. Chairman Lund.", "The U.K. Inspectors opened two."],

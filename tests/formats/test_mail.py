@@ -72,3 +72,11 @@ def test_an_outlook_message_with_a_file_and_a_message_attached(documents):
 def test_outlooks_rich_text_is_preferred_to_its_plain_copy(document, body):
     message = outlook_item({0x1000: "It hit 4014.", 0x1009: compressed_rtf.compress(body.encode())})
     assert document("a.msg", compound_file(message)).text == "It hit 14."
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "  \r\n"])
+def test_a_line_that_is_joined_to_the_next(document, end):
+    head = "From: a@example.org\nContent-Transfer-Encoding: quoted-printable\n\n".replace(
+        "\n", end.strip(" ")
+    )
+    assert sentences(document("a.eml", f"{head}The ri={end}ver rose.")) == ["The river rose."]

@@ -122,3 +122,7 @@ def test_random_damage_is_read_or_refused(name, content):
         with suppress(Refusal):
             read += len(list(read_file(bytes(data), PurePosixPath(name), name, Corpus())))
     assert read
+
+
+def test_rtf_that_a_script_filled_with_utf8(document):
+    assert document("a.rtf", rtf("The café 🔥 shut.")).text == "The café 🔥 shut."

@@ -165,7 +165,8 @@ def test_a_workbook_of_figures_is_one_document(corpus, document):
 
 
 def test_topics_that_differ_in_case_are_named(corpus):
-    assert "“Dam” and “dam”" in corpus("a.csv", "topic,text\nDam,A.\ndam,B.").notes()[0]
+    [note] = corpus("a.csv", "topic,text\nDam,A.\ndam,B.\nDam.,C.").notes()
+    assert note.endswith("“Dam” and “dam”; “Dam” and “Dam.”.")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from unicodedata import normalize
 
 from wherefrom.errors import Refusal
 from wherefrom.reading import documents, formats, jsonl, rows
@@ -93,8 +94,15 @@ def _name_lookalikes(corpus: Corpus) -> None:
     """They are not joined, since a dataset may hold both from an earlier import."""
     first: dict[str, str] = {}
     for name, topic in corpus.topics.items():
-        if topic.documents and (other := first.setdefault(name.casefold(), name)) != name:
-            corpus.remark("Topics that differ only in case, and are kept apart", f"“{other}” and “{name}”")
+        if topic.documents and (other := first.setdefault(_loosely(name), name)) != name:
+            corpus.remark(
+                "Topics that differ only in case or punctuation, and are kept apart",
+                f"“{other}” and “{name}”",
+            )
+
+
+def _loosely(name: str) -> str:
+    return normalize("NFKC", name).casefold().rstrip(".,;:")
 
 
 def _filter_by_length(corpus: Corpus) -> None:

@@ -8,7 +8,10 @@ VERB = (
     r"|fell|rose|found|made|took|came|went|began|saw|met|left|sold|held|gave|got|lost|won|grew|flew|fled|ran"
     r"|sent|spent|paid|kept|knew|think|thought|believe|remains?|expects?|[a-z]{3,}ed)\b"
 )
-HAS_VERB = re.compile(rf" {VERB}")
+# A verb in the present looks like a plural, so it needs a subject before it and an object after it.
+HAS_VERB = re.compile(
+    rf" {VERB}|\b(?:\w+ [a-z]+|It|He|She) [a-z]{{3,}}s (?:(?:to|the|an?|in|on|for|with|from) |[A-Z])"
+)
 # With a preposition and "the", a country is more likely a place than the start of a name.
 ABBREVIATION = re.compile(
     r"\.(?:(?<=[A-Z]\.[A-Z]\.)|(?<= Ltd\.)|(?<= Inc\.)|(?<= Corp\.)|(?<= Bros\.))"

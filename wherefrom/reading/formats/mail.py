@@ -62,6 +62,10 @@ def read_eml(data: bytes, place: str) -> Mail:
     # A mail that was opened in an editor may have gained a byte-order mark, or be UTF-16.
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = data.decode("utf-16", "replace").encode()
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
+    # Spaces that were added on the way would hide the "=" that joins two lines.
+    data = re.sub(rb"=[ \t]+(?=\r?\n)", b"=", data)
     try:
         message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=POLICY)
         if not any(name in message for name in ("from", "subject", "date", "content-type")):

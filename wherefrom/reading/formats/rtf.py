@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import struct
 from dataclasses import dataclass, field, replace
 
 from lxml import etree
@@ -87,6 +88,7 @@ def read_rtf(data: bytes, place: str, wraps_html: bool = False) -> FileText:
     """Outlook wraps a mail's HTML in RTF. With `wraps_html` the text is that HTML."""
     if not data[:100].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{\\rtf"):
         raise Refusal(f"{place}: the file is damaged or is not what its name says.")
+    data = _with_escapes(data) if len(data) < 5 * MAX_COMMANDS else data
     if data.count(b"\\") + data.count(b"{") > MAX_COMMANDS:
         raise Refusal(
             f"{place} holds more than {MAX_COMMANDS:,} RTF commands. Split it, or save it as .docx."
@@ -101,6 +103,20 @@ def read_rtf(data: bytes, place: str, wraps_html: bool = False) -> FileText:
         date_source="file properties",
         masthead="\n".join(file.masthead),
     )
+
+
+def _with_escapes(data: bytes) -> bytes:
+    """Scripts that fill in a template write UTF-8 where RTF wants its own escapes."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data
+
+    def escaped(found: re.Match[str]) -> str:
+        units = struct.iter_unpack("<h", found[0].encode("utf-16-le"))
+        return "{\\uc0" + "".join(f"\\u{unit}" for (unit,) in units) + "}"
+
+    return re.sub(r"[^\0-\x7f]+", escaped, text).encode()
 
 
 class _RtfFile:

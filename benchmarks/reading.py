@@ -151,17 +151,22 @@ def golden_rules(path: Path) -> None:
 
 
 def against(data: Path, checkout: Path, megabytes: int) -> None:
-    """The two versions take turns, and each one's best of three counts."""
+    """The two versions take turns, and each one's best of two counts."""
     print("\n| Input | CPU seconds | The other checkout's | Ratio |\n|---|---:|---:|---:|")
-    for write in (write_files, write_posts, write_articles):
-        with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
+        sites = [
+            Site(Path(scratch, f"home{n}"), PYTHONPATH=str(root), PYTHONSAFEPATH="1")
+            for n, root in enumerate((ROOT, checkout))
+        ]
+        for site in sites:
+            site.python("")
+        for write in (write_files, write_posts, write_articles):
             path = write(Path(scratch), source_texts(data), megabytes * 10**6)
-            seconds: dict[Path, list[float]] = {ROOT: [], checkout: []}
-            for turn, root in enumerate([*seconds] * 3):
-                site = Site(Path(scratch, str(turn)), PYTHONPATH=str(root), PYTHONSAFEPATH="1")
-                site.python("")
-                seconds[root].append(float(measure(site, "import", path, "--dataset", "d")[1]))
-            ours, theirs = map(min, seconds.values())
+            turns = [
+                [float(measure(site, "import", path, "--dataset", f"{path.stem}{n}")[1]) for site in sites]
+                for n in range(2)
+            ]
+            ours, theirs = map(min, zip(*turns, strict=True))
             print(f"| {path.name} | {ours} | {theirs} | {ours / theirs:.2f} |", flush=True)
 
 

@@ -86,6 +86,12 @@ def test_a_preprint_is_dated_by_its_stamp(read):
     assert read([stamp, *lines(f"{FIRST} {SECOND} {THIRD}")]).date == "2024-03-14"
 
 
+def test_the_wide_spaces_of_justified_lines_make_no_table(read):
+    text = "Growers everywhere reported disappointing harvests throughout the whole southern valley."
+    rows = textwrap.wrap(text, 36)
+    assert sentences(read(f"q 18 Tw {put(row, 72, 700 - 12 * n)} Q " for n, row in enumerate(rows))) == [text]
+
+
 def test_figures_in_the_same_place_on_each_page_are_no_header(read):
     found = read(*([put(f"Crates: {n}", 72, 750), *lines(FIRST)] for n in (7, 8, 31)))
     assert all(f"Crates: {n}" in found.text for n in (7, 8, 31))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from operator import attrgetter
@@ -131,11 +131,37 @@ def runs_of(words: Iterable[Word]) -> list[Run]:
                 continue
         groups.append([word])
         left, right = word.left, word.right
-    runs = (
-        Run(shown) for group in groups if (shown := _without_hidden(sorted(group, key=attrgetter("left"))))
-    )
+    lines = (sorted(group, key=attrgetter("left")) for group in _with_stretched_lines(groups))
+    runs = (Run(shown) for line in lines if (shown := _without_hidden(line)))
     levels = groupby(sorted(runs, key=lambda run: (round(run.base), run.left)), lambda run: round(run.base))
     return [cell for _, level in levels for cell in cells_of(list(level))]
+
+
+def _with_stretched_lines(groups: list[list[Word]]) -> Iterator[list[Word]]:
+    """Justifying a narrow column may stretch every space of a line as wide as the gap between two cells."""
+    above: list[Word] = []
+    for _, level in groupby(groups, lambda group: round(group[0].base)):
+        parts = list(level)
+        if len(parts) > 1 and _is_stretched(words := [word for part in parts for word in part], above):
+            parts = [words]
+        above = parts[0] if len(parts) == 1 else []
+        yield from parts
+
+
+def _is_stretched(words: list[Word], above: list[Word]) -> bool:
+    size = words[0].font.size
+    gaps = [gap for a, b in pairwise(words) if abs(gap := b.left - a.right) > 0.17 * size]
+    if not gaps or min(gaps) < 0 or max(gaps) - min(gaps) > 0.25 * size:
+        return False
+    is_flush = bool(above) and abs(above[-1].right - words[-1].right) < 0.3 * size
+    if is_flush and abs(above[0].left - words[0].left) < 0.3 * size and not is_finished(above[-1].text):
+        return any(word.text[:1].isalpha() for word in words[1:])
+    widths = {round(word.right - word.left) for word in words}
+    return (
+        len(gaps) > 1
+        and len(widths) > 2
+        and any(word.text[:2].isalpha() and word.text.islower() for word in words)
+    )
 
 
 def rows_of(runs: Iterable[Run]) -> list[list[Run]]:
@@ -188,7 +214,8 @@ def runs_on(above: str, below: str) -> bool:
 
 def _without_hidden(words: list[Word]) -> list[Word]:
     """A struck or hidden word has no text. The word after it takes its place, so that no gap opens."""
-    shown, hidden = [], None
+    shown: list[Word] = []
+    hidden = None
     for word in words:
         if not word.text:
             hidden = hidden or word

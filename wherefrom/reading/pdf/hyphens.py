@@ -1,7 +1,7 @@
 """Joining lines, and whether the hyphen at a line's end belongs to the word."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise, starmap
 
@@ -63,5 +63,5 @@ class LineJoiner:
 
 
 @cache
-def _english() -> Container[str]:
+def _english() -> SpellChecker:
     return SpellChecker(language="en")

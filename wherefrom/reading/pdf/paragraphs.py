@@ -47,7 +47,7 @@ class Passage:
 
 
 def passages_of(runs: list[Run], page: PdfPage, number: int, usual: Typesetting) -> list[Passage]:
-    passages = []
+    passages: list[Passage] = []
     width = max(run.right for run in runs) - min(run.left for run in runs)
     for _, same in groupby(lines_and_tables(runs, page.rules), type):
         parts = list(same)

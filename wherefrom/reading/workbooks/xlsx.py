@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lxml import etree
@@ -57,7 +57,8 @@ def _rows(sheet: CalamineSheet, looks: dict[int, dict[int, CellLook]]) -> Iterat
     if sheet.start is None:
         return
     left = sheet.start[1]
-    for at, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for at, row in enumerate(rows):
         texts = [""] * left + [_text(cell) for cell in row]
         for column, look in looks.get(at, {}).items():
             if left <= column < len(texts):

@@ -17,9 +17,12 @@ from tests.support.services import Postgres, wait_for
 
 START_SCRIPTED = """
 from jobs.actions import start_job
-print(start_job("tests.jobs.scripted", "Scripted", {{"log": {log!r}}}, {parts!r}).pk)
+print(start_job("tests.jobs.scripted", "Scripted", {{"log": {log!r}}}, {parts!r}, queue={queue!r}).pk)
 """
-WORKER_PID = "from jobs.models import Worker; print(Worker.objects.get().name.rpartition(':')[2])"
+WORKER_PID = """
+from jobs.models import Worker
+print(Worker.objects.serving("default").get().name.rpartition(":")[2])
+"""
 SWEEP_SOONER = """
 from datetime import timedelta
 from django.db.models import F
@@ -28,8 +31,10 @@ Worker.objects.filter(step__state="running").update(seen_at=F("seen_at") - timed
 """
 
 
-def start_scripted(site, *parts):
-    return {"id": int(site.python(START_SCRIPTED.format(log=str(site.home / "events"), parts=parts)))}
+def start_scripted(site, *parts, queue="default"):
+    return {
+        "id": int(site.python(START_SCRIPTED.format(log=str(site.home / "events"), parts=parts, queue=queue)))
+    }
 
 
 def serve_with_worker(site):
@@ -76,6 +81,14 @@ def test_a_worker_is_killed_during_an_import(either_site):
     wait_for(lambda: "Its worker died" in api.job(job)["error"], 60, "another worker to notice")
     assert api.wait(job)["state"] == "done"
     assert_whole(either_site, "news", topics=400)
+
+
+def test_an_upload_does_not_wait_behind_a_model_that_hangs(site):
+    site.serve()
+    api, hanging = Api(site), start_scripted(site, "wait", queue="gpu")
+    wait_for(lambda: api.job(hanging)["message"] == "waiting", what="the model's job to start")
+    assert api.wait(api.upload("news", numbered_corpus(1)))["state"] == "done"
+    assert api.job(hanging)["state"] == "running"
 
 
 def test_a_job_that_kills_every_worker_stops_with_its_error(either_site):

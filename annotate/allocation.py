@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from accounts.models import User
 from annotate.batches import ItemIndex
+from annotate.labels import Pick
 from annotate.models import Assignment, Study
 from annotate.spreading import Need, spread
 from annotate.teams import Lineup, by_name, listing
@@ -27,10 +28,13 @@ class Demand(NamedTuple):
     item_limit: int | None
     # Batches in no team, such as imported judgments, that count for this one from now on.
     adopted: Collection[int] = ()
+    # The percentage of the items that get one person more.
+    extra: int = 0
 
 
 class Share(NamedTuple):
-    lineup: Lineup
+    # None for likely refutations, which count towards no team's overlap.
+    lineup: Lineup | None
     person: User
     items: list[int]
 
@@ -39,6 +43,8 @@ class Share(NamedTuple):
 class Allocation:
     index: ItemIndex
     shares: list[Share] = field(default_factory=list)
+    # What people have as likely refutations, and a random draw now needs from them too.
+    reused: list[Share] = field(default_factory=list)
     # How many items are left with each number of people.
     overlaps: Counter[int] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
@@ -85,14 +91,18 @@ def allocate(study: Study, demands: Sequence[Demand]) -> Allocation:
     everyone, by_team = _holdings(study, demands)
     untouched = {item for item in index.strata if not everyone.get(item)}
     scopes = [index.scope(d.item_limit, held) for d, held in zip(demands, by_team, strict=True)]
+    wanted = [_wanted(index, *each) for each in zip(demands, by_team, scopes, strict=True)]
+    allocation.reused = [
+        share for each in zip(demands, by_team, wanted, strict=True) for share in _reuse(*each)
+    ]
     # Members go first in every team, so that a stand-in's own team never finds them taken.
     for standing_in in (False, True):
-        for demand, held, scope in zip(demands, by_team, scopes, strict=True):
+        for demand, held, sizes in zip(demands, by_team, wanted, strict=True):
             spare = set(demand.lineup.stand_ins)
             if not (people := {p.pk: p for p in demand.people if (p in spare) == standing_in}):
                 continue
             needs = (
-                Need(item, arms, (demand.overlap - len(has)) * (item in scope), has, everyone.get(item, ()))
+                Need(item, arms, sizes.get(item, 0) - len(has), has, everyone.get(item, ()))
                 for item, arms in index.strata.items()
                 for has in [held.get(item, ())]
             )
@@ -102,11 +112,31 @@ def allocate(study: Study, demands: Sequence[Demand]) -> Allocation:
                 for item in items:
                     held[item].add(pk)
                     everyone[item].add(pk)
-    for demand, held, scope in zip(demands, by_team, scopes, strict=True):
-        if short := {item for item in scope if len(held.get(item, ())) < demand.overlap}:
+    for demand, held, sizes in zip(demands, by_team, wanted, strict=True):
+        if short := {item for item, size in sizes.items() if len(held.get(item, ())) < size}:
             allocation.notes.append(_shortfall(demand, short, untouched))
     allocation.overlaps.update(len(everyone.get(item, ())) for item in index.strata)
     return allocation
+
+
+def _wanted(index: ItemIndex, demand: Demand, held: Holders, scope: Collection[int]) -> dict[int, int]:
+    """How many of the team each of its items needs."""
+    started = {item for item, people in held.items() if len(people) > demand.overlap}
+    extras = index.extras(scope, demand.extra, started)
+    return {item: demand.overlap + (item in extras) for item in scope}
+
+
+def _reuse(demand: Demand, held: Holders, wanted: dict[int, int]) -> list[Share]:
+    """Passing over an item because its judge has already hunted it would take refutations out of the draw."""
+    people, shares = {person.pk: person for person in demand.people}, defaultdict(list)
+    hunted = Assignment.objects.filter(
+        batch__in=demand.lineup.team.study.batches.filter(pick=Pick.LIKELY_REFUTED, annotator__in=people)
+    ).exclude(state=Assignment.State.WITHDRAWN)
+    for item, person in hunted.order_by("pk").values_list("item", "annotator"):
+        if len(held.get(item, ())) < wanted.get(item, 0):
+            held[item].add(person)
+            shares[person].append(item)
+    return [Share(demand.lineup, people[person], items) for person, items in shares.items()]
 
 
 def _holdings(study: Study, demands: Sequence[Demand]) -> tuple[Holders, list[Holders]]:
@@ -131,7 +161,7 @@ def _shortfall(demand: Demand, short: set[int], untouched: set[int]) -> str:
     team = demand.lineup.team
     if len(demand.people) < demand.overlap or short & untouched:
         raise Refusal(
-            f"Too few people are left in {team} for an overlap of {demand.overlap}. "
+            f"Too few people are left in {team} for an overlap of {demand.overlap + bool(demand.extra)}. "
             "Edit the team to add people or lower its overlap, or remove it."
         )
     return (

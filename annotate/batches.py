@@ -13,11 +13,13 @@ from django.db.models import Max
 from accounts.models import User
 from annotate.guidelines.checks import check_items
 from annotate.items import Texts
+from annotate.labels import Pick
 from annotate.models import Assignment, Batch, Item, Placement, Study, Team
 from annotate.models.work import new_token
-from annotate.spreading import FAR_ENOUGH, keep_apart, level_order
+from annotate.spreading import FAR_ENOUGH, keep_apart, level_order, lot
 from common.db import insert_rows
 from wherefrom.chunks import chunks
+from wherefrom.stats.planning import extra_items
 
 
 class ItemIndex:
@@ -47,6 +49,14 @@ class ItemIndex:
         order = level_order(self.strata, self.keys, self.study.seed)
         return set(sorted(order, key=lambda item: item not in started)[:limit])
 
+    def extras(self, scope: Collection[int], percent: int, started: Collection[int]) -> set[int]:
+        """The random part of a team's items that gets one person more, those already started first."""
+
+        def place(item: int) -> tuple[bool, bytes, int]:
+            return item not in started, lot(self.study.seed, f"extra {self.keys[item]}"), item
+
+        return set(sorted(scope, key=place)[: extra_items(len(scope), percent)]) if percent else set()
+
 
 class HiddenBatch(NamedTuple):
     batch: Batch
@@ -60,7 +70,9 @@ class HiddenBatch(NamedTuple):
         self.batch.publish()
 
 
-def write_batch(index: ItemIndex, person: User, items: list[int], due: date | None) -> HiddenBatch:
+def write_batch(
+    index: ItemIndex, person: User, items: list[int], due: date | None, pick: str = Pick.RANDOM
+) -> HiddenBatch:
     study = index.study
     theirs = study.assignments.filter(annotator=person)
     withdrawn = dict(theirs.filter(state=Assignment.State.WITHDRAWN).values_list("item", "pk"))
@@ -74,7 +86,9 @@ def write_batch(index: ItemIndex, person: User, items: list[int], due: date | No
         Random(f"{study.seed} {person.username} {start}"),
         [index.keys[item] for item in recent.values_list("item", flat=True)],
     )
-    batch = Batch.objects.create(study=study, annotator=person, group=person.group, due=due, published=False)
+    batch = Batch.objects.create(
+        study=study, annotator=person, group=person.group, due=due, pick=pick, published=False
+    )
     insert_rows(
         Assignment,
         ("study", "batch", "annotator", "item", "position", "token"),

@@ -95,7 +95,7 @@ def recent_coverage(study: Study, progress: Progress) -> Coverage:
     state = (
         (study.salt, items, tally.total, tally.withdrawn),
         tally.done if tally.total < LARGE else bool(tally.left),
-        [(team.pk, team.name, team.overlap, team.item_limit) for team in teams],
+        [(team.pk, team.name, team.overlap, team.extra, team.item_limit) for team in teams],
         [(row.batch.pk, row.batch.team_id) for person in progress.people for row in person.batches],
     )
     key = f"coverage-{hashlib.sha256(repr(state).encode()).hexdigest()}"
@@ -125,19 +125,32 @@ def _count(study: Study, teams: Sequence[Team], progress: Progress, items: int) 
             started = {item for item, state in states.items() if state[2 + place]}
             is_settled = len(started) == team.item_limit
             scopes[place] = started if is_settled else index().scope(team.item_limit, started)
-    states |= {item: blank for scope in scopes.values() for item in scope if item not in states}
+    extras = {}
+    for place, team in enumerate(teams):
+        if team.extra:
+            started = {item for item, state in states.items() if state[2 + place] > team.overlap}
+            extras[place] = index().extras(scopes.get(place, index().strata), team.extra, started)
+    named = (item for chosen in (*scopes.values(), *extras.values()) for item in chosen)
+    states |= {item: blank for item in named if item not in states}
 
-    def left_out_by(item: int) -> tuple[int, ...]:
-        return tuple(place for place, scope in scopes.items() if item not in scope) if scopes else ()
+    def wanted(item: int | None) -> tuple[int, ...]:
+        """How many people each team gives an item."""
+        return tuple(
+            0
+            if place in scopes and item not in scopes[place]
+            else team.overlap + (item in extras.get(place, ()))
+            for place, team in enumerate(teams)
+        )
 
-    kinds = Counter((state, left_out_by(item)) for item, state in states.items())
-    kinds[blank, tuple(scopes)] += max(items - len(states), 0)
+    usual = wanted(None)
+    kinds = Counter((state, wanted(item) if scopes or extras else usual) for item, state in states.items())
+    kinds[blank, usual] += max(items - len(states), 0)
     levels: Counter[tuple[int, int, int]] = Counter()
     missing: Counter[str] = Counter()
-    for ((judgments, assigned, *held), left_out), size in (+kinds).items():
+    for ((judgments, assigned, *held), people), size in (+kinds).items():
         needed = assigned
         for place, team in enumerate(teams):
-            lack = 0 if place in left_out else max(team.overlap - held[place], 0)
+            lack = max(people[place] - held[place], 0)
             needed += lack
             missing[team.name] += lack * size
         levels[max(needed, 1), judgments, assigned] += size

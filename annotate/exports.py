@@ -9,8 +9,8 @@ from django.http import StreamingHttpResponse
 from django.utils.crypto import salted_hmac
 
 from annotate.items import Texts
-from annotate.labels import REFUTE_CELLS
-from annotate.models import Guideline, Item, Judgment, Placement, Study
+from annotate.labels import REFUTE_CELLS, Pick
+from annotate.models import Guideline, Item, Judgment, Placement, Pool, Study
 from annotate.supplement import CodingCells, supplement
 from common.exports import Table, download
 
@@ -29,14 +29,19 @@ Heads = dict[int, tuple[str, list[tuple[str, ...]]]]
 
 def judgment_table(study: Study, pseudonyms: bool = False, *, history: bool = False) -> Table:
     """One row per counted judgment and arm. `history` adds the answers that do not count."""
-    columns = (*JUDGMENT_COLUMNS, "revision", "status") if history else JUDGMENT_COLUMNS
-    return Table(columns, _judgment_rows(study, pseudonyms, history))
+    # Without it, likely refutations would enter the rates of whoever imports the file.
+    picked = study.batches.exclude(pick=Pick.RANDOM).exists()
+    columns = (*JUDGMENT_COLUMNS, *["pick"] * picked, *["revision", "status"] * history)
+    return Table(columns, _judgment_rows(study, pseudonyms, history, picked))
 
 
 def item_table(study: Study) -> Table:
     """One row per item and arm, judged or not."""
     items = (item for _, heads in _pages(study, checks=False) for item in heads.values())
-    return Table((*ITEM_COLUMNS, "topic"), ((*head, topic) for topic, heads in items for head in heads))
+    pools = Pool.objects.filter(arm__study=study).values_list("arm__name", "topic", "chance")
+    chances = {(arm, topic): chance for arm, topic, chance in pools}
+    rows = ((*head, topic, chances.get((head[1], topic))) for topic, heads in items for head in heads)
+    return Table((*ITEM_COLUMNS, "topic", "chance"), rows)
 
 
 def study_download(
@@ -49,7 +54,7 @@ def study_download(
     return download(table, f"{study}-{'simulated-' * study.simulated}{rows}", format, raw=raw)
 
 
-def _judgment_rows(study: Study, pseudonyms: bool, history: bool) -> Iterator[tuple[Any, ...]]:
+def _judgment_rows(study: Study, pseudonyms: bool, history: bool, picked: bool) -> Iterator[tuple[Any, ...]]:
     guidelines = {
         pk: f"{flavour} {version}"
         for pk, flavour, version in Guideline.objects.values_list("pk", "flavour", "version")
@@ -87,11 +92,12 @@ def _judgment_rows(study: Study, pseudonyms: bool, history: bool) -> Iterator[tu
                 continue
             topic, item_heads = heads[item]
             codes, *coding = codings.get(assignment, UNCODED) if status == "current" else UNCODED
+            name, group, pick = people[batch]
             tail = (
-                *people[batch],
+                *(name, group),
                 *(support, REFUTE_CELLS[refute], codes, comment, seconds),
                 *(judged_at and judged_at.isoformat(), refuting, *coding, topic),
-                *(guidelines.get(guideline, ""), simulated),
+                *(guidelines.get(guideline, ""), simulated, *[pick] * picked),
             )
             if history:
                 if status == "current":
@@ -101,10 +107,13 @@ def _judgment_rows(study: Study, pseudonyms: bool, history: bool) -> Iterator[tu
                 yield head + tail
 
 
-def _people(study: Study, pseudonyms: bool) -> dict[int, tuple[str, str]]:
-    """The annotator and group of each batch."""
-    batches = study.batches.values_list("pk", "annotator", "annotator__username", "group")
-    return {pk: (_pseudonym(study, who) if pseudonyms else name, group) for pk, who, name, group in batches}
+def _people(study: Study, pseudonyms: bool) -> dict[int, tuple[str, str, str]]:
+    """The annotator, group and pick of each batch."""
+    batches = study.batches.values_list("pk", "annotator", "annotator__username", "group", "pick")
+    return {
+        pk: (_pseudonym(study, who) if pseudonyms else name, group, pick)
+        for pk, who, name, group, pick in batches
+    }
 
 
 def _pseudonym(study: Study, person: int) -> str:

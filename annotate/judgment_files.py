@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from annotate.items import NewItem, Texts, statement_key
-from annotate.labels import SUPPORT_LABELS, Task
+from annotate.labels import SUPPORT_LABELS, Pick, Task
 from annotate.supplement import CodingCells, supplement
 from wherefrom.errors import Refusal
 from wherefrom.reading.cell_dates import DateColumn
@@ -25,12 +25,15 @@ MAX_ANNOTATORS = 10_000
 LENGTHS = {"item": 500, "arm": 201, "topic": 200, "annotator": 150, "group": 100}
 CODING = CodingCells._fields
 ANSWER = ("annotator", "group", "support", "refute", "refuting", "comment", "seconds", "judged_at", *CODING)
-COLUMNS = dict.fromkeys(("item", "arm", "topic", *Texts._fields, *ANSWER, "status", "simulated"), ()) | {
+COLUMNS = dict.fromkeys(
+    ("item", "arm", "topic", *Texts._fields, *ANSWER, "pick", "status", "simulated"), ()
+) | {
     "item": ("item_id",),
     "eval_1": ("eval",),
 }
 REQUIRED = ("summary", "eval_1")
 UNSHOWN = {Task.ONE: ("eval_2", "eval_3"), Task.TWO: ("context_before", "context_after")}
+PICKS = Pick.values
 UNCOUNTED = ("superseded", "late", "check", "excluded")
 
 Row = dict[str, str]
@@ -45,6 +48,7 @@ class Answer(NamedTuple):
     seconds: float | None = None
     judged_at: datetime | None = None
     coding: CodingCells | None = None
+    pick: str = Pick.RANDOM
 
 
 @dataclass
@@ -177,7 +181,9 @@ def _answer(row: Row, task: Task, texts: Texts, times: DateColumn) -> Answer:
         raise Refusal(f"{'codes' if coding else 'refuting'} is filled, but refute is not yes.")
     seconds, judged_at = _seconds(_value(row, "seconds")), _time(_value(row, "judged_at"), times)
     comment = _text(row, "comment")
-    return Answer(_name(row, "group"), support, refute, refuting, comment, seconds, judged_at, coding)
+    if (pick := _value(row, "pick").lower() or Pick.RANDOM.value) not in PICKS:
+        raise Refusal(f"pick must be one of {', '.join(PICKS)}, not {row['pick'][:40]!r}.")
+    return Answer(_name(row, "group"), support, refute, refuting, comment, seconds, judged_at, coding, pick)
 
 
 def _coding(row: Row, texts: Texts) -> CodingCells | None:

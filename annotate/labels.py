@@ -20,3 +20,12 @@ SUPPORT_LABELS: dict[int, dict[str, str]] = {
 REFUTE_LABELS = {"no": False, "yes": True}
 # A question that was not asked leaves its cell empty.
 REFUTE_CELLS = {False: "no", True: "yes", None: ""}
+
+
+class Pick(models.TextChoices):
+    """How a batch's items were chosen."""
+
+    RANDOM = "random"
+    LIKELY_REFUTED = "likely-refuted"
+    # Picked as likely refuted, and later drawn at random as well.
+    BOTH = "both"

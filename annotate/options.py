@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from annotate.items import MAX_ARMS
-from annotate.labels import Task
+from annotate.labels import Pick, Task
 from annotate.models.guidelines import Flavour
 from wherefrom.options import OptionSet, option
 from wherefrom.text.names import NAME_LENGTH
@@ -13,7 +13,7 @@ MAX_CHECK_ITEMS = 8
 MAX_COUNT = 2**31 - 1
 MAX_SEED = 2**53
 # The options that are columns of a study and can change at any time.
-SETTINGS = ("practice", "pass_mark", "check_items", "highlight")
+SETTINGS = ("practice", "pass_mark", "check_items", "highlight", "gap")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +49,14 @@ class JudgingOptions(OptionSet):
         False,
         "It speeds reading, but can sway judgments.",
         label="Highlight shared words and differing numbers",
+    )
+    gap: int | None = option(
+        None,
+        "The smallest difference in support that would matter. Results say when a larger one is ruled out.",
+        label="Gap worth finding, in points",
+        least=1,
+        most=100,
+        metavar="POINTS",
     )
 
 
@@ -97,6 +105,14 @@ class TeamOptions(OptionSet):
         most=2**15 - 1,
         metavar="N",
     )
+    extra: int = option(
+        0,
+        "With one person an item, 20 is enough to measure agreement.",
+        label="Percent of items that get one person more",
+        least=0,
+        most=100,
+        metavar="PERCENT",
+    )
     items: int | None = option(
         None,
         "How many items the team takes. By default, all.",
@@ -111,4 +127,13 @@ class TeamOptions(OptionSet):
         label="Team name",
         most=NAME_LENGTH,
         metavar="NAME",
+    )
+    pick: str = option(
+        Pick.RANDOM.value,
+        "Likely refutations need automatic verdicts and a number of items, and enter no rate.",
+        label="Which items",
+        choices={
+            Pick.RANDOM.value: "A random sample",
+            Pick.LIKELY_REFUTED.value: "The likeliest refutations",
+        },
     )

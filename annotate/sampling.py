@@ -10,7 +10,7 @@ from django.db.models import Count
 from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import Task
 from annotate.models import Arm, Placement, Pool, Study
-from annotate.spreading import lot
+from annotate.spreading import chances_in_turn, lot
 from attribution.importing import METHOD as UPLOADED
 from attribution.models import Assessment, Citation
 from corpus.models import Dataset, Document
@@ -67,12 +67,15 @@ def draw_sample(study: Study, arms: Sequence[Arm], count: int) -> Sample:
     topics = _shared_topics(written.values(), sample.notes)
     items: dict[Texts, NewItem] = {}
     for system, its in by_system.items():
-        chosen = _undrawn(study, its, _in_turn(written[system], topics, study.seed))[:count]
+        order = _in_turn(written[system], topics, study.seed)
+        undrawn = _undrawn(study, its, order)
+        chosen = undrawn[:count]
+        chances = chances_in_turn(Counter(s.topic for s in order), len(order) - len(undrawn) + len(chosen))
         sample.drawn = max(sample.drawn, len(chosen))
         if len(chosen) < count:
             sample.notes.append(f"{system} has only {len(chosen):,} sentences to draw, not {count:,}.")
         for arm in its:
-            sample.pools += _pools(arm, [s for s in written[system] if s.topic in topics])
+            sample.pools += _pools(arm, [s for s in written[system] if s.topic in topics], chances)
             cited = [statement for statement in chosen if arm.name in statement.cited_in]
             if uncited := len(chosen) - len(cited):
                 sample.notes.append(
@@ -94,7 +97,7 @@ def store_pools(sample: Sample) -> None:
         batch_size=1000,
         update_conflicts=True,
         unique_fields=["arm", "topic"],
-        update_fields=["statements", "cited"],
+        update_fields=["statements", "cited", "chance"],
     )
 
 
@@ -144,10 +147,13 @@ def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[State
     ]
 
 
-def _pools(arm: Arm, statements: list[Statement]) -> list[Pool]:
+def _pools(arm: Arm, statements: list[Statement], chances: dict[str, float]) -> list[Pool]:
     sizes = Counter(statement.topic for statement in statements)
     cited = Counter(statement.topic for statement in statements if arm.name in statement.cited_in)
-    return [Pool(arm=arm, topic=topic, statements=size, cited=cited[topic]) for topic, size in sizes.items()]
+    return [
+        Pool(arm=arm, topic=topic, statements=size, cited=cited[topic], chance=chances.get(topic, 1))
+        for topic, size in sizes.items()
+    ]
 
 
 def _undrawn(study: Study, arms: list[Arm], order: list[Statement]) -> list[Statement]:

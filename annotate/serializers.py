@@ -88,7 +88,7 @@ class TeamSerializer(serializers.Serializer):
     former = names("What they judged still counts for the team.")
 
 
-class TeamChangeSerializer(serializer_of(TeamOptions, "overlap", "items"), DryRunSerializer):  # type: ignore[misc]
+class TeamChangeSerializer(serializer_of(TeamOptions, "overlap", "extra", "items"), DryRunSerializer):  # type: ignore[misc]
     name = serializers.CharField(required=False)
     members = names("All of them.", required=False)
     stand_ins = names("All of them.", required=False)

@@ -67,6 +67,16 @@ def level_order(strata: Mapping[int, Hashable], keys: Mapping[int, str], seed: i
     return sorted(ranks, key=ranks.__getitem__)
 
 
+def chances_in_turn(sizes: Mapping[str, int], drawn: int) -> dict[str, float]:
+    """Each topic's chance for any one statement, when topics give one each, in a random order, by turns."""
+    chances, undealt = {}, float(drawn)
+    # A topic that runs out leaves the rest of its share to the larger ones.
+    for place, topic in enumerate(sorted(sizes, key=sizes.__getitem__)):
+        share = min(undealt / (len(sizes) - place), sizes[topic])
+        chances[topic], undealt = share / sizes[topic], undealt - share
+    return chances
+
+
 def lot(seed: int, name: str) -> bytes:
     """A random place for a name, which stays the same whatever other names take part."""
     return hashlib.blake2b(f"{seed} {name}".encode(), digest_size=8).digest()

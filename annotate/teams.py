@@ -41,7 +41,10 @@ class Lineup:
         team = self.team
         items = "each item" if team.item_limit is None else f"each of {team.item_limit:,} items"
         spare = f" If they are too few, {listing(self.stand_ins)} can stand in." if self.stand_ins else ""
-        return f"{team} gives {items} to {team.overlap} of: {listing(self.members) or 'nobody'}.{spare}"
+        extra = f", and {team.extra}% of them to one more," if team.extra else ""
+        return (
+            f"{team} gives {items} to {team.overlap}{extra} of: {listing(self.members) or 'nobody'}.{spare}"
+        )
 
 
 def by_name(people: Iterable[User]) -> list[User]:

@@ -44,7 +44,7 @@ def disagreements(answers: Answers) -> list[int]:
 def label_table(findings: Findings) -> Table:
     columns = ["item", "arm", *TEXTS, "support", "refute", "basis", "judgments", "note"]
     caveats = [" ".join(findings.caveats)] if findings.caveats else []
-    rows = ([*row, *caveats] for row in _label_rows(findings.study, findings.answers))
+    rows = ([*row, *caveats] for row in _label_rows(findings.study, findings.answers.with_hunted))
     return Table(columns + ["caveats"] * len(caveats), rows)
 
 

@@ -11,13 +11,17 @@ from django.db.models import QuerySet
 
 from accounts.models import Role
 from annotate.judging.answers import MAX_SECONDS
-from annotate.labels import SUPPORT_LABELS
+from annotate.labels import SUPPORT_LABELS, Pick
 from annotate.models import Judgment, Placement, Pool, Study
+from results.completion import Completion, completion_of
+from results.predictions import Predictions
 from wherefrom.errors import Refusal
 from wherefrom.stats import estimates
 
 NO_GROUP = "(no group)"
 NOT_ASKED = -1
+# Its multiples spread evenly between whole numbers, which gives each id a lot.
+GOLDEN = (5**0.5 - 1) / 2
 ROW = np.dtype(
     [("item", int), ("person", int), ("group", int), ("support", int), ("refute", int), ("seconds", float)]
 )
@@ -34,6 +38,8 @@ class Answers:
     """Rows refer to items, people, groups and labels by their places in the lists here."""
 
     rows: np.ndarray
+    # Answers to items that were picked as likely refuted. They are coded and adjudicated, and enter no rate.
+    hunted: np.ndarray
     # Answers to check items, which count for nothing but a person's attention.
     checks: np.ndarray
     passed: np.ndarray
@@ -49,6 +55,10 @@ class Answers:
     arms: dict[str, np.ndarray]
     # For the arms that were drawn from a dataset.
     cited: dict[str, CitedStatements]
+    # 1 over the chance of being drawn, for each item of the arms whose items had unequal chances.
+    weights: dict[str, np.ndarray]
+    predictions: Predictions
+    completion: Completion
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -73,9 +83,24 @@ class Answers:
     def covers_all_statements(self) -> bool:
         return all(cited.whole for cited in self.cited.values())
 
+    @cached_property
+    def strata(self) -> np.ndarray:
+        """For each item, a number that the items of the very same arms share."""
+        strata = np.zeros(len(self.item_ids), int)
+        for items in self.arms.values():
+            strata[items] = strata.max(initial=0) + 1 + np.unique(strata[items], return_inverse=True)[1]
+        return strata
+
+    @cached_property
+    def with_hunted(self) -> "Answers":
+        if not len(self.hunted):
+            return self
+        return replace(self, rows=np.concatenate([self.rows, self.hunted]), hunted=self.hunted[:0])
+
     def refutations(self) -> list[tuple[int, str]]:
         """The item's id and the annotator's name for each refute=yes."""
-        marked = self.rows[self.rows["refute"] == 1]
+        rows = self.with_hunted.rows
+        marked = rows[rows["refute"] == 1]
         names = (self.people[person] for person in marked["person"].tolist())
         return list(zip(self.item_ids[marked["item"]].tolist(), names, strict=True))
 
@@ -90,9 +115,15 @@ class Answers:
         return self._keeping("group", [group == name for group in self.groups])
 
     def _keeping(self, column: str, kept: list[bool]) -> "Answers":
-        rows, checks = (np.array(kept, bool)[each[column]] for each in (self.rows, self.checks))
+        rows, hunted, checks = (
+            np.array(kept, bool)[each[column]] for each in (self.rows, self.hunted, self.checks)
+        )
         return replace(
-            self, rows=self.rows.compress(rows), checks=self.checks[checks], passed=self.passed[checks]
+            self,
+            rows=self.rows.compress(rows),
+            hunted=self.hunted[hunted],
+            checks=self.checks[checks],
+            passed=self.passed[checks],
         )
 
 
@@ -105,7 +136,9 @@ def majority(votes: np.ndarray) -> np.ndarray:
     return (2 * votes > votes.sum(axis=1, keepdims=True)).astype(int)
 
 
-def load_answers(study: Study) -> Answers:
+def load_answers(study: Study, excluded: Collection[str] = ()) -> Answers:
+    """The study does not wait for the `excluded`. Their answers are still here, for `without` to take out."""
+    completion = completion_of(study, excluded)
     # Judgments are read first, so the items and batches that they name are there in a running study too.
     current = Judgment.objects.filter(assignment__study=study, status=Judgment.Status.CURRENT)
     item, batch, support, refute, seconds = _columns(
@@ -115,8 +148,8 @@ def load_answers(study: Study) -> Answers:
     ids, keys, topics, expected, expected_refute = _columns(
         study.items.order_by("pk"), "pk", "key", "topic", "expected_support", "expected_refute"
     )
-    batch_ids, names, roles, groups = _columns(
-        study.batches.order_by("pk"), "pk", "annotator__username", "annotator__role", "group"
+    batch_ids, names, roles, groups, picks = _columns(
+        study.batches.order_by("pk"), "pk", "annotator__username", "annotator__role", "group", "pick"
     )
     pools = list(Pool.objects.filter(arm__study=study).select_related("arm").order_by("arm", "topic"))
     groups = [group or NO_GROUP for group in groups]
@@ -143,8 +176,14 @@ def load_answers(study: Study) -> Answers:
     # An item without a topic is as good as the only sentence of one.
     subjects = [topic or (key,) for key, topic in zip(keys, topics, strict=True)] if any(topics) else []
     known = list(dict.fromkeys([*subjects, *(pool.topic for pool in pools)]))
+    # An item that was hunted and later drawn was judged early, so it joins at a random point of the study.
+    is_due = item_ids[rows["item"]] * GOLDEN % 1 < completion.share
+    pick = np.array(picks, str)
+    is_hunted = (pick == Pick.LIKELY_REFUTED.value)[batches] | (pick == Pick.BOTH.value)[batches] & ~is_due
+    arms = {name: placed[owners == pk] for pk, name in study.arms.order_by("pk").values_list("pk", "name")}
     return Answers(
-        rows=rows[~is_check],
+        rows=rows[~is_check & ~is_hunted],
+        hunted=rows[~is_check & is_hunted],
         checks=checks,
         passed=np.array(passed, bool),
         labels=labels,
@@ -155,8 +194,22 @@ def load_answers(study: Study) -> Answers:
         sentences=_places(keys, list(dict.fromkeys(keys))),
         topics=_places(subjects, known) if subjects else None,
         cited=_cited(pools, _places([pool.topic for pool in pools], known)),
-        arms={name: placed[owners == pk] for pk, name in study.arms.order_by("pk").values_list("pk", "name")},
+        arms=arms,
+        weights=_weights(pools, arms, topics),
+        predictions=Predictions(study, item_ids),
+        completion=completion,
     )
+
+
+def _weights(pools: list[Pool], arms: dict[str, np.ndarray], topics: list[str]) -> dict[str, np.ndarray]:
+    chances: dict[str, dict[str, float]] = defaultdict(dict)
+    for pool in pools:
+        chances[pool.arm.name][pool.topic] = pool.chance
+    weights = {
+        arm: np.array([1 / (its.get(topics[item]) or 1) for item in arms[arm].tolist()])
+        for arm, its in chances.items()
+    }
+    return {arm: its for arm, its in weights.items() if len(set(its.tolist())) > 1}
 
 
 def _cited(pools: list[Pool], topics: np.ndarray) -> dict[str, CitedStatements]:

@@ -28,12 +28,20 @@ class Typology:
 
 @dataclass(frozen=True)
 class Rates:
-    # Of what was judged.
+    # Of the items as they were drawn, which is close to a mean over topics.
     support: dict[str, Rate]
     any_support: Rate
     refute: Rate
-    # With the statements that have no citation counted as no support.
+    # Each statement has the same say, and one without a citation counts as no support.
     all_statements: dict[str, Rate]
+    # Each cited statement has the same say.
+    cited_refute: Rate
+
+
+@dataclass(frozen=True)
+class AssistedRates(Rates):
+    # The arm's items that have an automatic verdict.
+    verdicts: int
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,7 @@ class ArmFigures(Typology, Rates):
     topics: int
     cited_share: float | None
     majority: MajorityRates
+    assisted: AssistedRates | None
 
 
 @dataclass(frozen=True)
@@ -95,10 +104,12 @@ class Finding:
     details: list[str]
     # Reasons to trust it less.
     cautions: list[str]
+    # Whether enough has been judged, while the study is incomplete.
+    stopping: list[str]
 
     @property
     def sentences(self) -> list[str]:
-        return [self.headline, *self.details, *self.cautions]
+        return [self.headline, *self.details, *self.cautions, *self.stopping]
 
 
 @dataclass(frozen=True)
@@ -188,6 +199,7 @@ class ExcludedPerson:
 class GroupFigures(Typology, Counts):
     arms: dict[str, ArmFigures]
     differences: list[Difference]
+    assisted_differences: list[Difference]
     agreement: Agreement
 
 
@@ -207,6 +219,11 @@ class StudyFacts:
     group: str | None
     differences_by: str
     outstanding: int
+    # Until it is, every interval is one that holds at every look.
+    complete: bool
+    enough: bool
+    # Judgments of items that were picked as likely refuted. They enter no rate.
+    hunted: int
     sensitivity: Sensitivity
 
 

@@ -13,7 +13,7 @@ from django.http import QueryDict
 
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Study
-from annotate.progress import batch_tallies
+from annotate.shapes import shape_warning
 from results import annotators, rates, typology, wording
 from results.answers import NO_GROUP, Answers, load_answers
 from results.figures import (
@@ -75,7 +75,7 @@ class Findings:
         def figures(name: str) -> ArmFigures:
             other = rates.ArmVotes(self.answers, name, by_majority=not self.scope.by_majority)
             each, voted = sorted([self._votes[name], other], key=lambda votes: votes.by_majority)
-            return rates.arm_figures(each, voted, self.kinds[name])
+            return rates.arm_figures(each, voted, self.assisted.get(name), self.kinds[name])
 
         return {name: figures(name) for name in self.answers.arms}
 
@@ -86,8 +86,27 @@ class Findings:
 
     @cached_property
     def differences(self) -> list[Difference]:
-        found = rates.differences(self._votes.values(), self.answers.labels[0])
-        return [replace(each, sentence=wording.difference(each, self.labels)) for each in found]
+        return self._differences(self._votes)
+
+    @cached_property
+    def assisted(self) -> dict[str, rates.ArmVotes]:
+        """Empty until items have automatic verdicts."""
+        arms = self.answers.arms if self.answers.predictions.known.any() else ()
+        by_majority = self.scope.by_majority
+        return {
+            arm: rates.ArmVotes(self.answers, arm, by_majority=by_majority, assisted=True) for arm in arms
+        }
+
+    @cached_property
+    def assisted_differences(self) -> list[Difference]:
+        return self._differences(self.assisted)
+
+    @cached_property
+    def is_assisted(self) -> bool:
+        """Whether there are verdicts on items that nobody judged, which alone can narrow an interval."""
+        return any(
+            votes.verdicts and 0 < len(votes.items) < len(votes.placed) for votes in self.assisted.values()
+        )
 
     @cached_property
     def sensitivity(self) -> Sensitivity:
@@ -136,11 +155,19 @@ class Findings:
     def counts(self) -> Counts:
         return Counts(len(self.answers), int(np.count_nonzero(self.answers.sizes)), len(self._judges))
 
-    @cached_property
+    @property
     def outstanding(self) -> int:
         """The answers still to come from people who count."""
-        batches = self.study.batches.exclude(annotator__username__in=[each.name for each in self.excluded])
-        return sum(tally.left for tally in batch_tallies(batches).values())
+        return self.answers.completion.outstanding
+
+    @property
+    def is_complete(self) -> bool:
+        return self.answers.completion.is_complete
+
+    @cached_property
+    def enough(self) -> str:
+        """Why an incomplete study can stop, or "" if it cannot."""
+        return wording.enough(self.shown, self.differences, self.labels, self.study.gap)
 
     @cached_property
     def finding(self) -> Finding:
@@ -152,7 +179,11 @@ class Findings:
         elif arms and not self.answers.covers_all_statements:
             headline = f"On commonly cited statements only: {headline}"
             details.append(wording.cited_shares(arms))
-        return Finding(headline, details, self._cautions())
+        if self.is_assisted:
+            assisted = {name: self.assisted[name].shown() for name in arms} if len(arms) == 1 else {}
+            details.append(wording.assisted(assisted, self.assisted_differences, self.labels))
+        stopping = [self.enough or wording.NOT_ENOUGH] if arms and not self.is_complete else []
+        return Finding(headline, details, self._cautions(), stopping)
 
     @property
     def counts_uncited(self) -> bool:
@@ -161,11 +192,17 @@ class Findings:
         return self.answers.covers_all_statements and any(share < 1 for share in shares)
 
     @property
+    def is_weighted(self) -> bool:
+        return self.answers.covers_all_statements and bool(self.answers.weights)
+
+    @property
     def caveats(self) -> list[str]:
         """What a table or chart has to say about itself once it has left the page."""
         notes = [wording.SIMULATED] if self.study.simulated else []
         if not self.answers.covers_all_statements:
             notes.append(wording.CITED_ONLY)
+        if len(self.answers) and not self.is_complete:
+            notes.append(wording.RUNNING)
         if self.scope.group:
             notes.append(f"Only the group {self.scope.group}.")
         elif len(self.answers.groups) > MAX_GROUPS:
@@ -184,10 +221,11 @@ class Findings:
     @cached_property
     def version(self) -> str:
         """Changes whenever a chart would."""
-        rest = len(self.answers.arms), sorted(self.codings.items()), self.caveats
+        rest = list(map(len, self.answers.arms.values())), sorted(self.codings.items()), self.caveats
         shares = [cited.share.value for cited in self.answers.cited.values()]
         return hashlib.blake2b(
-            self.answers.rows.tobytes() + repr((rest, shares)).encode(), digest_size=6
+            self.answers.with_hunted.rows.tobytes() + repr((rest, shares, len(self.answers))).encode(),
+            digest_size=6,
         ).hexdigest()
 
     def anonymised(self) -> "Findings":
@@ -211,6 +249,9 @@ class Findings:
             group=self.scope.group or None,
             differences_by="majority" if self.scope.by_majority else "judgment",
             outstanding=self.outstanding,
+            complete=self.is_complete,
+            enough=bool(self.enough),
+            hunted=len(self.answers.hunted),
             sensitivity=self.sensitivity,
             **vars(self._group_figures()),
             groups={name: group._group_figures() for name, group in self.groups.items()},
@@ -226,11 +267,16 @@ class Findings:
             **vars(self.refutations),
             arms=self.arms,
             differences=self.differences,
+            assisted_differences=self.assisted_differences,
             agreement=self.agreement,
         )
 
+    def _differences(self, votes: dict[str, rates.ArmVotes]) -> list[Difference]:
+        found = rates.differences(votes.values(), self.answers.labels[0])
+        return [replace(each, sentence=wording.difference(each, self.labels)) for each in found]
+
     def _cautions(self) -> list[str]:
-        cautions = []
+        cautions = [warning] if len(self.answers) and (warning := shape_warning(self.study)) else []
         if decisive := [self.name_of(name) for name in self.sensitivity.decisive]:
             cautions.append(f"Leaving out {wording.listed(decisive, 'or')} would change this finding.")
         if 0 < self.sensitivity.tried < self.counts.people:
@@ -280,10 +326,10 @@ def side_by_side(studies: Sequence[Study], scope: Scope) -> list[Findings]:
 
 
 def find_results(study: Study, scope: Scope | None = None) -> Findings:
-    scope, answers = scope or Scope(), load_answers(study)
     stored = Exclusion.objects.filter(study=study).order_by("person__username")
-    rows = stored.values_list("person__username", "reason")
-    excluded = [ExcludedPerson(name, reason) for name, reason in rows if name in answers.people]
+    reasons = dict(stored.values_list("person__username", "reason"))
+    scope, answers = scope or Scope(), load_answers(study, reasons)
+    excluded = [ExcludedPerson(name, reason) for name, reason in reasons.items() if name in answers.people]
     if left_out := {*scope.without, *(person.name for person in excluded)}:
         answers = answers.without(left_out)
     if scope.group:

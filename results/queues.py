@@ -80,7 +80,9 @@ def coding_queue(findings: Findings) -> Queue:
 def adjudication_queue(findings: Findings) -> Queue:
     """An item that was ever decided stays listed though people now agree, to be confirmed or withdrawn."""
     decided = Adjudication.objects.filter(item__study=findings.study).order_by("item")
-    items = list(dict.fromkeys([*disagreements(findings.answers), *decided.values_list("item", flat=True)]))
+    items = list(
+        dict.fromkeys([*disagreements(findings.answers.with_hunted), *decided.values_list("item", flat=True)])
+    )
     return Queue(items, set(items) - standing_decisions(findings.study).keys())
 
 

@@ -7,8 +7,18 @@ from itertools import combinations
 import numpy as np
 
 from results.answers import Answers, majority
-from results.figures import ArmFigures, Difference, MajorityRates, Rate, Rates, ShownRates, Typology
+from results.figures import (
+    ArmFigures,
+    AssistedRates,
+    Difference,
+    MajorityRates,
+    Rate,
+    Rates,
+    ShownRates,
+    Typology,
+)
 from wherefrom.stats import estimates
+from wherefrom.stats.assisted import Scored, assisted_rate
 from wherefrom.stats.estimates import Clustering, Estimate
 
 # With more arms than this, each is compared with the best one only.
@@ -17,51 +27,65 @@ UNDEFINED = Rate(0, None, None, None)
 
 
 class ArmVotes:
-    """The judged items of one arm, with a vote for each judgment or one for each item's majority.
+    """The judged items of one arm. Each counts once, by the mean of its answers or by their majority.
 
     A measure is a support label, `any_support`, `no_majority` or `refute`.
+    `assisted` rates also draw on the automatic verdicts of the items that nobody judged.
     """
 
-    def __init__(self, answers: Answers, arm: str, *, by_majority: bool = False) -> None:
-        items = answers.arms[arm]
-        self.items = items[answers.sizes[items] > 0]
-        self.name, self.answers, self.by_majority = arm, answers, by_majority
+    def __init__(
+        self, answers: Answers, arm: str, *, by_majority: bool = False, assisted: bool = False
+    ) -> None:
+        self.placed = answers.arms[arm]
+        self.is_judged = answers.sizes[self.placed] > 0
+        self.items = self.placed[self.is_judged]
+        self.name, self.answers, self.by_majority, self.assisted = arm, answers, by_majority, assisted
         self.cited = answers.cited.get(arm)
-        self._estimates: dict[str, tuple[int, Estimate | None]] = {}
+        self._estimates: dict[tuple[str, bool], tuple[int, Estimate | None]] = {}
 
     @property
     def size(self) -> int:
         return len(self.items) if self.by_majority else int(self.answers.sizes[self.items].sum())
+
+    @property
+    def running(self) -> int:
+        """The items so far, or 0 once the study has run to its end."""
+        return 0 if self.answers.completion.is_complete else len(self.items)
+
+    @property
+    def verdicts(self) -> int:
+        return int(self.answers.predictions.known[self.placed].sum())
 
     @cached_property
     def clustering(self) -> Clustering:
         return self._clustering(self.items)
 
     def judged(self, measure: str) -> Estimate | None:
+        """Over the items as they were drawn, which gives each topic about the same say."""
         return self._counted(measure)[1]
 
     def overall(self, measure: str) -> Estimate | None:
         """Over all statements, with those that have no citation as no support.
 
-        Refutation stays a share of what was judged, or citing less would lower it.
+        Refutation stays a share of the cited ones, or citing less would lower it.
         """
-        judged = self.judged(measure)
-        if not judged or not self.cited or measure == "refute":
-            return judged
+        if not self.cited:
+            return self.judged(measure)
         if not self.cited.whole:
             return None
-        if self.cited.share.value == 1:
-            return judged
+        found = self._counted(measure, self.name in self.answers.weights)[1]
+        if not found or measure == "refute" or self.cited.share.value == 1:
+            return found
         if measure == "no_support":
-            return estimates.complement(estimates.product(self.cited.share, estimates.complement(judged)))
-        return estimates.product(self.cited.share, judged)
+            return estimates.complement(estimates.product(self.cited.share, estimates.complement(found)))
+        return estimates.product(self.cited.share, found)
 
     def estimate(self, measure: str) -> Estimate | None:
         """What arms are compared on."""
         return self.overall(measure) if self.answers.covers_all_statements else self.judged(measure)
 
     def rate(self, measure: str, estimate: Estimate | None) -> Rate:
-        return Rate(self._counted(measure)[0], *estimate.interval) if estimate else UNDEFINED
+        return Rate(self._counted(measure)[0], *estimate.among(1, self.running)) if estimate else UNDEFINED
 
     def rates(self) -> Rates:
         labels = self.answers.labels
@@ -70,6 +94,7 @@ class ArmVotes:
             self.rate("any_support", self.judged("any_support")),
             self.rate("refute", self.judged("refute")),
             {label: self.rate(label, self.overall(label)) for label in labels},
+            self.rate("refute", self.overall("refute")),
         )
 
     def shown(self) -> ShownRates:
@@ -79,23 +104,50 @@ class ArmVotes:
         share = self.cited.share.value if self.cited else None
         return ShownRates(self.size, share, shares, rates["any_support"], rates["refute"])
 
-    def _counted(self, measure: str) -> tuple[int, Estimate | None]:
-        if measure not in self._estimates:
+    def _counted(self, measure: str, by_chance: bool = False) -> tuple[int, Estimate | None]:
+        if (measure, by_chance) not in self._estimates:
             hits, totals = self._votes(measure)
-            asked, found = totals > 0, None
-            if len(asked) and asked.all():
-                found = estimates.rate(hits, totals, self.clustering)
-            elif asked.any():
-                found = estimates.rate(hits[asked], totals[asked], self._clustering(self.items[asked]))
-            self._estimates[measure] = int(hits.sum()), found
-        return self._estimates[measure]
+            weights = self.answers.weights[self.name] if by_chance else np.ones(len(totals))
+            found = self._assisted(measure, hits, totals, weights) if self.assisted else None
+            found = found or self._plain(hits, totals, weights * self._evened)
+            self._estimates[measure, by_chance] = int(hits.sum()), found
+        return self._estimates[measure, by_chance]
+
+    def _plain(self, hits: np.ndarray, totals: np.ndarray, weights: np.ndarray) -> Estimate | None:
+        if not (count := np.count_nonzero(asked := totals > 0)):
+            return None
+        clustering = self.clustering if count == len(self.items) else self._clustering(self.placed[asked])
+        return estimates.item_rate(hits[asked], totals[asked], clustering, weights[asked])
+
+    def _assisted(
+        self, measure: str, hits: np.ndarray, totals: np.ndarray, weights: np.ndarray
+    ) -> Estimate | None:
+        if (scores := self.answers.predictions.of(measure)) is None:
+            return None
+        items = Scored(scores[self.placed], hits, totals, weights, weights * self._evened)
+        return assisted_rate(items, self._clustering_of_all)
+
+    @cached_property
+    def _clustering_of_all(self) -> Clustering:
+        # As for the plain rate, judgments of a single topic cannot show how topics differ.
+        if self.clustering.topics:
+            return self._clustering(self.placed)
+        return Clustering(self.answers.sentences[self.placed])
+
+    @cached_property
+    def _evened(self) -> np.ndarray | float:
+        """Assigning some of the items favours those that few arms share. These weights undo that."""
+        if self.is_judged.all():
+            return 1.0
+        strata = np.unique(self.answers.strata[self.placed], return_inverse=True)[1]
+        return (np.bincount(strata) / np.maximum(np.bincount(strata, self.is_judged), 1))[strata]
 
     def _votes(self, measure: str) -> tuple[np.ndarray, np.ndarray]:
         """For each item: the answers that count towards the measure, and all answers to its question."""
-        answers, items = self.answers, self.items
+        answers, items = self.answers, self.placed
         totals = answers.sizes[items]
         if measure == "no_majority":
-            return 1 - majority(answers.support[items]).sum(axis=1), np.ones_like(totals)
+            return self.is_judged - majority(answers.support[items]).sum(axis=1), np.minimum(totals, 1)
         if measure == "refute":
             hits = answers.refute[items, 1]
             totals = hits + answers.refute[items, 0]
@@ -111,8 +163,8 @@ class ArmVotes:
         return Clustering(self.answers.sentences[items], None if topics is None else topics[items])
 
 
-def arm_figures(each: ArmVotes, voted: ArmVotes, kinds: Typology) -> ArmFigures:
-    """From one arm's votes, by judgment and by majority."""
+def arm_figures(each: ArmVotes, voted: ArmVotes, assisted: ArmVotes | None, kinds: Typology) -> ArmFigures:
+    """From one arm's votes: by judgment, by majority, and with the automatic verdicts if there are any."""
     topics = each.answers.topics
     return ArmFigures(
         **vars(each.rates()),
@@ -125,6 +177,7 @@ def arm_figures(each: ArmVotes, voted: ArmVotes, kinds: Typology) -> ArmFigures:
         majority=MajorityRates(
             **vars(voted.rates()), no_majority=voted.rate("no_majority", voted.judged("no_majority"))
         ),
+        assisted=assisted and AssistedRates(**vars(assisted.rates()), verdicts=assisted.verdicts),
     )
 
 
@@ -151,11 +204,14 @@ def _difference(
     first: ArmVotes, second: ArmVotes, measure: str, rates: dict[str, Estimate], comparisons: int
 ) -> Difference:
     one, other = rates[first.name], rates[second.name]
-    interval = estimates.difference(one, other).among(comparisons)
+    estimate = estimates.difference(one, other)
+    interval = final = estimate.among(comparisons)
+    if first.running:
+        interval = estimate.among(comparisons, min(first.running, second.running))
     shown = interval.leaves_out_zero
     # Arms of unequal size are as precise as two of their harmonic mean.
     size = 2 / (1 / len(first.items) + 1 / len(second.items))
-    gap = _gap_to_look_for(interval)
+    gap = _gap_to_look_for(final)
     shared = np.intersect1d(first.clustering.sentences[0], second.clustering.sentences[0], assume_unique=True)
     return Difference(
         *(first.name, second.name, measure, one.value, other.value, *interval),
@@ -163,7 +219,7 @@ def _difference(
         shared_sentences=len(shared),
         shown=shown,
         gap_to_detect=None if shown else gap,
-        items_needed=None if shown else estimates.sentences_needed(interval, size, gap, comparisons),
+        items_needed=None if shown else estimates.sentences_needed(final, size, gap, comparisons),
     )
 
 

@@ -2,7 +2,7 @@ from django.urls import path, re_path
 
 from results.views import pages, queues
 
-FILE = r"(?P<file>[a-z]+\.(?:csv|jsonl|tex|svg|png|html))$"
+FILE = r"(?P<file>[a-z-]+\.(?:csv|jsonl|tex|svg|png|html))$"
 
 urlpatterns = [
     path("results/", pages.studies, name="results"),

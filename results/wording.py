@@ -7,9 +7,15 @@ from results.figures import Coefficients, Difference, Rate, ShownRates
 
 SIMULATED = "Simulated judgments: no person gave these answers."
 UNCITED = "Support is over all statements: one without a citation counts as No support."
+WEIGHTED = "Rates are over statements, not topics: each item is weighted by its chance of being drawn."
 CITED_ONLY = (
     "This study drew only statements that every arm of a system cites. Its rates hold for those alone, "
     "and cannot say which arm is better supported over all statements."
+)
+RUNNING = "The study is incomplete, so its intervals are wider ones that hold however often you look."
+NOT_ENOUGH = "Not enough has been judged to stop early."
+HUNTED = (
+    "Items that were picked as likely refuted count here and in no rate, so do not compare arms by these."
 )
 UNDEFINED = "–"
 MAX_STATED = 8
@@ -119,6 +125,45 @@ def details(
             f"These intervals allow for the {top.comparisons:,} comparisons among {len(arms)} arms."
         )
     return sentences
+
+
+def assisted(
+    arms: Mapping[str, ShownRates], differences: Sequence[Difference], labels: Mapping[str, str]
+) -> str:
+    """The assisted figure for the two best supported arms or, with no differences, for the one in `arms`."""
+    best, measure = next((label, name.lower()) for label, name in labels.items())
+    opening = "Assisted by automatic verdicts on the items that nobody judged,"
+    if not differences:
+        [rate] = (arm.shares[best] for arm in arms.values())
+        return f"{opening} {measure} is {percent(rate.rate)} ({span(rate)})."
+    top = differences[0]
+    return (
+        f"{opening} {measure} for {top.first} minus {top.second} is {points(top.difference)} points "
+        f"({points(top.low)} to {points(top.high)})."
+    )
+
+
+def enough(
+    arms: Mapping[str, ShownRates],
+    differences: Sequence[Difference],
+    labels: Mapping[str, str],
+    gap: int | None,
+) -> str:
+    """Why no more need be judged, or "". `gap` is the one worth finding, in points."""
+    best, measure = next((label, name.lower()) for label, name in labels.items())
+    within, opening = (gap or 0) / 100, "Enough has been judged:"
+    if len(arms) == 1:
+        [rate] = (arm.shares[best] for arm in arms.values())
+        if rate.low is not None and rate.high is not None and rate.high - rate.low <= 2 * within:
+            return f"{opening} the rate of {measure} is known to within {gap} points."
+    if not differences or not all(arm.n for arm in arms.values()):
+        return ""
+    leader = [each for each in differences if (each.first, each.measure) == (differences[0].first, best)]
+    if all(each.shown for each in leader):
+        return f"{opening} the lead of {leader[0].first} in {measure} holds though you stop now."
+    if all(each.shown or max(-each.low, each.high) < within for each in leader):
+        return f"{opening} any gap in {measure} still hidden is under the {gap} points worth finding."
+    return ""
 
 
 def cited_shares(arms: Mapping[str, ShownRates]) -> str:

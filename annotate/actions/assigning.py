@@ -16,6 +16,8 @@ from annotate.actions.staging import changing
 from annotate.actions.studies import refuse_finished
 from annotate.allocation import Allocation, Demand, allocate, holders_of, outlook
 from annotate.batches import HiddenBatch, ItemIndex, write_batch
+from annotate.hunting import hunt
+from annotate.labels import Pick
 from annotate.models import Assignment, Batch, Membership, Study, Team
 from annotate.options import DEFAULT_OVERLAP, TeamOptions
 from annotate.spreading import Need, spread
@@ -33,6 +35,7 @@ class TeamChanges(TypedDict, total=False):
     members: list[User]
     stand_ins: list[User]
     overlap: int
+    extra: int
     # None for every item.
     items: int | None
 
@@ -40,24 +43,34 @@ class TeamChanges(TypedDict, total=False):
 def assign(
     study: Study,
     people: Iterable[User],
-    overlap: int = DEFAULT_OVERLAP,
+    overlap: int | None = None,
     *,
+    extra: int = 0,
     items: int | None = None,
     team: str = "",
+    pick: str = Pick.RANDOM,
     due: date | None = None,
     dry_run: bool = False,
 ) -> Allocation:
     """See that every item, or `items` of them, is with `overlap` of these people's team. Opens a draft."""
-    people = _available(people)
-    _check_size(people, overlap, items)
+    people, is_hunt = _available(people), TeamOptions(pick=pick).pick == Pick.LIKELY_REFUTED
+    if overlap is None:
+        overlap = 1 if is_hunt else DEFAULT_OVERLAP
+    _check_size(people, overlap, items, extra)
+    if is_hunt:
+        if not items or team or extra:
+            raise Refusal("Likely refutations take a number of items, and no team or extra share.")
+        return _assign_hunt(study, people, overlap, items, due, dry_run)
     with changing(study):
         refuse_finished(study)
         lineups = lineups_of(study)
         lineup = lineup_meant(study, lineups, people, team)
         # Naming some of a team never makes the whole team do less.
         if names_all(lineup, people) or (items is None and overlap >= lineup.team.overlap):
-            lineup.team.overlap, lineup.team.item_limit = overlap, items
-        allocation = allocate(study, [Demand(lineup, people, overlap, items, _teamless(study, people))])
+            lineup.team.overlap, lineup.team.item_limit, lineup.team.extra = overlap, items, extra
+        allocation = allocate(
+            study, [Demand(lineup, people, overlap, items, _teamless(study, people), extra)]
+        )
         # Repeating an old call brings nobody back: someone who left returns only with work.
         staying_out = set(lineup.former) - {share.person for share in allocation.shares}
         joining = set(people) if team else set(people) - staying_out - set(lineup.stand_ins)
@@ -96,12 +109,13 @@ def change_team(
             changes.get("overlap", row.overlap),
             changes.get("items", row.item_limit),
         )
+        row.extra = changes.get("extra", row.extra)
         members = _available(changes["members"]) if "members" in changes else lineup.members
         stand_ins = _available(changes["stand_ins"]) if "stand_ins" in changes else lineup.stand_ins
         for part, people in ((Part.FORMER, before), (Part.STAND_IN, stand_ins), (Part.MEMBER, members)):
             lineup.parts |= dict.fromkeys(people, part)
         demand = _whole(lineup)._replace(adopted=_teamless(study, members))
-        _check_size(demand.people, row.overlap, row.item_limit)
+        _check_size(demand.people, row.overlap, row.item_limit, row.extra)
         allocation = allocate(study, [demand])
         allocation.notes += _changes(lineup, lineups)
         allocation.notes += _work_kept(row, set(before).intersection(lineup.former))
@@ -155,6 +169,17 @@ def set_due(study: Study, due: date | None, people: Collection[User] = ()) -> st
     return f"Due on {date_format(due, 'j M Y')}." if due else "The due date is cleared."
 
 
+def _assign_hunt(
+    study: Study, people: list[User], overlap: int, items: int, due: date | None, dry_run: bool
+) -> Allocation:
+    with changing(study):
+        refuse_finished(study)
+        allocation = hunt(study, people, overlap, items)
+        if not dry_run:
+            _store(allocation, due)
+    return allocation
+
+
 def _available(people: Iterable[User]) -> list[User]:
     people = by_name(people)
     if inactive := [person for person in people if not person.is_active]:
@@ -162,23 +187,26 @@ def _available(people: Iterable[User]) -> list[User]:
     return people
 
 
-def _check_size(people: Collection[User], overlap: int, items: int | None) -> None:
+def _check_size(people: Collection[User], overlap: int, items: int | None, extra: int) -> None:
     if not people:
         raise Refusal("Choose at least one person.")
     if not 1 <= overlap <= len(people):
         raise Refusal(
             f"An overlap of {overlap} is not possible: with the people chosen it is 1 to {len(people)}."
         )
-    TeamOptions(overlap=overlap, items=items)
+    TeamOptions(overlap=overlap, items=items, extra=extra)
+    if extra and overlap == len(people):
+        raise Refusal(f"Giving some items one person more takes at least {overlap + 1} people.")
 
 
 def _whole(lineup: Lineup) -> Demand:
     people = [person for person in lineup.people(Part.MEMBER, Part.STAND_IN) if person.is_active]
-    return Demand(lineup, people, lineup.team.overlap, lineup.team.item_limit)
+    return Demand(lineup, people, lineup.team.overlap, lineup.team.item_limit, extra=lineup.team.extra)
 
 
 def _teamless(study: Study, people: Collection[User]) -> set[int]:
-    return set(study.batches.filter(team=None, annotator__in=people).values_list("pk", flat=True))
+    batches = study.batches.filter(team=None, annotator__in=people).exclude(pick=Pick.LIKELY_REFUTED)
+    return set(batches.values_list("pk", flat=True))
 
 
 def _changes(lineup: Lineup, lineups: list[Lineup]) -> list[str]:
@@ -252,22 +280,28 @@ def _move(index: ItemIndex, source: Batch, unfinished: QuerySet[Assignment], to:
                 shares[to[item]].append(item)
         due = source.due if source.due and source.due >= timezone.localdate() else None
         for person, share in shares.items():
-            write_batch(index, person, share, due).publish(source.team)
+            write_batch(index, person, share, due, source.pick).publish(source.team)
     return sum(item in index.strata for item in items)
 
 
 def _store(allocation: Allocation, due: date | None, changed: Lineup | None = None) -> None:
     study = allocation.index.study
-    written: list[tuple[HiddenBatch, Team]] = [
-        (write_batch(allocation.index, share.person, share.items, due), share.lineup.team)
-        for share in allocation.shares
-    ]
+    written: list[tuple[HiddenBatch, Team | None]] = []
+    for lineup, person, items in allocation.shares:
+        pick = Pick.RANDOM if lineup else Pick.LIKELY_REFUTED
+        written.append((write_batch(allocation.index, person, items, due, pick), lineup and lineup.team))
     with transaction.atomic():
         if changed:
             _save(changed)
             study.batches.filter(pk__in=allocation.adopted).update(team=changed.team)
         for batch, team in written:
             batch.publish(team)
+        for lineup, person, items in allocation.reused:
+            both = study.batches.create(
+                team=lineup and lineup.team, annotator=person, group=person.group, due=due, pick=Pick.BOTH
+            )
+            for chunk in chunks(items, 900):
+                study.assignments.filter(annotator=person, item__in=chunk).update(batch=both)
         if study.state == Study.State.DRAFT:
             study.state = Study.State.OPEN
             study.save(update_fields=["state"])

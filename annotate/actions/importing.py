@@ -66,7 +66,7 @@ def _store_answers(
     batches = _batches(study, answers, file_name)
     # Item by item, which is the order in which exports and results read them.
     rows = sorted(
-        (item_ids[place], batches[name, answer.group], position, answer)
+        (item_ids[place], batches[name, answer.group, answer.pick], position, answer)
         for name, by_item in answers.items()
         for position, (place, answer) in enumerate(by_item.items())
     )
@@ -89,8 +89,8 @@ def _store_answers(
 
 def _batches(
     study: Study, answers: Mapping[str, Mapping[int, Answer]], file_name: str
-) -> dict[tuple[str, str], tuple[int, int]]:
-    """The ids of a batch and of its annotator, for each name and group."""
+) -> dict[tuple[str, str, str], tuple[int, int]]:
+    """The ids of a batch and of its annotator, for each name, group and pick."""
     people = {user.username.lower(): user for user in User.objects.all()}
     batches, spellings = {}, defaultdict(list)
     for names in chunks(answers, 100):
@@ -101,9 +101,11 @@ def _batches(
                 spellings[person.pk].append(name)
                 if len(spellings[person.pk]) > 1:
                     raise Refusal(f"{file_name}: {spellings[person.pk]} are one person. Use one spelling.")
-                for group in sorted({answer.group for answer in answers[name].values()}):
-                    batch = Batch.objects.create(study=study, annotator=person, group=group, published=False)
-                    batches[name, group] = batch.pk, person.pk
+                for group, pick in sorted({(answer.group, answer.pick) for answer in answers[name].values()}):
+                    batch = Batch.objects.create(
+                        study=study, annotator=person, group=group, pick=pick, published=False
+                    )
+                    batches[name, group, pick] = batch.pk, person.pk
     return batches
 
 

@@ -12,16 +12,16 @@ from annotate.admin.forms import CreateForm, ImportForm
 from annotate.importing import JUDGMENTS
 from annotate.labels import Task
 from annotate.models import Study
-from annotate.options import DEFAULT_OVERLAP, SampleOptions, StudyOptions
+from annotate.options import SampleOptions, StudyOptions
+from annotate.planning import SECONDS_AN_ITEM, offers
 from annotate.sampling import possible_arms
 from attribution.models import Run
 from common.admin import admin_page
 from corpus.importing.pages import UploadPage
 from corpus.models import Dataset
 from wherefrom.errors import Refusal
+from wherefrom.stats.planning import LEAN, PAPER
 
-# A guess, for planning. The results show each person's real pace.
-SECONDS_AN_ITEM = {Task.ONE: 30, Task.TWO: 60}
 UPLOAD = UploadPage(JUDGMENTS, ImportForm, "Import a study", "admin/annotate/import.html")
 
 
@@ -33,7 +33,12 @@ def create(request: HttpRequest) -> HttpResponse:
         return admin_page(request, "admin/annotate/datasets.html", "New study", datasets=datasets)
     dataset = chosen[0]
     arms = possible_arms(dataset)
-    form = CreateForm(_free_name(dataset), arms, request.POST or None)
+    posted = request.POST.copy()
+    # A button of the planner fills in its design, and asks for the preview.
+    if "design" in posted:
+        posted["lean"], _, posted["sample"] = request.POST["design"].partition(" ")
+        posted["preview"] = ""
+    form = CreateForm(_free_name(dataset), arms, posted or None)
     plan = None
     try:
         if arms and not form.is_bound:
@@ -41,8 +46,9 @@ def create(request: HttpRequest) -> HttpResponse:
         elif form.is_valid():
             options = StudyOptions.given(form.cleaned_data) | SampleOptions.given(form.cleaned_data)
             plan = plan_study(dataset=dataset, **options)
+            plan.study.lean = form.cleaned_data["lean"]
             # The button that answers the question carries it, so a changed design is asked about anew.
-            if "preview" not in request.POST and plan.shape_warning in ("", request.POST.get("despite")):
+            if "preview" not in posted and plan.shape_warning in ("", request.POST.get("despite")):
                 study = save_plan(plan)
                 (messages.warning if plan.notes else messages.success)(request, plan.message)
                 return redirect(study)
@@ -50,7 +56,9 @@ def create(request: HttpRequest) -> HttpResponse:
         # The suggestion, every arm at once, may be impossible. That is no fault of the coordinator's.
         if form.is_bound:
             form.add_error(None, str(refusal))
+    budget = form.cleaned_data.get("budget") if form.is_bound else None
     page = {
+        "offers": plan and offers(plan.sample, plan.study.task, plan.study.gap, budget),
         "form": form,
         "dataset": dataset,
         "arms": arms,
@@ -66,10 +74,11 @@ def _free_name(dataset: Dataset) -> str:
 
 
 def _workload(plan: StudyPlan) -> dict[str, int]:
-    items, seconds = len(plan.sample.items), SECONDS_AN_ITEM[Task(plan.study.task)]
+    design, seconds = LEAN if plan.study.lean else PAPER, SECONDS_AN_ITEM[Task(plan.study.task)]
+    judgments = design.judgments(len(plan.sample.items))
     return {
-        "overlap": DEFAULT_OVERLAP,
-        "judgments": items * DEFAULT_OVERLAP,
+        "overlap": design.overlap,
+        "judgments": judgments,
         "seconds": seconds,
-        "minutes": -(-items * seconds // 60),
+        "minutes": -(-judgments * seconds // 60),
     }

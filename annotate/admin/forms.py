@@ -10,10 +10,11 @@ from annotate.guidelines.versions import current_guideline
 from annotate.labels import Task
 from annotate.models import Guideline, Study
 from annotate.models.guidelines import Flavour
-from annotate.options import SETTINGS, JudgingOptions, SampleOptions, StudyOptions, TeamOptions
+from annotate.options import MAX_COUNT, SETTINGS, JudgingOptions, SampleOptions, StudyOptions, TeamOptions
 from annotate.teams import Lineup, find_people
 from common.exports import CONTENT_TYPES
 from common.options import form_of
+from wherefrom.stats.planning import LEAN
 from wherefrom.text.names import NAME_LENGTH
 
 
@@ -58,7 +59,11 @@ class NewStudyForm(form_of(StudyOptions, "name", "task", "flavour", *SETTINGS, "
 
 
 class CreateForm(NewStudyForm, form_of(SampleOptions)):  # type: ignore[misc]
-    main = ("name", "task", "arms", "sample")
+    budget = forms.IntegerField(
+        label="Or the judgments that you can afford", min_value=1, max_value=MAX_COUNT, required=False
+    )
+    lean = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    main = ("name", "task", "arms", "gap", "budget", "sample", "lean")
     field_order = [*main, "flavour", "cited_only"]
 
     def __init__(self, name: str, arms: list[str], *args: Any) -> None:
@@ -131,16 +136,18 @@ class PeopleForm(forms.Form):
 class AssignForm(PeopleForm, form_of(TeamOptions)):  # type: ignore[misc]
     due = due_field()
 
-    def __init__(self, *args: Any) -> None:
+    def __init__(self, study: Study, *args: Any) -> None:
         super().__init__(*args)
         self.offer_everyone()
+        if study.lean and not study.teams.exists():
+            self.initial = LEAN._asdict()
 
 
 class TopUpForm(forms.Form):
     due = due_field()
 
 
-class TeamForm(form_of(TeamOptions, "overlap", "items")):  # type: ignore[misc]
+class TeamForm(form_of(TeamOptions, "overlap", "extra", "items")):  # type: ignore[misc]
     name = forms.CharField(max_length=NAME_LENGTH, help_text="Analysts never see it.")
     members = PeopleField(None, required=False, to_field_name="username")
     stand_ins = PeopleField(
@@ -150,16 +157,18 @@ class TeamForm(form_of(TeamOptions, "overlap", "items")):  # type: ignore[misc]
         required=False,
         to_field_name="username",
     )
-    field_order = ["name", "members", "overlap", "items"]
+    field_order = ["name", "members", "overlap", "extra", "items"]
 
     def __init__(self, lineup: Lineup, *args: Any) -> None:
         super().__init__(*args)
         self.initial = {
             "name": lineup.team.name,
             "overlap": lineup.team.overlap,
+            "extra": lineup.team.extra,
             "items": lineup.team.item_limit,
         }
         self.fields["overlap"].required = True
+        self.fields["extra"].required = False
         for part in ("members", "stand_ins"):
             self.fields[part].queryset = User.objects.filter(is_active=True).order_by(
                 "role", "group", "username"

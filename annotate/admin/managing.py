@@ -41,7 +41,7 @@ def assign(request: HttpRequest, study: Study) -> HttpResponse:
         "To have analysts and experts each judge every item, assign one and then the other."
     )
     page = {"title": "Assign people", "button": "Assign", "template": "admin/annotate/assign.html"}
-    return _previewed(request, study, AssignForm, act, intro=intro, **page)
+    return _previewed(request, study, partial(AssignForm, study), act, intro=intro, **page)
 
 
 def team(request: HttpRequest, study: Study, team_id: int) -> HttpResponse:

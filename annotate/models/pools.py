@@ -10,6 +10,8 @@ class Pool(models.Model):
     topic = models.CharField(max_length=200)
     statements = models.PositiveIntegerField()
     cited = models.PositiveIntegerField()
+    # Each statement's chance of being drawn. Topics take turns, so it is lower in a large one.
+    chance = models.FloatField(default=1)
     # False in a study of the first release whose sample stands for other statements than the cited ones.
     whole = models.BooleanField(default=True)
 

@@ -37,6 +37,10 @@ class Study(Publishable):
     pass_mark = models.PositiveSmallIntegerField(default=80)
     # How many hidden check items each person gets.
     check_items = models.PositiveSmallIntegerField(default=0)
+    # The smallest gap between arms that is worth finding, in points.
+    gap = models.PositiveSmallIntegerField(null=True)
+    # Planned for one judge an item, which the form for assigning then suggests.
+    lean = models.BooleanField(default=False)
     guideline = models.ForeignKey(Guideline, models.PROTECT, related_name="studies")
     # Makes its pseudonyms. Unlike the secret key, it travels with a backup.
     salt = models.CharField(max_length=64, default=secrets.token_hex, editable=False)

@@ -3,6 +3,7 @@ import secrets
 from django.db import models
 
 from accounts.models import User
+from annotate.labels import Pick
 from annotate.models.studies import Item, Study
 from common.staging import Publishable
 from wherefrom.text.names import NAME_LENGTH
@@ -18,6 +19,8 @@ class Team(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="teams")
     name = models.CharField(max_length=NAME_LENGTH)
     overlap = models.PositiveSmallIntegerField()
+    # The percentage of its items that get one person more, so that agreement can be measured.
+    extra = models.PositiveSmallIntegerField(default=0)
     # None for every item of the study.
     item_limit = models.PositiveIntegerField(null=True)
 
@@ -51,6 +54,7 @@ class Batch(Publishable):
     annotator = models.ForeignKey(User, models.PROTECT, related_name="batches")
     # The person's group when the work was given, so that a later change rewrites no result.
     group = models.CharField(max_length=100, blank=True)
+    pick = models.CharField(max_length=20, choices=Pick, default=Pick.RANDOM)
     due = models.DateField(null=True, blank=True)
     created_at = models.DateTimeField("assigned", auto_now_add=True)
 

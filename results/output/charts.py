@@ -19,7 +19,7 @@ from results.coding import CATEGORIES
 from results.figures import ShownRates
 from results.findings import Findings
 from results.output.formats import one_line
-from results.output.tables import Studies, caveats_of, labels_of
+from results.output.tables import Studies, basis_of, caveats_of, hunting_of, labels_of
 
 T = TypeVar("T")
 
@@ -112,9 +112,6 @@ class Canvas:
                     if part.shown[arm].n:
                         yield self.name(findings, arm, *group), part.shown[arm]
 
-    def basis(self) -> list[str]:
-        return [wording.UNCITED] * any(findings.counts_uncited for findings in self.studies)
-
     def grid(self, axes: Axes) -> None:
         axes.grid(axis="x", color=self.theme.line)
         # A label at the very end would hang over the edge.
@@ -146,7 +143,7 @@ def _stacked(canvas: Canvas, *, by_group: bool = False) -> None:
         labels["no_majority"] = "No majority"
     legend = {name: colours[label] for label, name in labels.items()}
     axes, arms = canvas.lay_out(
-        list(canvas.arms(by_group=by_group)), WIDE, legend, *canvas.basis(), pitch=0.78
+        list(canvas.arms(by_group=by_group)), WIDE, legend, *basis_of(canvas.studies), pitch=0.78
     )
     for place, arm in enumerate(arms):
         left = 0.0
@@ -184,7 +181,7 @@ def _differences(canvas: Canvas) -> None:
             measure = wording.measure_name(each.measure, findings.labels)
             rows.append((canvas.name(findings, f"{measure}: {each.first} minus {each.second}"), each))
     legend = {"The study shows a difference": BLUE, "Could be chance": canvas.theme.muted}
-    axes, found = canvas.lay_out(rows, WIDE, legend, *canvas.basis())
+    axes, found = canvas.lay_out(rows, WIDE, legend, *basis_of(canvas.studies))
     for place, each in enumerate(found):
         ends = each.difference, each.low, each.high
         canvas.whisker(axes, place, *ends, BLUE if each.shown else canvas.theme.muted)
@@ -202,9 +199,9 @@ def _typology(canvas: Canvas) -> None:
         (canvas.name(findings, arm), kinds)
         for findings in canvas.studies
         for arm, kinds in findings.kinds.items()
-        if findings.shown[arm].refute.rate is not None
+        if findings.shown[arm].refute.rate is not None or kinds.refuted_items
     ]
-    axes, arms = canvas.lay_out(rows, HALF, legend, pitch=0.9)
+    axes, arms = canvas.lay_out(rows, HALF, legend, *hunting_of(canvas.studies), pitch=0.9)
     uncoded = sum(findings.refutations.uncoded_items for findings in canvas.studies)
     for place, arm in enumerate(arms):
         heights = [place - 0.19, place, place + 0.19]

@@ -83,12 +83,18 @@ def overview(studies: Studies) -> dict[str, object]:
         "simulated": any(findings.study.simulated for findings in studies),
         "judged": any(len(findings.answers) for findings in studies),
         "version": "".join(findings.version for findings in studies),
+        "hunted": sum(len(findings.answers.hunted) for findings in studies),
         "asked": any(findings.answers.refute.any() for findings in studies),
         "grouped": any(findings.compared_groups for findings in studies),
         "coded": any(any(findings.refutations.typology.values()) for findings in studies),
         "uncoded": sum(findings.refutations.uncoded_items for findings in studies),
-        "tables": {name: TABLES[name](studies) for name in ("support", "groups", "differences", "agreement")},
+        "tables": {name.replace("-", "_"): TABLES[name](studies) for name in main_tables(studies)},
     }
+
+
+def main_tables(studies: Studies) -> list[str]:
+    assisted = ["assisted", "assisted-differences"] * any(findings.is_assisted for findings in studies)
+    return ["support", "groups", "differences", *assisted, "agreement"]
 
 
 def _draw(name: str, studies: Studies, form: str, theme: str = "light") -> bytes:

@@ -40,6 +40,7 @@ RATE = Kind(
     lambda rate: Cell(wording.percent(rate.rate), f"{rate.count:,} · {wording.span(rate)}"),
     ("count", "rate", "low", "high"),
 )
+ESTIMATE = Kind(lambda rate: Cell(wording.percent(rate.rate), wording.span(rate)), ("rate", "low", "high"))
 GAP = Kind(
     lambda gap: Cell(
         wording.points(gap.difference), f"{wording.points(gap.low)} to {wording.points(gap.high)}"

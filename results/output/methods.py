@@ -8,10 +8,13 @@ from django.template.defaultfilters import pluralize
 
 from annotate.labels import Task
 from annotate.models import Arm, Guideline, Study
+from annotate.shapes import shape_warning
+from annotate.verdicts.actions import verifiers_of
 from results import wording
 from results.findings import Findings
 from results.models import counted_judgments
 from summaries.provenance import describe
+from wherefrom.stats.assisted import MIN_JUDGED
 from wherefrom.stats.estimates import POWER
 
 
@@ -25,7 +28,7 @@ def methods(findings: Findings) -> list[Section]:
     study = findings.study
     arms = study.arms.select_related("system", "run").order_by("pk")
     return [
-        Section("Design", _design(study)),
+        Section("Design", f"{_design(study)} {shape_warning(study)}".strip()),
         *(_arm(arm, findings) for arm in arms),
         Section(
             "Judging",
@@ -33,6 +36,7 @@ def methods(findings: Findings) -> list[Section]:
             [*(("Left out", each) for each in findings.exclusions), *_guidelines(study)],
         ),
         Section("Statistics", _statistics(findings)),
+        *_assistance(findings),
     ]
 
 
@@ -81,8 +85,14 @@ def _arm(arm: Arm, findings: Findings) -> Section:
 
 def _judging(findings: Findings) -> str:
     study, counts = findings.study, findings.counts
+    hunting = (
+        f"Items that a model picked as likely refuted drew {_counted(hunted, 'judgment')}, which enter"
+        " the refutations by kind, and no rate or agreement figure."
+        if (hunted := len(findings.answers.hunted))
+        else ""
+    )
     if not counts.judgments:
-        return "There are no judgments yet."
+        return hunting or "There are no judgments yet."
     sizes = findings.answers.sizes
     overlap = " to ".join(map(str, np.unique([sizes[sizes > 0].min(), sizes.max()])))
     groups = ", ".join(f"{name}: {part.counts.people}" for name, part in findings.groups.items())
@@ -100,6 +110,8 @@ def _judging(findings: Findings) -> str:
         sentences.append("Shared words and differing numbers were highlighted.")
     if checks := len(findings.answers.checks):
         sentences.append(f"Hidden check items drew {_counted(checks, 'answer')}, which enter no figure here.")
+    if hunting:
+        sentences.append(hunting)
     if findings.outstanding:
         sentences.append(f"Still to come: {_counted(findings.outstanding, 'answer')}.")
     return " ".join([*sentences, "Only each person's current answer to an item counts."])
@@ -131,6 +143,14 @@ def _statistics(findings: Findings) -> str:
         " the wider. Differences use Newcombe's method, paired where arms share sentences or topics, and"
         " among three arms or more are widened by Bonferroni's rule."
     ]
+    sentences.append("Each item counts once, by the mean of its judgments.")
+    if findings.is_weighted:
+        sentences.append(f"Topics were drawn from in turn. {wording.WEIGHTED}")
+    if not findings.is_complete:
+        sentences.append(
+            "As the study is incomplete, intervals are widened to a confidence sequence (Robbins's normal"
+            " mixture), which stays valid whenever the judging stops."
+        )
     if findings.counts_uncited:
         sentences.append(
             f"{wording.UNCITED} It is the rate among judged items times the share that is cited."
@@ -141,3 +161,21 @@ def _statistics(findings: Findings) -> str:
         " as here. A majority is more than half of an item's judgments. Agreement counts an item once,"
         " however many arms it stands in. Skips, practice, check items and adjudications enter no figure."
     )
+
+
+def _assistance(findings: Findings) -> list[Section]:
+    if not findings.assisted:
+        return []
+    predictions = findings.answers.predictions
+    text = (
+        f"A model gave a verdict on {_counted(int(predictions.known.sum()), 'item')}. No annotator saw one."
+        " Only the figures called assisted use them, by prediction-powered inference with a weight tuned"
+        f" for each arm (PPI++), from {MIN_JUDGED} judged items an arm. That takes the judged items to be"
+        " a random part of the study's."
+    )
+    facts = [
+        (key.replace("_", " ").capitalize(), value)
+        for verifier in verifiers_of(findings.study)
+        for key, value in sorted(verifier.settings.items())
+    ]
+    return [Section("Automatic verdicts", text, facts)]

@@ -14,6 +14,7 @@ from results.models import counted_judgments
 from results.output.formats import (
     COEFFICIENT,
     COUNT,
+    ESTIMATE,
     GAP,
     PERCENT,
     RATE,
@@ -27,6 +28,11 @@ from results.output.formats import (
 Studies = Sequence[Findings]
 Rows = Iterator[Row]
 ARM, GROUP = Column("arm", "Arm"), Column("group", "Group")
+COMPARED = Column("measure", "Measure"), Column("first", "Arm"), Column("second", "Against")
+ASSISTED = (
+    "An assisted rate estimates what people would say of every item. A model's verdicts only correct for"
+    " how the judged items differ from the rest. Intervals are 95%."
+)
 LABEL_ORDER = ("full_support", "partial_support", "support", "no_support", "unclear")
 
 
@@ -39,6 +45,18 @@ def caveats_of(studies: Studies) -> list[str]:
     if len(studies) == 1:
         return studies[0].caveats
     return [f"{findings.study.name}: {caveat}" for findings in studies for caveat in findings.caveats]
+
+
+def basis_of(studies: Studies) -> list[str]:
+    """What the rates are rates of, where that is not simply the items judged."""
+    return [
+        *[wording.UNCITED] * any(findings.counts_uncited for findings in studies),
+        *[wording.WEIGHTED] * any(findings.is_weighted for findings in studies),
+    ]
+
+
+def hunting_of(studies: Studies) -> list[str]:
+    return [wording.HUNTED] * any(len(findings.answers.hunted) for findings in studies)
 
 
 def _table(
@@ -70,10 +88,8 @@ def _rate_table(title: str, studies: Studies, first: list[Column], rows: Callabl
     if by_majority:
         columns.append(Column("no_majority", "No majority", RATE))
     unit = "items, by majority" if by_majority else "judgments"
-    note = f"Share of {unit}, with the count and the 95% interval."
-    if any(findings.counts_uncited for findings in studies):
-        note = f"{wording.UNCITED} Refutation and the counts are of {unit}. Intervals are 95%."
-    return _table(title, studies, [*columns, Column("refute", "Refutation", RATE)], rows, note)
+    notes = [*basis_of(studies), f"Each rate has its count of {unit}, and its 95% interval."]
+    return _table(title, studies, [*columns, Column("refute", "Refutation", RATE)], rows, " ".join(notes))
 
 
 def support(studies: Studies) -> Table:
@@ -93,13 +109,45 @@ def differences(studies: Studies) -> Table:
         for each in findings.differences:
             yield {**vars(each), "measure": wording.measure_name(each.measure, findings.labels), "gap": each}
 
-    columns = [Column("measure", "Measure"), Column("first", "Arm"), Column("second", "Against")]
-    columns += [Column("gap", "Gap in points", GAP), Column("shared_sentences", "Paired sentences", COUNT)]
+    columns = [*COMPARED, Column("gap", "Gap in points", GAP)]
+    columns += [Column("shared_sentences", "Paired sentences", COUNT)]
     columns += [Column("items_needed", "Items needed in each arm", COUNT)]
     note = "A difference is shown when its 95% interval leaves out zero."
     if any(each.comparisons > 1 for findings in studies for each in findings.differences):
         note += " Among three arms or more, intervals are widened so that all of them hold together."
     return _table("Differences between arms", studies, columns, rows, note)
+
+
+def assisted(studies: Studies) -> Table:
+    def rows(findings: Findings) -> Rows:
+        best = findings.answers.labels[0]
+        for measure in (best, "refute"):
+            for arm, votes in findings.assisted.items():
+                plain = (
+                    findings.shown[arm].refute if measure == "refute" else findings.shown[arm].shares[best]
+                )
+                yield {
+                    "measure": wording.measure_name(measure, findings.labels),
+                    "arm": arm,
+                    "judged": len(votes.items),
+                    "verdicts": votes.verdicts,
+                    "people": plain,
+                    "assisted": votes.rate(measure, votes.estimate(measure)),
+                }
+
+    columns = [Column("measure", "Measure"), ARM, Column("judged", "Items judged", COUNT)]
+    columns += [Column("verdicts", "Automatic verdicts", COUNT)]
+    columns += [Column("people", "People alone", ESTIMATE), Column("assisted", "Assisted", ESTIMATE)]
+    return _table("Assisted rates", studies, columns, rows, ASSISTED, *basis_of(studies))
+
+
+def assisted_differences(studies: Studies) -> Table:
+    def rows(findings: Findings) -> Rows:
+        for each in findings.assisted_differences:
+            yield {**vars(each), "measure": wording.measure_name(each.measure, findings.labels), "gap": each}
+
+    columns = [*COMPARED, Column("gap", "Assisted gap in points", GAP)]
+    return _table("Assisted differences between arms", studies, columns, rows)
 
 
 def _parts(findings: Findings) -> Iterable[tuple[str, Findings]]:
@@ -199,7 +247,7 @@ def typology(studies: Studies) -> Table:
     columns = [GROUP, ARM] if any(findings.compared_groups for findings in studies) else [ARM]
     columns += [Column(key, name, COUNT) for key, name in {**counts, "uncoded_items": "Not coded"}.items()]
     note = "An item counts once in each column. One that is coded only NE is not a refuted item."
-    return _table("Refutations by kind", studies, columns, rows, note)
+    return _table("Refutations by kind", studies, columns, rows, note, *hunting_of(studies))
 
 
 def appendix(studies: Studies) -> Table:
@@ -247,6 +295,8 @@ TABLES: dict[str, Callable[[Studies], Table]] = {
     "support": support,
     "groups": groups,
     "differences": differences,
+    "assisted": assisted,
+    "assisted-differences": assisted_differences,
     "agreement": agreement,
     "pairs": pairs,
     "annotators": annotators,

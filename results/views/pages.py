@@ -29,6 +29,8 @@ TABLE_NAMES = {
     "support": "Support and refutation by arm",
     "groups": "The same by annotator group",
     "differences": "Differences between arms",
+    "assisted": "Rates assisted by automatic verdicts",
+    "assisted-differences": "Assisted differences",
     "agreement": "Agreement",
     "pairs": "Agreement in pairs",
     "annotators": "Annotators",

@@ -6,16 +6,12 @@ from pytest import approx
 from annotate.actions.importing import import_study
 from annotate.models import Judgment
 from results.actions import adjudicate, code_refutations
-from results.findings import Scope, find_results
+from results.findings import find_results
 from tests.annotate.factories import csv_of, item_rows, make_study
-from tests.results.studies import item, study_of
+from tests.results.studies import figures, item, study_of
 from wherefrom.errors import Refusal
 
 pytestmark = pytest.mark.django_db
-
-
-def figures(study, **scope):
-    return json.loads(json.dumps(find_results(study, Scope(**scope)).as_json(), allow_nan=False))
 
 
 def counts(rates):
@@ -29,7 +25,7 @@ def flags(study):
 def test_rates_by_judgment_and_by_majority():
     arm = figures(study_of({"a": "fff ffP NNp fpn fN. u.."}))["arms"]["a"]
     assert (arm["judgments"], arm["items"], counts(arm["support"])) == (15, 6, [7, 3, 4, 1])
-    assert (arm["refute"]["count"], arm["refute"]["rate"], arm["refuted_items"]) == (4, approx(4 / 15), 3)
+    assert (arm["refute"]["count"], arm["refute"]["rate"], arm["refuted_items"]) == (4, approx(1.5 / 6), 3)
     assert arm["any_support"]["count"] == 10
     voted = arm["majority"]
     assert (counts(voted["support"]), voted["no_majority"]["count"]) == ([2, 0, 1, 1], 2)

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
-from results.actions import code_refutations
+from results.actions import code_refutations, exclude
 from results.models import Adjudication, Coding
 from results.output.files import CHARTS
 from tests.annotate.factories import make_study
@@ -153,3 +153,16 @@ def test_both_queues_by_keyboard_alone(page, visit):
     decided = Adjudication.objects.order_by("item__key").values_list("support", "refute")
     assert list(decided) == [("no_support", True), ("full_support", False)]
     assert not accessibility_faults(page)
+
+
+def test_no_page_overflows_a_phone(page, visit):
+    long = "a-very-long-name-for-a-system:with-a-very-long-run"
+    people = ("ann", "someone_with_a_very_long_name_indeed@example.org", "cy")
+    study = study_of({long: "Ffn fff " * 6, "b": "nNp " * 12}, people=people, groups=("x", "x", long))
+    code_refutations(first := item(study, "s0-0"), ["OutE"])
+    exclude(study, "cy", long)
+    page.set_viewport_size({"width": 390, "height": 800})
+    cases = [f"refutations/{first.pk}/", f"disagreements/{first.pk}/"]
+    for path in ["", "?study=pilot", *(f"pilot/{tab}" for tab in TABS + cases)]:
+        visit(path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path

@@ -195,7 +195,7 @@ def _add_work_arguments(verbs: dict[str, ArgumentParser]) -> None:
     team.add_argument("team", metavar="TEAM")
     team.add_argument("--members", type=names, metavar="USER,USER", help="all of them")
     team.add_argument("--stand-ins", type=names, metavar="USER,USER", help='all of them, or "" for none')
-    add_options(team, TeamOptions, "overlap", "items")
+    add_options(team, TeamOptions, "overlap", "extra", "items")
     team.add_argument("--all-items", action="store_true", help="undo --items")
     team.add_argument("--rename", metavar="NAME")
     team.add_argument("--remove", action="store_true", help="give it no new items; its work stays")

@@ -68,6 +68,7 @@ class Command(commands.Command):
 
 
 def _paragraphs(studies: "list[Findings]") -> Iterator[str]:
+    from results.output.files import main_tables
     from results.output.formats import as_text, one_line
     from results.output.tables import TABLES
 
@@ -77,8 +78,6 @@ def _paragraphs(studies: "list[Findings]") -> Iterator[str]:
         lines += [*findings.exclusions, *findings.finding.sentences]
         lines += [f"{each.name}: {flag}" for each in findings.annotators for flag in each.flags]
         yield "\n".join(map(one_line, lines))
-    if any(len(findings.answers) for findings in studies):
-        tables = (
-            TABLES[name](studies) for name in ("support", "groups", "differences", "agreement", "typology")
-        )
+    if any(len(findings.answers.with_hunted) for findings in studies):
+        tables = (TABLES[name](studies) for name in (*main_tables(studies), "typology"))
         yield from (as_text(table) for table in tables if table.rows)

@@ -1,0 +1,44 @@
+"""Works out who would get the items that are likeliest to be refuted. Nothing here is stored."""
+
+from collections.abc import Sequence
+from random import Random
+
+from accounts.models import User
+from annotate.allocation import Allocation, Share, holders_of
+from annotate.batches import ItemIndex
+from annotate.labels import Pick
+from annotate.models import Assignment, ItemVerdict, Study
+from annotate.spreading import Need, spread
+from wherefrom.errors import Refusal
+from wherefrom.text.counts import counted
+
+
+def hunt(study: Study, people: Sequence[User], overlap: int, items: int) -> Allocation:
+    """See that `items` likely refutations are each with `overlap` of these people."""
+    allocation = Allocation(index := ItemIndex(study))
+    verdicts = ItemVerdict.objects.filter(item__study=study, refutation__isnull=False)
+    ranked = verdicts.order_by("-refutation", "score", "item").values_list("item", flat=True)
+    if not (likeliest := [item for item in ranked if item in index.strata]):
+        raise Refusal(
+            f"No item of {study} has an automatic verdict to rank it by. Check its items first, "
+            "on its page or with `wherefrom verify --study`."
+        )
+    live, chosen = study.assignments.exclude(state=Assignment.State.WITHDRAWN), {p.pk: p for p in people}
+    everyone = holders_of(live.values_list("item", "annotator").iterator(10_000))
+    theirs = live.filter(annotator__in=chosen).exclude(batch__pick=Pick.RANDOM)
+    held = holders_of(theirs.values_list("item", "annotator"))
+    free = [item for item in likeliest if len(chosen.keys() - (everyone[item] - held[item])) >= overlap]
+    # Earlier hunts first, so that repeating one adds nothing. Then what nobody has, which can find more.
+    picked = sorted(free, key=lambda item: (not held[item], bool(everyone[item] and not held[item])))[:items]
+    if seen := sum(bool(everyone[item] and not held[item]) for item in picked):
+        allocation.notes.append(f"Too few items are unassigned, so others also have {seen:,} of these.")
+    if len(picked) < items:
+        allocation.notes.append(f"Only {counted(len(picked), 'item')} can go to these people.")
+    needs = [Need(item, (), overlap - len(held[item]), held[item], everyone[item]) for item in picked]
+    for person, share in spread(needs, list(chosen), Random(f"{study.seed} hunt")).items():
+        allocation.shares.append(Share(None, chosen[person], share))
+        for item in share:
+            everyone[item].add(person)
+    allocation.notes.append("Their answers go to the refutations by kind, and enter no rate.")
+    allocation.overlaps.update(len(everyone[item]) for item in index.strata)
+    return allocation

@@ -37,14 +37,14 @@ def offers(sample: Sample, task: int, gap: int | None, budget: int | None) -> li
     arms, topics, most = len(statements), len({pool.topic for pool in sample.pools}), min(statements.values())
     found = []
     for design in DESIGNS:
-        limits = {"": planning.for_gap(design, arms, topics, gap / 100).sentences} if gap else {}
+        limits = [(most, "The dataset has too few sentences or topics for more.")]
+        if gap and (needed := planning.for_gap(design, arms, topics, gap / 100)):
+            limits.append((needed.sentences, ""))
         if budget:
             if not (affordable := planning.for_budget(design, arms, topics, budget)):
                 continue
-            limits["That is all that you can afford." if gap else ""] = affordable.sentences
-        limits = limits or {"": sample.drawn}
-        limits["The dataset has no more sentences for every arm."] = most
-        note = min(limits, key=limits.__getitem__)
-        size = planning.size_of(design, arms, topics, limits[note])
+            limits.append((affordable.sentences, "That is all that you can afford." if gap else ""))
+        sentences, note = min(limits) if gap or budget else (sample.drawn, "")
+        size = planning.size_of(design, arms, topics, sentences)
         found.append(Offer(design, size, size.judgments * SECONDS_AN_ITEM[Task(task)] / 3600, note))
     return found

@@ -4,6 +4,8 @@ import json
 
 from annotate.actions.assigning import assign
 from annotate.actions.importing import import_study
+from annotate.models import ItemVerdict
+from attribution.models import Verifier
 from results.findings import Scope, find_results
 from tests.annotate.factories import csv_of, judge, make_people
 from tests.attribution.factories import make_run
@@ -73,3 +75,14 @@ def answer(study, supported, refuted=lambda item: False, most=None, **filters):
 def judge_all(study, supported):
     assign(study, make_people("ann"), 1)
     return answer(study, supported)
+
+
+def verify(study, score, refutation):
+    verifier = Verifier.objects.create(digest="d", request="r", settings={"model": "invented/model"})
+    ItemVerdict.objects.bulk_create(
+        ItemVerdict(
+            item=item, verifier=verifier, verdict="supported", score=score(item), refutation=refutation(item)
+        )
+        for item in study.items.all()
+    )
+    return study

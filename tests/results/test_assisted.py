@@ -71,19 +71,19 @@ def test_a_watcher_of_equal_arms_is_seldom_misled_whatever_the_model(model):
     assert ordinary < 0.88
 
 
-@pytest.mark.parametrize("design", [planning.LEAN, planning.PAPER])
-def test_a_planned_study_finds_its_gap_four_times_in_five(design):
-    size, rng = planning.for_gap(design, 2, 1000, 0.2), np.random.default_rng(0)
+@pytest.mark.parametrize(("design", "topics"), [(planning.LEAN, 1), (planning.PAPER, 20), (planning.LEAN, 6)])
+def test_a_planned_study_finds_its_gap_four_times_in_five(design, topics):
+    size, rng = planning.for_gap(design, 2, topics, 0.2), np.random.default_rng(0)
     ids = np.arange(size.sentences)
     totals = design.overlap + (ids < planning.extra_items(size.sentences, design.extra))
 
     def arm(rate, first):
         certainty = 1 / planning.LIKENESS - 1
         ease = rng.beta(rate * certainty, (1 - rate) * certainty, size.sentences)
-        return item_rate(rng.binomial(totals, ease), totals, Clustering(first + ids))
+        return item_rate(rng.binomial(totals, ease), totals, Clustering(first + ids, ids % topics))
 
     found = intervals.repeated(500, lambda _: difference(arm(0.6, 0), arm(0.4, size.sentences)))
-    assert 0.75 < np.mean([each.low > 0 for each in found]) < 0.88
+    assert 0.75 < np.mean([each.low > 0 for each in found]) < 0.9
 
 
 def test_a_budget_is_kept_and_few_topics_cost_more():
@@ -91,5 +91,6 @@ def test_a_budget_is_kept_and_few_topics_cost_more():
         assert planning.for_budget(planning.LEAN, 2, 30, judgments).judgments <= judgments
     assert planning.for_budget(planning.PAPER, 2, 30, 5) is None
     assert planning.for_budget(planning.PAPER, 2, 30, 180)[:2] == (30, 180)
-    few, many = (planning.for_gap(planning.LEAN, 2, topics, 0.1).sentences for topics in (4, 400))
+    few, many = (planning.for_gap(planning.LEAN, 2, topics, 0.2).sentences for topics in (6, 400))
     assert few > 1.5 * many
+    assert planning.for_gap(planning.LEAN, 2, 3, 0.1) is None

@@ -10,15 +10,15 @@ from annotate.actions.importing import import_items, import_study
 from annotate.actions.studies import change_options, change_state, create_study, draw_more, plan_study
 from annotate.coverage import coverage_of
 from annotate.exports import item_table, judgment_table
-from annotate.models import Item, ItemVerdict, Study
+from annotate.models import Item, Study
 from annotate.spreading import chances_in_turn
-from attribution.models import Verifier
 from common.exports import encode
 from results.findings import find_results
 from results.output.files import make_file
 from results.queues import coding_queue
 from tests.annotate.factories import csv_of, item_rows, make_people, make_study
 from tests.attribution.factories import make_run
+from tests.results import studies
 from tests.results.studies import answer, dataset_of, figures, judge_all
 from wherefrom.errors import Refusal
 
@@ -39,14 +39,7 @@ def is_supported(item):
 
 
 def verify(study, score=is_supported):
-    verifier = Verifier.objects.create(digest="d", request="r", settings={"model": "invented/model"})
-    ItemVerdict.objects.bulk_create(
-        ItemVerdict(
-            item=item, verifier=verifier, verdict="supported", score=score(item), refutation=is_refuted(item)
-        )
-        for item in study.items.all()
-    )
-    return study
+    return studies.verify(study, score, is_refuted)
 
 
 def arm(study, name="alpha"):

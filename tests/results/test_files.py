@@ -20,7 +20,7 @@ from summaries.models import System
 from tests.annotate.factories import csv_of, judge, make_people
 from tests.attribution.factories import make_run
 from tests.corpus.factories import make_dataset
-from tests.results.studies import item, study_of
+from tests.results.studies import item, study_of, verify
 
 pytestmark = pytest.mark.django_db
 
@@ -43,7 +43,7 @@ def words_in(svg):
 
 def test_every_file_of_a_simulated_study_says_so():
     study = study_of({"a": "Ffp nnn", "b": "ffu"}, groups=("x", "x", "y"), simulated=True)
-    findings = find_results(study)
+    findings = find_results(verify(study, bool, bool))
     assert findings.as_json()["simulated"] is True
     assert list(CHARTS) == list(charts.CHARTS)
     for name in FILES:

@@ -90,7 +90,7 @@ def test_query_counts_do_not_grow(desk):
             counts.append(len(captured))
         return counts
 
-    small = queries(study_of({"a": "Ffn"}, name="small"))
+    small = queries(study_of({"a": "Ffn", "b": "Ffn"}, name="small"))
     crowd = {"people": "abcdefgh", "groups": "xxyyzzzz", "name": "large"}
     assert queries(study_of(dict.fromkeys("abc", "FfnFpnuN " * 25), **crowd)) == small
     assert max(small) <= 20

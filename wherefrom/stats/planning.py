@@ -1,14 +1,16 @@
 """How many judgments a study needs to find a gap, or what gap a number of judgments can find."""
 
 import math
+from bisect import bisect_left
 from typing import NamedTuple
 
-from wherefrom.stats.estimates import POWER, RISK, comparisons_among, quantile
+from wherefrom.stats.estimates import POWER, PRIOR_CLUSTERS, PRIOR_LIKENESS, RISK, comparisons_among, quantile
 
 # How far two people's answers about one item correlate. The raters of QAGS reach 0.34.
 LIKENESS = 0.35
 # That of a rate of 50%, which is the hardest to pin down.
 VARIANCE = 0.25
+MOST_SENTENCES = 10**6
 
 
 class Design(NamedTuple):
@@ -49,17 +51,21 @@ def size_of(design: Design, arms: int, topics: int, sentences: int) -> Size:
     errors = quantile(RISK / comparisons_among(arms, 2), freedom)
     if arms > 1:
         errors = (errors + quantile(2 * (1 - POWER), freedom)) * math.sqrt(2)
-    gap = min(errors * math.sqrt(design.variance / sentences), 1)
+    variance = design.variance / sentences
+    if spanned > 1:
+        # What the intervals allow for likeness that few topics cannot show. No number of items lessens it.
+        variance += (
+            VARIANCE * PRIOR_LIKENESS / spanned * PRIOR_CLUSTERS / (VARIANCE * spanned + PRIOR_CLUSTERS)
+        )
+    gap = min(errors * math.sqrt(variance), 1)
     return Size(sentences, design.judgments(arms * sentences), gap)
 
 
-def for_gap(design: Design, arms: int, topics: int, gap: float) -> Size:
-    sentences = 2
-    # The gap shrinks with the root of the size, and a little more while new topics come in.
-    while (size := size_of(design, arms, topics, sentences)).gap > gap:
-        wanted = sentences * (size.gap / gap) ** 2 if sentences >= topics else 0
-        sentences = max(sentences + 1, math.ceil(wanted - 1e-9))
-    return size
+def for_gap(design: Design, arms: int, topics: int, gap: float) -> Size | None:
+    """None if no study of so few topics finds it."""
+    sizes = range(2, MOST_SENTENCES)
+    place = bisect_left(sizes, True, key=lambda size: size_of(design, arms, topics, size).gap <= gap)
+    return size_of(design, arms, topics, sizes[place]) if place < len(sizes) else None
 
 
 def for_budget(design: Design, arms: int, topics: int, judgments: int) -> Size | None:

@@ -1,0 +1,128 @@
+"""Who may do what with a draft. Every page and API route of a draft starts at `open_draft`."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from accounts.models import Role, User
+from annotate.models import Assignment, Study
+from reader.access import listed_datasets
+from reader.drafts.models import Colleague, Draft, DraftVersion
+from reader.drafts.sources import dataset_link
+from wherefrom.text.words import tokens
+
+WRITERS = User.objects.filter(role__in=(Role.ANALYST, Role.COORDINATOR), is_active=True)
+
+
+class Right(IntEnum):
+    """Each includes those before it."""
+
+    READ = 1
+    REVIEW = 2
+    OWN = 3
+
+
+LACKING = {
+    Right.REVIEW: "You may read this draft. Its owner can let you review it.",
+    Right.OWN: "Only the owner of this draft can do that.",
+}
+
+
+class OpenDraft(NamedTuple):
+    draft: Draft
+    user: User
+    right: Right
+
+    @property
+    def may_review(self) -> bool:
+        return self.right >= Right.REVIEW
+
+    @property
+    def is_owner(self) -> bool:
+        return self.right == Right.OWN
+
+    @property
+    def role(self) -> str:
+        return self.right.name.lower()
+
+    @property
+    def may_delete(self) -> bool:
+        return self.is_owner or self.user.is_coordinator
+
+
+def check_writer(user: User) -> User:
+    if user.role not in (Role.ANALYST, Role.COORDINATOR):
+        raise PermissionDenied("Drafts are for analysts and coordinators.")
+    return user
+
+
+def listed_drafts(user: User, *, everyones: bool = False) -> QuerySet[Draft]:
+    """The person's own and those shared with them. With `everyones`, a coordinator gets all."""
+    drafts = Draft.objects.select_related("owner")
+    if check_writer(user).is_coordinator and everyones:
+        return drafts
+    # A title can tell of a dataset, too.
+    readable = Q(link=None) | Q(link__dataset__in=listed_datasets(user).values("pk"))
+    shared = Q(pk__in=Colleague.objects.filter(user=user).values("draft"))
+    return drafts.filter(Q(owner=user) | (shared & readable))
+
+
+def open_draft(user: User, pk: int, needed: Right = Right.READ) -> OpenDraft:
+    opened = _find(user, pk)
+    if obstacle := dataset_obstacle(user, opened.draft):
+        raise PermissionDenied(obstacle)
+    if opened.right < needed:
+        raise PermissionDenied(LACKING[needed])
+    return opened
+
+
+def open_to_delete(user: User, pk: int) -> Draft:
+    """Deleting shows nothing, so a dataset that is closed to the owner does not stand in the way."""
+    opened = _find(user, pk)
+    if not opened.may_delete:
+        raise PermissionDenied(LACKING[Right.OWN])
+    return opened.draft
+
+
+def open_version(opened: OpenDraft, number: int) -> DraftVersion:
+    version = get_object_or_404(opened.draft.versions, number=number)
+    if version.dataset and not opened.may_delete and not dataset_link(opened.draft):
+        raise PermissionDenied("This version quotes a dataset that has been deleted. Its owner can read it.")
+    return version
+
+
+def dataset_obstacle(user: User, draft: Draft) -> str:
+    """A draft quotes its dataset, so it is open only to those who may read that."""
+    if (link := dataset_link(draft)) is None:
+        return ""
+    dataset = listed_datasets(user).filter(pk=link.dataset_id).first()
+    if dataset is None:
+        return "This draft quotes a dataset that you may not read. A coordinator can give you access."
+    if study := dataset.judging:  # type: ignore[attr-defined]
+        return (
+            f"You are judging the study “{study}”, and this draft is checked against the same dataset. "
+            "It opens to you when the study is closed."
+        )
+    return ""
+
+
+def statements_being_judged(draft: Draft) -> set[str]:
+    """Those of the owner's unfinished studies, as `wording` gives them. They must get no automatic verdict."""
+    work = Assignment.objects.filter(annotator=draft.owner_id).exclude(study__state__in=Study.FINISHED)
+    texts = work.exclude(state=Assignment.State.WITHDRAWN).values_list("item__summary", flat=True)
+    return set(map(wording, set(texts))) - {""}
+
+
+def wording(text: str) -> str:
+    return " ".join(tokens(text.casefold()))
+
+
+def _find(user: User, pk: int) -> OpenDraft:
+    draft = get_object_or_404(listed_drafts(user, everyones=True), pk=pk)
+    if draft.owner_id == user.pk:
+        return OpenDraft(draft, user, Right.OWN)
+    reviews = draft.colleagues.filter(user=user, may=Colleague.May.REVIEW).exists()
+    return OpenDraft(draft, user, Right.REVIEW if reviews else Right.READ)

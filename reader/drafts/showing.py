@@ -1,0 +1,73 @@
+"""A draft's text as HTML. Each sentence carries what the page's script needs to know of it."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from reader.drafts.records import ASSESSMENT, Entry
+from wherefrom.writing.markup import Dressing, draft_html
+from wherefrom.writing.records import CurrentSentence, Manuscript
+
+LABELS = {
+    "supported": "Supported",
+    "partly_supported": "Partly supported",
+    "unsupported": "Unsupported",
+    "contradicted": "Contradicted",
+    "outdated": "Outdated",
+    "not_checked": "Makes no claim",
+    ASSESSMENT: "Own assessment",
+}
+EXPLANATIONS = {
+    "supported": "The sources say all of it.",
+    "partly_supported": "The sources say some of it, and are silent on the rest.",
+    "unsupported": "The sources are silent on this.",
+    "contradicted": "The sources say otherwise.",
+    "outdated": "A source said so, and a later one says otherwise.",
+    "not_checked": "There is nothing in it to check.",
+    ASSESSMENT: "It is the writer’s own judgment, and needs no source.",
+}
+
+
+def sheet_html(manuscript: Manuscript | None, entries: Sequence[Entry]) -> SafeString:
+    if manuscript is None:
+        return SafeString()
+    present = [entry for entry in entries if entry.text]
+    sentences = [CurrentSentence(entry.place, entry.text) for entry in present]
+    return mark_safe(draft_html(manuscript, sentences, lambda at: dressing(present[at]), top_heading=2))
+
+
+def dressing(entry: Entry) -> Dressing:
+    waits = entry.checking and bool(entry.state) and not entry.decided
+    attributes = {
+        "id": f"s{entry.id}",
+        "class": "sentence",
+        "tabindex": "-1",
+        "data-text": entry.text,
+        "data-revision": str(entry.revision),
+        "data-state": "checking" if waits else entry.state,
+        "data-outcome": entry.outcome,
+    }
+    return Dressing(attributes, _mark("checking", "Checking") if waits else entry_mark(entry))
+
+
+def entry_mark(entry: Entry) -> SafeString:
+    """A sign, with words for all but a supported statement. A person's decision has their name."""
+    if decision := entry.decided:
+        return _mark(f"is-{decision.verdict} person", LABELS[decision.verdict], decision.by)
+    if entry.lacks_citation:
+        return _mark("is-unsupported", "No citation")
+    if entry.is_unread:
+        return _mark("is-unsupported", "Not checked")
+    if entry.verdict == "supported":
+        return _mark("is-supported", "Sources disagree") if entry.conflicts else _mark("is-supported quiet", "Supported")
+    if entry.verdict in ("", "not_checked"):
+        return SafeString('<span class="mark"></span>')
+    return _mark(f"is-{entry.verdict}", LABELS[entry.verdict])
+
+
+@cache
+def _mark(classes: str, label: str, by: str = "") -> SafeString:
+    name = format_html(" · <bdi>{}</bdi>", by) if by else ""
+    return format_html('<span class="mark badge {}" title="{}"><span>{}{}</span></span>', classes, label, label, name)

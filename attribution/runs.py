@@ -11,7 +11,7 @@ from django.template.defaultfilters import pluralize
 
 from attribution.models import Assessment, Citation, Run
 from common.db import insert_rows
-from summaries.models import Method, Summary, SummarySentence
+from summaries.models import Summary, SummarySentence
 from wherefrom.errors import Refusal
 from wherefrom.evidence import recipes
 from wherefrom.evidence.base import Ranked
@@ -43,8 +43,8 @@ def check_name_is_free(dataset: int, name: str, method: str, settings: recipes.S
 def open_sentences(
     dataset: int, run: Run | None, systems: Sequence[int] = (), topic: int | None = None
 ) -> QuerySet[SummarySentence]:
-    """Summary sentences that the run has not reached. Pasted ones count only if their system is named."""
-    chosen = Q(system__in=systems) if systems else ~Q(system__method=Method.PASTED)
+    """Summary sentences that the run has not reached."""
+    chosen = Q(system__in=systems) if systems else Q()
     summaries = Summary.objects.filter(chosen, system__dataset=dataset)
     if topic is not None:
         summaries = summaries.filter(topic=topic)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from django.conf import settings
 from django.db import transaction
 
-from attribution.models import PASTED, Run
+from attribution.models import Run
 from attribution.runs import (
     Finding,
     check_name_is_free,
@@ -50,7 +50,7 @@ def finish(params: dict[str, Any]) -> str:
     run = Run.objects.filter(dataset=params["dataset"], name=params["name"]).first()
     if run is None:
         raise Refusal("There were no summaries to attribute.")
-    return "The summary is attributed." if run.name.startswith(PASTED) else describe_size(run)
+    return describe_size(run)
 
 
 def _open_run(params: dict[str, Any], run: Run | None, report: Report) -> tuple[Run, "Engine"]:

@@ -34,10 +34,15 @@ def delete_datasets(datasets: Sequence[Dataset]) -> Job:
     return deletion
 
 
-def correct_date(document: Document, typed: str) -> None:
-    """Later imports leave such a date alone."""
+def typed_date(typed: str) -> str:
     date = normal_date(typed.strip())
     if date and iso_date(date) != date[:10]:
         raise Refusal(f"“{typed}” is not a date that can be read only one way. Write it like 2024-03-01.")
+    return date
+
+
+def correct_date(document: Document, typed: str) -> None:
+    """Later imports leave such a date alone."""
+    date = typed_date(typed)
     document.date, document.date_source = date, CORRECTED
     Document.objects.filter(pk=document.pk).update(date=date, date_source=CORRECTED)

@@ -1,14 +1,12 @@
 """Who may read what. Every page and API route of the reader starts at `open_dataset`."""
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.shortcuts import get_object_or_404
 
 from accounts.models import Role, User
 from annotate.models import Assignment, Study
 from corpus.models import Dataset, Topic
-from reader.models import Paste
-from summaries.models import Method, Summary
 
 GRANTEES = User.objects.filter(role=Role.ANALYST, is_active=True)
 
@@ -40,15 +38,3 @@ def open_dataset(user: User, name: str, *, to_share: bool = False) -> Dataset:
 
 def open_topic(user: User, dataset: str, topic: int) -> Topic:
     return get_object_or_404(open_dataset(user, dataset).topics, pk=topic)
-
-
-def open_paste(user: User, dataset: str, topic: int, number: int) -> Paste:
-    summaries = visible_summaries(user).filter(topic=open_topic(user, dataset, topic), number=number)
-    return get_object_or_404(Paste, summary__in=summaries)
-
-
-def visible_summaries(user: User) -> QuerySet[Summary]:
-    """A pasted summary is for its author and the coordinators."""
-    if user.is_coordinator:
-        return Summary.objects.all()
-    return Summary.objects.filter(~Q(system__method=Method.PASTED) | Q(paste__author=user))

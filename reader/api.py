@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.urls import include, path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, permissions, status, views
@@ -12,6 +12,10 @@ from accounts.access import person
 from common.names import find
 from reader import access, actions, listings, serializers
 from reader.choosing import choose
+from reader.drafts import pasting
+from reader.drafts.access import open_to_delete
+from reader.drafts.actions import delete_draft
+from reader.drafts.exports import download_draft
 from reader.exports import CONTENT_TYPES, download_summary
 from reader.statements import read_statements
 
@@ -38,20 +42,25 @@ class Topics(ReaderView, generics.ListAPIView):
 
     def get_queryset(self) -> QuerySet[Any]:
         user = person(self.request)
-        return listings.topic_list(user, access.open_dataset(user, self.kwargs["dataset"]))
+        return listings.topic_list(access.open_dataset(user, self.kwargs["dataset"]))
 
 
 class Reading(ReaderView):
     @extend_schema(parameters=[serializers.ReaderQuerySerializer], responses=serializers.ReadingSerializer)
     def get(self, request: Request, dataset: str, topic: int) -> Response:
         """A summary with its citations, warnings and verdicts."""
-        opened = access.open_topic(person(request), dataset, topic)
-        choice = choose(person(request), opened, request.query_params, exact=True)
-        reading = {
-            **vars(choice),
-            "job": choice.job,
-            "sentences": read_statements(choice.summary, choice.run),
-        }
+        user, query = person(request), request.query_params
+        opened = access.open_topic(user, dataset, topic)
+        paste = pasting.asked_paste(user, opened, query)
+        choice = choose(opened, QueryDict() if paste else query, exact=True)
+        reading = {**vars(choice), "summaries": [*choice.summaries, *pasting.paste_names(user, opened)]}
+        if paste:
+            job, sentences = pasting.read_paste(paste[1])
+            runs = [] if job else [pasting.RUN]
+            reading |= {"summary": paste[0], "run": next(iter(runs), None), "runs": runs}
+        else:
+            job, sentences = None, read_statements(choice.summary, choice.run)
+        reading |= {"job": job, "sentences": sentences}
         return Response(serializers.ReadingSerializer(reading).data)
 
 
@@ -71,7 +80,11 @@ class Export(ReaderView):
     def get(self, request: Request, dataset: str, topic: int, form: str) -> HttpResponse:
         """A summary with footnotes."""
         opened = access.open_topic(person(request), dataset, topic)
-        return download_summary(choose(person(request), opened, request.query_params, exact=True), form)
+        if form in CONTENT_TYPES and (
+            paste := pasting.asked_paste(person(request), opened, request.query_params)
+        ):
+            return download_draft(paste[1], None, form, clean=False)
+        return download_summary(choose(opened, request.query_params, exact=True), form)
 
 
 class Pasting(ReaderView):
@@ -79,19 +92,22 @@ class Pasting(ReaderView):
         request=serializers.ReaderPasteSerializer, responses={202: serializers.ReaderSummarySerializer}
     )
     def post(self, request: Request, dataset: str, topic: int) -> Response:
-        """Have your own summary attributed. Read the topic with the returned `system` and `number`."""
+        """Check your own summary, as a draft. Read the topic with the returned `system` and `number`."""
         opened = access.open_topic(person(request), dataset, topic)
         given = serializers.ReaderPasteSerializer(data=request.data)
         given.is_valid(raise_exception=True)
-        paste = actions.paste_summary(person(request), opened, given.validated_data["text"])
-        return Response(serializers.ReaderSummarySerializer(paste.summary).data, status.HTTP_202_ACCEPTED)
+        paste = pasting.paste_draft(person(request), opened, given.validated_data["text"])
+        name = pasting.PasteName(pasting.SYSTEM, paste.number)
+        return Response(serializers.ReaderSummarySerializer(name).data, status.HTTP_202_ACCEPTED)
 
 
 class Pasted(ReaderView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, dataset: str, topic: int, number: int) -> Response:
         """Delete a pasted summary."""
-        actions.delete_paste(access.open_paste(person(request), dataset, topic, number))
+        user = person(request)
+        draft = pasting.open_paste(user, access.open_topic(user, dataset, topic), number)
+        delete_draft(open_to_delete(user, draft.pk))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 

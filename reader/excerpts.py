@@ -57,7 +57,7 @@ def documents_by_date(topic: Topic, containing: str = "") -> QuerySet[Document]:
 def read_passages(sentences: QuerySet[Sentence]) -> list[Passage]:
     return [
         Passage(
-            source.id, source.document_id, source.number, source.kind, source.text, _starts_line(text, start)
+            source.id, source.document_id, source.number, source.kind, source.text, starts_line(text, start)
         )
         for source, start, _, text in cut_out(sentences)
     ]
@@ -90,7 +90,7 @@ def open_gap(document: Document, start: int, stop: int, *, from_end: bool) -> Ex
     return Excerpt(document, length, list(_stretches([window], found, gap.stop, gap.start)) if gap else [])
 
 
-def _starts_line(text: str, start: int) -> bool:
+def starts_line(text: str, start: int) -> bool:
     before = text[max(start - 80, 0) : start]
     return "\n" in before[len(before.rstrip()) :]
 

@@ -10,7 +10,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import Truncator, capfirst, slugify
 
 from attribution.templatetags.verdicts import verdict_label
-from reader.choosing import Choice, run_label, summary_label
+from reader.choosing import Choice, summary_label
 from reader.dates import spell
 from reader.statements import Quotation, Reference, Statement, footnotes, read_statements
 from wherefrom.evidence.verdicts.records import PROBLEMS
@@ -37,7 +37,7 @@ def download_summary(choice: Choice, form: str) -> HttpResponse:
     statements = read_statements(choice.summary, choice.run)
     title, label = str(choice.topic), summary_label(choice.summary)
     origin = (
-        f"Dataset: {choice.topic.dataset}. Summary: {label}. Citations: {run_label(choice.run)}. "
+        f"Dataset: {choice.topic.dataset}. Summary: {label}. Citations: {choice.run}. "
         "Exported from Wherefrom."
     )
     if form == "md":

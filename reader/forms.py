@@ -1,14 +1,14 @@
 from django import forms
 
-from attribution.actions import MAX_PASTED_CHARACTERS, MAX_PASTED_SENTENCES
 from reader.access import GRANTEES
+from reader.drafts.limits import MAX_SENTENCES
 
 
 class PasteForm(forms.Form):
     # No max_length: a browser would cut a longer paste without a word.
     text = forms.CharField(
         label="Your summary",
-        help_text=f"Up to {MAX_PASTED_CHARACTERS:,} characters and {MAX_PASTED_SENTENCES} sentences.",
+        help_text=f"Up to {MAX_SENTENCES:,} sentences.",
         widget=forms.Textarea({"rows": 12, "dir": "auto", "autofocus": True, "class": "reading"}),
     )
 

@@ -4,7 +4,8 @@ from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySe
 
 from accounts.models import User
 from corpus.models import Dataset, Document, Topic
-from reader.access import GRANTEES, listed_datasets, study_in_the_way, visible_summaries
+from reader.access import GRANTEES, listed_datasets, study_in_the_way
+from summaries.models import Summary
 
 
 def count(rows: QuerySet) -> Subquery:
@@ -15,11 +16,11 @@ def dataset_list(user: User) -> QuerySet[Dataset]:
     return listed_datasets(user).annotate(topic_count=count(Topic.objects.filter(dataset=OuterRef("pk"))))
 
 
-def topic_list(user: User, dataset: Dataset, search: str = "") -> QuerySet[Topic]:
+def topic_list(dataset: Dataset, search: str = "") -> QuerySet[Topic]:
     topics = dataset.topics.filter(Q(name__icontains=search) | Q(title__icontains=search))
     return topics.order_by("pk").annotate(
         document_count=count(Document.objects.filter(topic=OuterRef("pk"))),
-        summary_count=count(visible_summaries(user).filter(topic=OuterRef("pk"))),
+        summary_count=count(Summary.objects.filter(topic=OuterRef("pk"))),
     )
 
 

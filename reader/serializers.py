@@ -1,6 +1,5 @@
 from rest_framework import serializers
 
-from attribution.actions import MAX_PASTED_CHARACTERS
 from wherefrom.evidence.verdicts.records import VERDICTS
 
 
@@ -108,12 +107,12 @@ class ReadingSerializer(serializers.Serializer):
     run = serializers.CharField(allow_null=True)
     summaries = ReaderSummarySerializer(many=True)
     runs = serializers.ListField(child=serializers.CharField())
-    job = ReaderProgressSerializer(allow_null=True, help_text="Set while a pasted summary has no citations.")
+    job = ReaderProgressSerializer(allow_null=True, help_text="Set while a pasted summary is being checked.")
     sentences = ReaderStatementSerializer(many=True)
 
 
 class ReaderPasteSerializer(serializers.Serializer):
-    text = serializers.CharField(max_length=MAX_PASTED_CHARACTERS)
+    text = serializers.CharField()
 
 
 class ReaderAccessSerializer(serializers.Serializer):

@@ -8,7 +8,6 @@ topic = [
     path("documents/", views.documents, name="reader-documents"),
     path("documents/<int:document>/", views.sentences, name="reader-sentences"),
     path("paste/", views.paste, name="reader-paste"),
-    path("paste/<int:number>/", views.change_paste, name="reader-change-paste"),
 ]
 urlpatterns = [
     path("reader/", views.datasets, name="reader"),

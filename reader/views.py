@@ -5,13 +5,13 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 
 from accounts.access import person
 from common.stale import refuse_if_stale
 from reader import access, actions, listings
-from reader.choosing import Choice, address, choose
+from reader.choosing import Choice, choose
 from reader.dates import topic_period
+from reader.drafts import pasting
 from reader.excerpts import FEW_DOCUMENTS, documents_by_date, excerpts, open_gap
 from reader.exports import download_summary
 from reader.forms import AccessForm, GapForm, PasteForm
@@ -28,9 +28,7 @@ def datasets(request: HttpRequest) -> HttpResponse:
 def topics(request: HttpRequest, dataset: str) -> HttpResponse:
     opened = access.open_dataset(person(request), dataset)
     search = request.GET.get("q", "").strip()
-    page = Paginator(listings.topic_list(person(request), opened, search), 50).get_page(
-        request.GET.get("page")
-    )
+    page = Paginator(listings.topic_list(opened, search), 50).get_page(request.GET.get("page"))
     return render(request, "reader/topics.html", {"dataset": opened, "page": page, "search": search})
 
 
@@ -50,7 +48,9 @@ def share(request: HttpRequest, dataset: str) -> HttpResponse:
 @login_required
 def read(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
     opened = access.open_topic(person(request), dataset, topic)
-    choice = choose(person(request), opened, request.GET)
+    if paste := pasting.asked_paste(person(request), opened, request.GET):
+        return redirect(paste[1])
+    choice = choose(opened, request.GET)
     statements = read_statements(choice.summary, choice.run)
     earlier, later = listings.neighbours(opened)
     context = {
@@ -59,8 +59,6 @@ def read(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
         "statements": statements,
         "problems": count_problems(statements),
         "unchecked": sum(statement.automatic is None for statement in statements),
-        "paste": choice.paste,
-        "job": choice.job,
         "earlier": earlier,
         "later": later,
     }
@@ -108,7 +106,9 @@ def sentences(request: HttpRequest, dataset: str, topic: int, document: int) -> 
 @login_required
 def export(request: HttpRequest, dataset: str, topic: int, form: str) -> HttpResponse:
     opened = access.open_topic(person(request), dataset, topic)
-    return download_summary(choose(person(request), opened, request.GET, exact=True), form)
+    if paste := pasting.asked_paste(person(request), opened, request.GET):
+        return redirect("draft-download", paste[1].pk, form)
+    return download_summary(choose(opened, request.GET, exact=True), form)
 
 
 @login_required
@@ -117,21 +117,8 @@ def paste(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
     form = PasteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            pasted = actions.paste_summary(person(request), opened, form.cleaned_data["text"])
-            return redirect(address(opened, pasted.summary))
+            pasted = pasting.paste_draft(person(request), opened, form.cleaned_data["text"])
+            return redirect("draft", pasted.draft_id)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
     return render(request, "reader/paste.html", {"topic": opened, "form": form})
-
-
-@login_required
-@require_POST
-def change_paste(request: HttpRequest, dataset: str, topic: int, number: int) -> HttpResponse:
-    pasted = access.open_paste(person(request), dataset, topic, number)
-    summary = pasted.summary
-    if "retry" in request.POST:
-        actions.retry_paste(pasted)
-        return redirect(address(summary.topic, summary))
-    actions.delete_paste(pasted)
-    messages.success(request, "The pasted summary was deleted.")
-    return redirect(address(summary.topic))

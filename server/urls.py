@@ -19,6 +19,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("annotate.judging.api")),
     path("", include("results.api")),
     path("", include("reader.api")),
+    path("", include("reader.drafts.api")),
 ]
 urlpatterns = [
     path("", include("annotate.judging.urls")),
@@ -27,6 +28,7 @@ urlpatterns = [
     path("", include("accounts.urls")),
     path("", include("results.urls")),
     path("", include("reader.urls")),
+    path("", include("reader.drafts.urls")),
     path("admin/", admin.site.urls),
     path("api/", include((api, "api"))),
 ]

@@ -4,12 +4,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 
+from accounts.access import person
+from accounts.models import Role
+from annotate.models import Study
 from common.problems import problem
 
 
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
-    return redirect("admin:index" if request.user.is_staff else "my-work")
+    user = person(request)
+    if user.is_staff:
+        return redirect("admin:index")
+    # An analyst with nothing to judge has come to check a draft.
+    judges = user.assignments.exclude(study__state__in=Study.FINISHED).exists()
+    return redirect("drafts" if user.role == Role.ANALYST and not judges else "my-work")
 
 
 @never_cache

@@ -121,8 +121,7 @@ class Score(models.Model):
 
 
 def listed_systems() -> models.QuerySet[System]:
-    """Text pasted into the reader is its author's own, and stays out of lists, exports and scores."""
-    return System.objects.filter(dataset__published=True).exclude(method=Method.PASTED)
+    return System.objects.filter(dataset__published=True)
 
 
 def counted_systems() -> models.QuerySet[System]:

@@ -9,7 +9,6 @@ from wherefrom.text.sources import Source
 METHODS: dict[str, str] = {
     **options.METHODS,
     Method.IMPORTED: "Imported from a file",
-    Method.PASTED: "Pasted into the reader",
 }
 
 

@@ -110,7 +110,7 @@ def dataset_obstacle(user: User, draft: Draft) -> str:
 
 
 def statements_being_judged(draft: Draft) -> set[str]:
-    """Those of the owner's unfinished studies, as `wording` gives them. They must get no automatic verdict."""
+    """Those of the owner's unfinished studies, as `wording` gives them. They get no automatic verdict."""
     work = Assignment.objects.filter(annotator=draft.owner_id).exclude(study__state__in=Study.FINISHED)
     texts = work.exclude(state=Assignment.State.WITHDRAWN).values_list("item__summary", flat=True)
     return set(map(wording, set(texts))) - {""}

@@ -120,7 +120,10 @@ def delete_draft(draft: Draft) -> None:
 def add_sources(draft: Draft, by: User, sources: Upload) -> None:
     if not sources.files:
         raise Refusal("Choose the files to add.")
-    if checking.draft_jobs(draft).filter(task=checking.INTAKE, state__in=ACTIVE).count() >= limits.MAX_WAITING:
+    if (
+        checking.draft_jobs(draft).filter(task=checking.INTAKE, state__in=ACTIVE).count()
+        >= limits.MAX_WAITING
+    ):
         raise Refusal("Earlier files are still being read. Add these when that is done.")
     upload = _save_sources(by, sources)
     try:

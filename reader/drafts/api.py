@@ -127,8 +127,12 @@ class SentenceList(DraftView):
         """The sentences in order, with verdicts, citations, conflicts and decisions."""
         rows: QuerySet[Any] = self.open().sentences.all()
         since = self.given(serializers.SinceSerializer, in_query=True).get("since")
-        page = self.paginate_queryset(rows.exclude(text="") if since is None else rows.filter(changed__gt=since))
-        return self.get_paginated_response(self.get_serializer([row.entry for row in page or ()], many=True).data)
+        page = self.paginate_queryset(
+            rows.exclude(text="") if since is None else rows.filter(changed__gt=since)
+        )
+        return self.get_paginated_response(
+            self.get_serializer([row.entry for row in page or ()], many=True).data
+        )
 
 
 class SentenceDetail(DraftView):
@@ -191,7 +195,9 @@ class SourceSearch(DraftView):
     )
     def get(self, request: Request, pk: int) -> Response:
         """The source sentences that hold most of these words."""
-        found = search_sources(self.open(), self.given(serializers.SourceSearchSerializer, in_query=True)["q"])
+        found = search_sources(
+            self.open(), self.given(serializers.SourceSearchSerializer, in_query=True)["q"]
+        )
         return Response(serializers.QuoteSerializer(found, many=True).data)
 
 
@@ -270,7 +276,9 @@ class VersionList(DraftView):
         """The versions, newest first."""
         return self.listing(self.open().versions.defer("entries", "sources"))
 
-    @extend_schema(request=serializers.VersionNoteSerializer, responses={201: serializers.VersionRowSerializer})
+    @extend_schema(
+        request=serializers.VersionNoteSerializer, responses={201: serializers.VersionRowSerializer}
+    )
     def post(self, request: Request, pk: int) -> Response:
         """Keep the draft as it stands, without signing."""
         draft, note = self.open(Right.REVIEW), self.given(serializers.VersionNoteSerializer)["note"]

@@ -29,7 +29,7 @@ COUNTED = {
     "unchecked_count": ~Q(due=None),
     "sentence_count": ~Q(text=""),
 }
-WITHHELD = "This statement is in a study that the draft's owner is judging, so it is checked when that closes."
+WITHHELD = "This statement is in a study that the draft's owner is judging. It is checked afterwards."
 
 
 class DraftStatus(NamedTuple):
@@ -110,7 +110,7 @@ def start_check(draft: Draft, sentences: Sequence[int], priority: Priority = Pri
 
 
 def check_changed(draft: Draft, before: dict[int, Claim]) -> None:
-    """Check the edited sentences, and those that now mean something else, as "he" may. The draft is locked."""
+    """Check the edited sentences, and those that now mean something else, as "he" may."""
     claims = draft_claims(draft).items()
     changed = [pk for pk, claim in claims if pk not in before or _differs(claim, before[pk])]
     draft.sentences.filter(pk__in=changed).update(due=draft.clock, changed=draft.clock, earlier="")
@@ -145,7 +145,7 @@ def resume(draft: Draft) -> None:
             start_check(draft, [])
         elif status.state == "stopped" and status.job and status.job.task == INTAKE:
             # The files have had three attempts, so the draft goes on without them.
-            draft.notice = "The files that were last added could not be read. Add them again, a few at a time."
+            draft.notice = "The files that were last added could not be read. Add a few at a time."
             start_intake(draft)
         elif status.state == "stopped" or not status.job:
             check_due(draft)

@@ -66,7 +66,9 @@ def exhibits(draft: Draft, entry: Entry) -> list[Exhibit]:
 def passages(document: SourceDocument, numbers: Iterable[int]) -> list[Passage]:
     spans, text = document.sentences, document.text
     return [
-        Passage(n, 0, n, spans[n].kind, text[spans[n].start : spans[n].end], starts_line(text, spans[n].start))
+        Passage(
+            n, 0, n, spans[n].kind, text[spans[n].start : spans[n].end], starts_line(text, spans[n].start)
+        )
         for n in numbers
     ]
 

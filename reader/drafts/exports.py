@@ -29,7 +29,9 @@ def download_draft(draft: Draft, version: DraftVersion | None, form: str, clean:
         raise Refusal("This draft has no text yet.")
     entries = version.sentences if version else [row.entry for row in draft.sentences.all()]
     # Only a file that is exactly what was signed may say so.
-    signed = version or draft.versions.defer("entries", "sources").filter(signed=True, clock=draft.clock).first()
+    signed = (
+        version or draft.versions.defer("entries", "sources").filter(signed=True, clock=draft.clock).first()
+    )
     content = hand_in(
         from_json(file.manuscript),
         bytes(file.content),
@@ -53,7 +55,7 @@ def _current(entry: Entry) -> CurrentSentence:
         entry.place,
         entry.text,
         # A verdict that waits for its recheck may no longer hold.
-        None if entry.checking and entry.kind != "boilerplate" else cast(VerdictName, entry.verdict or "not_checked"),
+        None if entry.checking and entry.state else cast(VerdictName, entry.verdict or "not_checked"),
         _quotations(entry.citations),
         _quotations(entry.conflicts),
         entry.text[slice(*entry.unsupported)] if entry.unsupported else "",

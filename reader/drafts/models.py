@@ -53,6 +53,7 @@ class Draft(Publishable):
 
     def purge(self) -> None:
         shutil.rmtree(self.vectors, ignore_errors=True)
+        PasteAddress.objects.filter(draft=self).update(draft=None)
         super().purge()
 
 
@@ -198,3 +199,14 @@ class DraftVersion(models.Model):
     @property
     def listed_sources(self) -> list[SourceFacts]:
         return [SourceFacts(**stored) for stored in self.sources]
+
+
+class PasteAddress(models.Model):
+    """The number by which a topic's paste routes know a draft. It stays taken when the draft is deleted."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    draft = models.OneToOneField(Draft, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("topic", "number", name="one_paste_a_number")]

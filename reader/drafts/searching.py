@@ -6,7 +6,6 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from reader.drafts.models import Draft
 from reader.drafts.records import Quote
@@ -39,7 +38,9 @@ def _patterns(query: str) -> list[re.Pattern[str]]:
     words = tokens(_folded(query))
     patterns = {}
     for word in [word for word in words if term(word)] or words:
-        stem = commonprefix([word, term(word)])
+        stem = term(word)
+        while not word.startswith(stem):
+            stem = stem[:-1]
         start = re.escape(stem if len(stem) >= SHORTEST_STEM and word.isalpha() else word)
         # The look-behind comes last, since a search is much quicker for a pattern that starts with letters.
         alone = rf"(?<![a-z0-9]{start})" if word.isascii() else ""

@@ -33,7 +33,9 @@ class NewDraftSerializer(SourceFilesSerializer):
         allow_empty_file=True, required=False, help_text="The draft: Word, Markdown, text or PDF."
     )
     text = serializers.CharField(
-        allow_blank=True, default="", help_text="In place of `file`. With neither, the sources are summarized."
+        allow_blank=True,
+        default="",
+        help_text="In place of `file`. With neither, the sources are summarized.",
     )
     dataset = serializers.CharField(allow_blank=True, default="", help_text="Also, or in place of `sources`.")
     topic = _number("The `id` of one of the dataset's topics.", required=False, allow_null=True)
@@ -48,7 +50,9 @@ class DraftRowSerializer(DraftTitleSerializer):
     id = serializers.IntegerField()
     owner = serializers.CharField(allow_null=True)
     changed_at = serializers.DateTimeField()
-    statements = serializers.IntegerField(source="statement_count", help_text="Sentences that claim something.")
+    statements = serializers.IntegerField(
+        source="statement_count", help_text="Sentences that claim something."
+    )
     open = serializers.IntegerField(source="open_count", help_text="Statements that need a person.")
     unchecked = serializers.IntegerField(source="unchecked_count")
 

@@ -61,7 +61,11 @@ def entry_mark(entry: Entry) -> SafeString:
     if entry.is_unread:
         return _mark("is-unsupported", "Not checked")
     if entry.verdict == "supported":
-        return _mark("is-supported", "Sources disagree") if entry.conflicts else _mark("is-supported quiet", "Supported")
+        return (
+            _mark("is-supported", "Sources disagree")
+            if entry.conflicts
+            else _mark("is-supported quiet", "Supported")
+        )
     if entry.verdict in ("", "not_checked"):
         return SafeString('<span class="mark"></span>')
     return _mark(f"is-{entry.verdict}", LABELS[entry.verdict])
@@ -70,4 +74,6 @@ def entry_mark(entry: Entry) -> SafeString:
 @cache
 def _mark(classes: str, label: str, by: str = "") -> SafeString:
     name = format_html(" · <bdi>{}</bdi>", by) if by else ""
-    return format_html('<span class="mark badge {}" title="{}"><span>{}{}</span></span>', classes, label, label, name)
+    return format_html(
+        '<span class="mark badge {}" title="{}"><span>{}{}</span></span>', classes, label, label, name
+    )

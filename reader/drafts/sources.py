@@ -31,7 +31,9 @@ def dataset_link(draft: Draft) -> DatasetLink | None:
 def linked_documents(link: DatasetLink | None) -> QuerySet[Document]:
     if link is None:
         return Document.objects.none()
-    return Document.objects.filter(**{"topic": link.topic} if link.topic else {"topic__dataset": link.dataset})
+    return Document.objects.filter(
+        **{"topic": link.topic} if link.topic else {"topic__dataset": link.dataset}
+    )
 
 
 def sources_digest(draft: Draft) -> str:
@@ -50,7 +52,9 @@ def count_sources(draft: Draft) -> int:
     return sum(rows.count() for rows in _tables(draft).values())
 
 
-def list_sources(draft: Draft, ids: Collection[str] | None = None, most: int | None = None) -> list[SourceFacts]:
+def list_sources(
+    draft: Draft, ids: Collection[str] | None = None, most: int | None = None
+) -> list[SourceFacts]:
     """Oldest first. `most` holds for the uploaded ones and the dataset's each."""
     listed = [
         SourceFacts(f"{prefix}{pk}", *facts)
@@ -85,7 +89,9 @@ def load_sources(draft: Draft, ids: Collection[str] | None = None) -> dict[str, 
 def quote_of(source: str, document: SourceDocument, number: int) -> Quote:
     start, end, _ = document.sentences[number]
     facts = document.name, document.title, document.date, document.url
-    return Quote(source, number, document.text[start:end], *facts, bisect_right(document.pages, start) or None)
+    return Quote(
+        source, number, document.text[start:end], *facts, bisect_right(document.pages, start) or None
+    )
 
 
 def _tables(draft: Draft, ids: Collection[str] | None = None) -> dict[str, QuerySet[Any]]:

@@ -82,7 +82,9 @@ def _indexed(draft: Draft, identity: str) -> IndexedSources:
 
     checker, documents = Checker(draft.checker, draft.vectors), load_sources(draft)
     origins = {place: Origin(one.title, one.date) for place, one in enumerate(documents.values())}
-    return IndexedSources(checker, checker.prepare(sources_of(documents.values()), origins), [*documents.items()])
+    return IndexedSources(
+        checker, checker.prepare(sources_of(documents.values()), origins), [*documents.items()]
+    )
 
 
 def _check(indexed: IndexedSources, being_judged: set[str], claim: Claim) -> Ruling:
@@ -104,7 +106,9 @@ def _store(draft: Draft, pk: int, due: int, ruling: Ruling, quote: Callable[[Sou
             sentence.due, sentence.verdict, sentence.note = None, ruling.verdict, ruling.note
             sentence.score = None if ruling.score is None else float(ruling.score)
             sentence.unsupported = list(ruling.unsupported) if ruling.unsupported else None
-            sentence.found = storable(quote(s.source)._replace(score=float(s.score)) for s in ruling.citations)
+            sentence.found = storable(
+                quote(s.source)._replace(score=float(s.score)) for s in ruling.citations
+            )
             sentence.conflicts = storable(conflicts)
             tick(draft, by_person=False)
             save_sentences(draft, [sentence])

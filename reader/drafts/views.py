@@ -67,14 +67,16 @@ def draft(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
 
 @login_required
 def changes(request: HttpRequest, pk: int) -> HttpResponse:
-    """What a page that is up to the clock `since` lacks. The draft is read first, so nothing falls between."""
+    """What a page that is up to the clock `since` lacks. The clock is read first, so nothing is missed."""
     shown = _show(request, pk)
     current, since, state = shown.draft, shown.query["since"] or 0, _state(shown)
     reply: Context = {
         "clock": current.clock,
         "title": current.title,
         "state": state["status"].state,
-        "parts": {name: render_to_string(f"drafts/{name}.html", state, request) for name in ("about", "tally")},
+        "parts": {
+            name: render_to_string(f"drafts/{name}.html", state, request) for name in ("about", "tally")
+        },
     }
     if current.text_clock > since:
         reply["sheet"] = sheet_html(current.manuscript(), shown.entries)
@@ -112,7 +114,9 @@ def _show(request: HttpRequest, pk: int, number: int | None = None) -> DraftOnSh
     if not query.is_valid():
         raise Http404
     number = query.cleaned_data["version"] if number is None else number
-    return DraftOnShow(opened, None if number is None else access.open_version(opened, number), query.cleaned_data)
+    return DraftOnShow(
+        opened, None if number is None else access.open_version(opened, number), query.cleaned_data
+    )
 
 
 def _state(shown: DraftOnShow) -> Context:

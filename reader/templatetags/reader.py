@@ -4,12 +4,10 @@ from django.utils.html import format_html
 from reader import choosing, dates, exports, layout
 from reader.excerpts import Passage
 from reader.statements import Statement
-from summaries.models import Method, Summary
 
 register = template.Library()
 
 register.simple_tag(choosing.address)
-register.filter(choosing.run_label)
 register.filter(choosing.summary_label)
 register.filter(dates.spell)
 register.filter(exports.web_link)
@@ -23,12 +21,6 @@ register.filter(dates.Period.position)
 @register.filter
 def after(period: dates.Period, statement: Statement) -> str:
     return period.remainder([reference.document.date for reference in statement.cited])
-
-
-@register.filter
-def unless_pasted(summary: Summary | None) -> Summary | None:
-    """A system has summaries of other topics too, but a pasted summary belongs to one."""
-    return None if summary and summary.system.method == Method.PASTED else summary
 
 
 @register.simple_tag(takes_context=True)

@@ -19,6 +19,7 @@ from attribution.verdicts.options import DatasetVerdictOptions
 from corpus.importing.documents import import_path
 from corpus.models import Dataset
 from jobs.following import run_to_end
+from server.demo.drafting import add_sample_draft
 from server.demo.simulation import simulate
 from summaries.actions import SystemOptions, start_summaries
 from wherefrom.evidence.recipes import RETRIEVER
@@ -49,6 +50,8 @@ def load_demo(say: Callable[[str], None]) -> None:
     simulate(_study("simulated", dataset, 2, arms, sample=30, simulated=True))
     # Left to the server's worker, so that the site opens while the largest model is still downloading.
     start_verdicts(dataset, DatasetVerdictOptions(systems=("reference",)))
+    for owner in User.objects.filter(username__in=("coordinator", ANALYSTS[0])):
+        add_sample_draft(owner)
     LOADED.touch()
 
 

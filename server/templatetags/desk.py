@@ -10,12 +10,13 @@ COORDINATOR_LINKS = {
     "Studies": "admin:annotate_study_changelist",
     "Results": "results",
     "Reader": "reader",
+    "Drafts": "drafts",
     "Guidelines": "admin:annotate_guideline_changelist",
     "People": "admin:accounts_user_changelist",
     "Jobs": "admin:jobs_job_changelist",
     "My work": "my-work",
 }
-ANALYST_LINKS = {"My work": "my-work", "Reader": "reader"}
+ANALYST_LINKS = {"My work": "my-work", "Drafts": "drafts", "Reader": "reader"}
 
 
 @register.simple_tag(takes_context=True)

@@ -1,5 +1,4 @@
-// Links the summary's sentences to their passages. Listeners sit on the document, because site.js
-// replaces the whole reader when a pasted summary gets its citations.
+// Links the summary's sentences to their passages.
 (() => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const chosen = () => document.querySelector(".statement.chosen");
@@ -81,7 +80,6 @@
   document.addEventListener("click", (event) => {
     const near = (selector) => event.target.closest(selector);
     for (const menu of all(".menu[open]")) if (menu !== near(".menu") || near("a")) menu.open = false;
-    if (near("[data-confirm]") && !confirm(near("[data-confirm]").dataset.confirm)) return event.preventDefault();
     if (near("[data-more]")) {
       event.preventDefault();
       openGap(near("[data-more]"));
@@ -140,7 +138,6 @@
     const first = statements.find(({ dataset }) => dataset.hash === location.hash) ?? statements[0];
     if (first) show(first, undefined, { jump: true });
   }
-  new MutationObserver(start).observe(document.body, { childList: true });
   addEventListener("hashchange", start);
   start();
 })();

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from attribution import tasks
-from attribution.actions import attribute_pasted, delete_runs, resume_run, start_attribution
+from attribution.actions import delete_runs, resume_run, start_attribution
 from attribution.exports import citation_table
 from attribution.models import Assessment, Citation, Run
 from attribution.runs import figures_by_system
@@ -197,20 +197,6 @@ def test_the_commands_fetch_a_model_and_use_it_from_a_folder(dataset, capsys):
     call_command("attribute", "news", "--method", "embedding", "--model", folders[recipes.RETRIEVER])
     assert "covers 4 summary sentences" in capsys.readouterr().err
     assert [row["cited"] for row in exported(dataset)] == ["yes"] * 8
-
-
-def test_a_pasted_summary_is_attributed_and_stays_out_of_runs(dataset):
-    topic = dataset.topics.get(name="flood")
-    summary, _ = attribute_pasted(topic, "Balco promised a dam. Aliens landed in Paris.")
-    assert attribute_pasted(topic, "Another.")[0].number == 1
-    run = attribute(dataset)
-    own = Assessment.objects.filter(summary_sentence__summary=summary).order_by("summary_sentence")
-    assert [assessment.weak for assessment in own] == [False, True]
-    assert list(dataset.runs.listed()) == [run]
-    assert {row["system"] for row in exported(dataset)} == {"human"}
-    for text in (" ", "word " * 5000, "a\0b"):
-        with pytest.raises(Refusal):
-            attribute_pasted(topic, text)
 
 
 def test_deleting_removes_citations_but_waits_for_a_job(dataset):

@@ -5,7 +5,7 @@ from accounts.actions import add_user
 from annotate.actions.assigning import assign, move_work
 from annotate.actions.studies import change_state, create_study
 from reader import api, urls
-from reader.actions import paste_summary, share_dataset
+from reader.actions import share_dataset
 from tests.annotate.factories import judge
 from tests.corpus.factories import make_dataset
 from tests.reader.conftest import THAW
@@ -21,21 +21,18 @@ def requests(topic):
     yield "reader-sentences", "get", url("reader-sentences", topic, document), {"start": 0, "stop": 9}, 200
     yield "reader-documents", "get", url("reader-documents", topic), {}, 200
     yield "reader-paste", "get", url("reader-paste", topic), {}, 200
-    for paste, space, sent, deleted, delete, put in (
-        (0, "", 302, 302, "post", "post"),
-        (1, "api:", 202, 204, "delete", "put"),
-    ):
+    for space, sent, put in (("", 302, "post"), ("api:", 202, "put")):
         for route, method, arguments, data, status in [
             ("reader-dataset", "get", [], {}, 200),
             ("reader-topic", "get", [topic.pk], {}, 200),
             ("reader-export", "get", [topic.pk, "md"], {}, 200),
             ("reader-export", "get", [topic.pk, "html"], {}, 200),
             ("reader-paste", "post", [topic.pk], text, sent),
-            ("reader-change-paste", delete, [topic.pk, paste], {}, deleted),
             ("reader-access", "get", [], {}, 200),
             ("reader-access", put, [], {"people": []}, 200 if space else 302),
         ]:
             yield space + route, method, reverse(space + route, args=[name, *arguments]), data, status
+    yield "api:reader-change-paste", "delete", url("api:reader-change-paste", topic, 1), {}, 204
 
 
 def send(client, name, method, address, data):
@@ -147,21 +144,3 @@ def test_access_by_api(dataset, desk, analyst):
     assert desk.put(route, {"people": ["analyst"]}, "application/json").json() == {"people": ["analyst"]}
     assert "'nobody'" in desk.put(route, {"people": ["nobody"]}, "application/json").json()["detail"]
     assert desk.get(route).json() == {"people": ["analyst"]}
-
-
-def test_a_pasted_summary_is_for_its_author_and_coordinators(topic, analyst, guest, desk, client_of):
-    other = add_user("other")
-    share_dataset(topic.dataset, [analyst, other])
-    summary = paste_summary(analyst, topic, "My private draft.").summary
-    query, stranger = {"system": summary.system.name, "number": 0}, client_of(other)
-    for client in (guest, desk):
-        assert "My private draft." in client.get(url("reader-topic", topic), query).text
-    page = stranger.get(url("reader-topic", topic), query).text
-    assert "private draft" not in page and "Pasted by" not in page
-    assert stranger.get(url("api:reader-topic", topic), query).status_code == 404
-    assert stranger.post(url("reader-change-paste", topic, 0)).status_code == 404
-    assert stranger.delete(url("api:reader-change-paste", topic, 0)).status_code == 404
-    counts = [
-        c.get(reverse("api:reader-dataset", args=["news"])).json()["results"][0] for c in (guest, stranger)
-    ]
-    assert [count["summaries"] for count in counts] == [3, 2]

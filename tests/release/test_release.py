@@ -74,6 +74,23 @@ def lost_from(site, released):
                         yield f"{table} {pk}, {column}: {row[column]!r:.200} became {new!r:.200}"
 
 
+def without_pastes(tables):
+    """A migration makes drafts of these rows. `test_a_paste_has_become_a_draft` shows that they are whole."""
+
+    def take_out(table, column, values):
+        gone = {pk for pk, row in tables[table].items() if row[column] in values}
+        tables[table] = {pk: row for pk, row in tables[table].items() if pk not in gone}
+        return gone
+
+    del tables["reader_paste"]
+    summaries = take_out("summaries_summary", "system_id", take_out("summaries_system", "method", ["pasted"]))
+    sentences = take_out("summaries_summarysentence", "summary_id", summaries)
+    take_out("attribution_run", "name", ["pasted: fused 1"])
+    for table in ("attribution_assessment", "attribution_citation"):
+        take_out(table, "summary_sentence_id", sentences)
+    return tables
+
+
 def within(old, new):
     """`new` without the keys that it has gained."""
     if isinstance(old, dict) and isinstance(new, dict):
@@ -108,7 +125,8 @@ def released(tmp_path_factory):
     """Each table's rows as the release left them."""
     with closing(sqlite3.connect(unpack_home(tmp_path_factory.mktemp("released")) / DATABASE)) as database:
         tables = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        return {table: read_rows(database, table) for table in tables if not table.startswith(NOT_OURS)}
+        rows = {table: read_rows(database, table) for table in tables if not table.startswith(NOT_OURS)}
+    return without_pastes(rows)
 
 
 @pytest.fixture(scope="module")
@@ -133,6 +151,26 @@ def test_the_home_opens_with_every_row(upgraded, released):
     assert lost == []
     check_exports(callers["coordinator"])
     check_password(site, "zoë")
+
+
+def test_a_paste_has_become_a_draft(upgraded):
+    ann = upgraded[1]["ann"]
+    # The study that she was judging would keep her out of the dataset.
+    desk = upgraded[1]["coordinator"]
+    [draft] = ann.get("drafts/")["results"]
+    assert (draft["owner"], draft["changed_at"][:16]) == ("ann", "2027-01-05T18:31")
+    topic = desk.get("reader/sample/topics/")["results"][0]["id"]
+    reading = desk.get(f"reader/sample/topics/{topic}/?system=pasted: summaries&number=0")
+    levee, mayor = reading["sentences"]
+    assert (levee["text"], mayor["text"]) == (
+        "The River Orrel broke through a levee.",
+        "The mayor fled abroad.",
+    )
+    assert levee["citations"][0]["text"].startswith("The River Orrel broke through a levee above Tessbury")
+    assert (reading["job"], levee["weak"], mayor["weak"]) == (None, False, True)
+    desk.get(f"drafts/{draft['id']}/")
+    desk.ended_jobs()
+    assert desk.get(f"drafts/{draft['id']}/sentences/")["results"][0]["verdict"] == "supported"
 
 
 def test_the_waiting_jobs_run_to_their_end(upgraded, released):

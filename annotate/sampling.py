@@ -44,7 +44,7 @@ class Sample:
 def possible_arms(dataset: Dataset) -> list[str]:
     """Each `SYSTEM:RUN` that has citations."""
     systems = dict(listed_systems().filter(dataset=dataset).values_list("pk", "name"))
-    runs = dict(dataset.runs.listed().values_list("pk", "name"))
+    runs = dict(dataset.runs.values_list("pk", "name"))
     citations = Citation.objects.filter(run__in=runs, rank=1)
     pairs = citations.values_list("summary_sentence__summary__system", "run").distinct()
     return sorted(f"{systems[system]}:{runs[run]}" for system, run in pairs if system in systems)

@@ -97,7 +97,7 @@ class RunAdmin(DeletingAdmin):
 
 
 def listed_runs() -> QuerySet[Run]:
-    return Run.objects.listed().filter(dataset__published=True)
+    return Run.objects.filter(dataset__published=True)
 
 
 def attribute(request: HttpRequest) -> HttpResponse:
@@ -165,6 +165,6 @@ def _statements(run: Run, request: HttpRequest) -> Any:
 
 @dataset_stages.append
 def _dataset_stage(dataset: Dataset) -> DatasetStage:
-    runs = dataset.runs.listed().order_by("pk")
+    runs = dataset.runs.order_by("pk")
     done, export = Citation.objects.filter(run__in=runs).exists(), ("Citations", "admin:attribution_export")
     return DatasetStage("Attribute", "admin/attribution/stage.html", list(runs), done, export)

@@ -70,7 +70,7 @@ class CitationExportSerializer(ExportSerializer):
 class RunViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     """A run is a set of citations made one way."""
 
-    queryset = Run.objects.listed().order_by("pk")
+    queryset = Run.objects.order_by("pk")
     lookup_field = "name"
     lookup_url_kwarg = "run"
 
@@ -98,7 +98,7 @@ class CitationViewSet(viewsets.ViewSet):
         """The dataset's citations, as CSV or JSON Lines."""
         dataset = get_object_or_404(Dataset, name=name)
         chosen = _valid(CitationExportSerializer(data=request.query_params))
-        run = find(dataset.runs.listed(), chosen["run"]) if "run" in chosen else None
+        run = find(dataset.runs.all(), chosen["run"]) if "run" in chosen else None
         return download(
             citation_table(dataset, run), f"{name}-citations", chosen["format"], raw=chosen["raw"]
         )
@@ -110,7 +110,7 @@ class CitationViewSet(viewsets.ViewSet):
         given = _valid(CitationUploadSerializer(data=request.data))
 
         def answer(job: Job) -> Response:
-            run = find(dataset.runs.listed(), job.result["run"])
+            run = find(dataset.runs.all(), job.result["run"])
             return Response(RunDetailSerializer(run).data, status=status.HTTP_201_CREATED)
 
         return import_file(CITATIONS, given, CitationOptions.given(given | {"dataset": name}), answer)

@@ -17,7 +17,7 @@ COLUMNS = (
 
 
 def citation_table(dataset: Dataset, run: Run | None = None) -> Table:
-    runs = [run] if run else Run.objects.listed().filter(dataset=dataset).order_by("pk")
+    runs = [run] if run else Run.objects.filter(dataset=dataset).order_by("pk")
     rows = (row for run in runs for row in _rows(run))
     return Table(COLUMNS, rows)
 

@@ -19,7 +19,7 @@ from corpus.importing.kinds import Chosen, Delivery, ImportKind
 from corpus.models import Dataset, Document
 from corpus.sources import topic_sources
 from jobs.steps import Outcome, Report
-from summaries.models import Method, Summary, SummarySentence
+from summaries.models import Summary, SummarySentence
 from wherefrom.errors import Refusal
 from wherefrom.options import OptionSet, option
 from wherefrom.reading.previews import FilePreview, Preview, sample_of
@@ -205,7 +205,7 @@ Statements = dict[str, dict[tuple[int, int], tuple[int, str]]]
 
 def _statements(topic: int) -> Statements:
     """The id and text of each summary sentence, by system and then by summary and sentence number."""
-    summaries = Summary.objects.filter(topic=topic).exclude(system__method=Method.PASTED)
+    summaries = Summary.objects.filter(topic=topic)
     rows = SummarySentence.objects.filter(summary__in=summaries).values_list(
         "summary__system__name", "summary__number", "number", "pk", "text"
     )

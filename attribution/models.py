@@ -1,22 +1,11 @@
-from typing import ClassVar
-
 from django.db import models
 from django.urls import reverse
 
-from common.staging import Publishable, Published
+from common.staging import Publishable
 from corpus.models import Dataset, Sentence
 from summaries.models import SummarySentence
 from wherefrom.evidence.verdicts.records import VERDICTS, Part
 from wherefrom.text.names import NAME_LENGTH
-
-# Starts the names of the system and runs for summaries pasted in the reader. People's names hold no colon.
-PASTED = "pasted:"
-
-
-class Runs(Published["Run"]):
-    def listed(self) -> models.QuerySet["Run"]:
-        """The runs that lists, exports and studies may use."""
-        return self.exclude(name__startswith=PASTED)
 
 
 class Run(Publishable):
@@ -28,8 +17,6 @@ class Run(Publishable):
     # How the citations are made. Results quote it, so it never holds a secret.
     settings = models.JSONField(default=dict)
     created_at = models.DateTimeField("created", auto_now_add=True)
-
-    objects: ClassVar[Runs] = Runs()
 
     class Meta:
         constraints = [models.UniqueConstraint("dataset", "name", name="one_run_a_name")]

@@ -62,7 +62,7 @@ def _stages() -> list[Stage]:
             "Link each summary sentence to its source sentences.",
             "Attribute",
             reverse("admin:attribution_attribute"),
-            Citation.objects.filter(run__in=Run.objects.listed().filter(dataset__published=True)).exists(),
+            Citation.objects.filter(run__in=Run.objects.filter(dataset__published=True)).exists(),
         ),
         Stage(
             "Analysts",

@@ -11,7 +11,6 @@ class Method(models.TextChoices):
     ABSTRACTIVE = "abstractive"
     HYBRID = "hybrid"
     IMPORTED = "imported"
-    PASTED = "pasted"
 
 
 MADE_HERE = ("extractive", "abstractive", "hybrid")

@@ -222,5 +222,5 @@ def _find_arm(study: Study, dataset: Dataset, name: str) -> Arm:
     if not colon:
         raise Refusal(f"An arm is SYSTEM:RUN, such as extractive:fused, not {name!r}.")
     system = find(listed_systems().filter(dataset=dataset), system_name.strip())
-    run = find(dataset.runs.listed(), run_name.strip())
+    run = find(dataset.runs.all(), run_name.strip())
     return Arm(study=study, name=f"{system}:{run}", system=system, run=run)

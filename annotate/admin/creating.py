@@ -26,7 +26,7 @@ UPLOAD = UploadPage(JUDGMENTS, ImportForm, "Import a study", "admin/annotate/imp
 
 
 def create(request: HttpRequest) -> HttpResponse:
-    runs = Run.objects.listed().filter(dataset=OuterRef("pk"))
+    runs = Run.objects.filter(dataset=OuterRef("pk"))
     datasets = list(Dataset.objects.annotate(attributed=Exists(runs)))
     chosen = [dataset for dataset in datasets if request.GET.get("dataset", "") in ("", str(dataset.pk))]
     if len(chosen) != 1:

@@ -29,7 +29,7 @@ def start_verdicts(dataset: Dataset, options: DatasetVerdictOptions, *, allow_fo
     """Check the sentences that have no current verdict by this judge, after attributing them if need be."""
     systems = sorted({find(listed_systems().filter(dataset=dataset), name).pk for name in options.systems})
     summaries = summaries_of(dataset, systems)
-    run = find(dataset.runs.listed(), options.run) if options.run else None
+    run = find(dataset.runs.all(), options.run) if options.run else None
     if run and run.method not in recipes.METHODS:
         summaries = summaries.filter(pk__in=run.assessments.values("summary_sentence__summary"))
     if not summaries.exists():
@@ -71,7 +71,7 @@ def _default_run(dataset: Dataset) -> recipes.RunOptions:
     wanted = recipes.RunOptions().settings()
     taken = {
         run.name
-        for run in dataset.runs.listed()
+        for run in dataset.runs.all()
         if run.settings.get("version") != wanted["version"] or recipes.differences(run.settings, wanted)
     }
     names = ("fused" if number == 1 else f"fused-{number}" for number in count(1))

@@ -99,7 +99,7 @@ def test_a_run_is_hidden_while_it_is_written_and_gone_if_that_fails(dataset, mon
 
     def interrupted(run, findings):
         write(run, findings)
-        assert not Run.objects.listed().exists()
+        assert not Run.objects.exists()
         raise KeyboardInterrupt
 
     monkeypatch.setattr(importing, "write_findings", interrupted)

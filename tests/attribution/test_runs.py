@@ -206,7 +206,7 @@ def test_deleting_removes_citations_but_waits_for_a_job(dataset):
     resume_run(run)
     with pytest.raises(Refusal, match="Cancel its job first"):
         delete_runs([other, run])
-    assert dataset.runs.listed().count() == 2
+    assert dataset.runs.count() == 2
     run_jobs()
     delete_runs([other, run])
     assert not Run.objects.exists()

@@ -155,7 +155,7 @@ def test_the_home_opens_with_every_row(upgraded, released):
 
 def test_a_paste_has_become_a_draft(upgraded):
     ann = upgraded[1]["ann"]
-    # The study that she was judging would keep her out of the dataset.
+    # She is judging a study of the dataset, so the coordinator reads it.
     desk = upgraded[1]["coordinator"]
     [draft] = ann.get("drafts/")["results"]
     assert (draft["owner"], draft["changed_at"][:16]) == ("ann", "2027-01-05T18:31")
@@ -167,7 +167,7 @@ def test_a_paste_has_become_a_draft(upgraded):
         "The mayor fled abroad.",
     )
     assert levee["citations"][0]["text"].startswith("The River Orrel broke through a levee above Tessbury")
-    assert (reading["job"], levee["weak"], mayor["weak"]) == (None, False, True)
+    assert reading["job"] is None and levee["citations"][0]["score"] == pytest.approx(0.7315, abs=1e-4)
     desk.get(f"drafts/{draft['id']}/")
     desk.ended_jobs()
     assert desk.get(f"drafts/{draft['id']}/sentences/")["results"][0]["verdict"] == "supported"

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from dataclasses import replace
+from functools import cache
 
 import docx
 from docx.opc.packuri import PackURI
@@ -15,6 +16,7 @@ from wherefrom.writing.editing import reworded, unedited
 from wherefrom.writing.handing import hand_in
 from wherefrom.writing.manuscripts import read_manuscript
 from wherefrom.writing.records import CurrentSentence, Quotation
+from wherefrom.writing.word.fresh import new_word
 
 W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -70,6 +72,11 @@ def field(code, result):
     return f"{marks[0]}<w:r><w:instrText>{code}</w:instrText></w:r>{marks[1]}{result}{marks[2]}"
 
 
+def table(*rows):
+    cells = ("".join(f"<w:tc><w:p>{cell}</w:p></w:tc>" for cell in row) for row in rows)
+    return "<w:tbl><w:tblPr/><w:tblGrid/>" + "".join(f"<w:tr>{row}</w:tr>" for row in cells) + "</w:tbl>"
+
+
 def text_box(text):
     box = f"<w:pict><v:shape style='width:200pt;height:40pt'><v:textbox><w:txbxContent><w:p>{run(text)}</w:p>"
     box += "</w:txbxContent></v:textbox></v:shape></w:pict>"
@@ -80,14 +87,22 @@ def text_box(text):
 OWN_NOTE = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:footnoteReference w:id="7"/></w:r>'
 
 
-def word_file(*paragraphs, build=lambda document: None):
-    """Each paragraph is the XML inside one. `build` may add more with python-docx."""
-    document = docx.Document()
+@cache
+def _blank():
+    """python-docx's own empty file has 800 kB of styles, which would make the tests slow."""
+    return new_word([], [], [], [])
+
+
+def word_file(*paragraphs, build=None):
+    """Each paragraph is the XML inside one, or a whole table. `build` may add more with python-docx."""
+    document = docx.Document(io.BytesIO(_blank()) if not build else None)
     link = document.part.relate_to("https://example.org/report", f"{LINKS}/hyperlink", is_external=True)
     for inner in paragraphs:
-        paragraph = parse_xml(f"<w:p {SPACES}>{inner.replace('LINK', link)}</w:p>")
+        whole = inner if inner.startswith("<w:tbl>") else f"<w:p>{inner}</w:p>"
+        [paragraph] = parse_xml(f"<w:body {SPACES}>{whole.replace('LINK', link)}</w:body>")
         document.element.body.sectPr.addprevious(paragraph)
-    build(document)
+    if build:
+        build(document)
     if "footnoteReference" in document.element.xml:
         own = f"<w:p><w:r><w:footnoteRef/></w:r>{run(' Counted by Ana.')}</w:p>"
         notes = (
@@ -111,7 +126,7 @@ def briefing():
         document.add_paragraph("Roads are shut.", style="List Number")
         item = document.add_paragraph("Schools are open.", style="List Number")
         document.add_comment(item.runs, "Are they?", author="Ana")
-        table = document.add_table(4, 2, style="Light Grid Accent 1")
+        grid = document.add_table(4, 2, style="Light Grid Accent 1")
         cells = [
             "Country",
             "Pledge",
@@ -123,7 +138,7 @@ def briefing():
             "Aid is slow. It will come.",
         ]
         for at, text in enumerate(cells):
-            table.cell(*divmod(at, 2)).text = text
+            grid.cell(*divmod(at, 2)).text = text
         Image.new("RGB", (120, 40), "navy").save(picture := io.BytesIO(), "png")
         document.add_picture(picture)
         document.add_paragraph("The dam held.")
@@ -213,3 +228,10 @@ def assert_sound(data):
         "//w:commentRangeStart[@w:id = preceding::w:commentRangeEnd/@w:id]",
     ]
     assert [fault for fault in faults if found_in(data, "document", fault)] == []
+
+
+def zipped(parts):
+    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return saved.getvalue()

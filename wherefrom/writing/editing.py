@@ -74,7 +74,7 @@ def reworded(manuscript: Manuscript, original: int, typed: str) -> list[str]:
     text = re.sub(r"[^\S\xa0\u202f]+", " ", CONTROL.sub("", check_text(typed, "The sentence"))).strip()
     sentence = manuscript.sentences[original]
     kind = manuscript.blocks[sentence.block].kind
-    if not text:
+    if not text.strip("| " if kind == "row" else None):
         return []
     if kind == "row":
         return [_row(text, len(cell_spans(sentence.text)))]

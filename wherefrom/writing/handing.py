@@ -26,7 +26,7 @@ def hand_in(
 ) -> bytes:
     """`original` is the file that the manuscript was read from. Word and Markdown come back as that file.
 
-    A `clean` copy has no comments, not even the draft's own. `closing` adds paragraphs at the end.
+    A `clean` copy has no comments, not even a Word file's own. `closing` adds paragraphs at the end.
     """
     remarks = [remarks_on(sentence, clean) for sentence in sentences]
     closing = [" ".join(line.split()) for line in closing if line.strip()]

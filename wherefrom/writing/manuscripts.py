@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 
 from wherefrom.errors import Refusal
 from wherefrom.reading import formats
+from wherefrom.reading.archives import open_zip
 from wherefrom.reading.decoding import decode
 from wherefrom.reading.records import Corpus
 from wherefrom.text.blocks import Kind, is_terminated
@@ -103,6 +104,9 @@ def _word(data: bytes, name: str) -> Manuscript:
 
     try:
         draft = WordDraft(data, name)
+        # Every part is unpacked to hand the file back, so too much is refused before the work.
+        if sum(member.file_size for member in open_zip(data, name).infolist()) > 3 * MAX_BYTES:
+            raise Refusal(f"{name} unpacks to more than {3 * MAX_BYTES // 10**6} MB. Shrink its pictures.")
         return _manuscript(name, "docx", (one.block for one in draft.traced), draft.own_notes())
     except RecursionError:
         raise Refusal(f"{name}: its parts are nested too deep.") from None

@@ -10,7 +10,7 @@ from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
 from wherefrom.reading.formats.plain import FRONT_MATTER
-from wherefrom.reading.typography import subscript, superscript
+from wherefrom.reading.typography import note_mark, subscript, superscript
 from wherefrom.text.blocks import find_blocks
 from wherefrom.writing.building import BlockBuilder, Traced, row_blocks
 from wherefrom.writing.records import BlockKind, OwnNote, Style, TablePlace
@@ -22,6 +22,7 @@ TAGS: dict[str, Style] = {
     **{"b": "bold", "strong": "bold", "i": "italic", "em": "italic"},
     **{"u": "underline", "sup": "raised", "sub": "lowered"},
 }
+STRUCK = ("s", "del", "strike")
 LINK_END = re.compile(
     r"""\](?:\(\s*(?:<[^>\n]*>|(?:\\.|[^\s()\\]|\((?:[^\s()]|\([^\s()]*\))*\))*)"""
     r"""(?:\s+(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\([^()]*\)))?\s*\)|\[(?!\^)[^\[\]]*\](?![(\[]))?"""
@@ -113,11 +114,11 @@ class MarkdownDraft:
                     spot.end = self._at
                 latest = next((one for one in reversed(styles) if one[0] == style), None)
                 styles = [one for one in styles if one is not latest]
-            elif token.type == "s_open":
-                start, struck = self._skip("~~"), []
+            elif token.type == "s_open" or (tag and tag[2] in STRUCK and not tag[1]):
+                start, struck = self._skip(text or "~~"), []
                 opening = start if opening is None else opening
-            elif token.type == "s_close":
-                self._skip("~~")
+            elif token.type == "s_close" or (tag and tag[2] in STRUCK):
+                self._skip(text or "~~")
                 spots.append(Spot(self._at if opening is None else opening, self._at))
                 block.inset("struck", "".join(struck or []), spots[-1])
                 struck = opening = None
@@ -144,6 +145,8 @@ class MarkdownDraft:
                 found[0].start, opening = found[0].start if opening is None else opening, None
                 spots += found
                 self._add(block, token, text, found, styles)
+        if struck:
+            block.inset("struck", "".join(struck), Spot(opening or self._at, self._at))
         return block
 
     def _add(
@@ -156,6 +159,12 @@ class MarkdownDraft:
     ) -> None:
         if token.type == "code_inline":
             block.add(text, spots, [*styles, ("code", "")])
+            return
+        if ("raised", "") in styles and superscript(text, "".join(block.pieces[-3:])).strip() == note_mark(
+            text
+        ):
+            spots[-1].start = spots[0].start
+            block.inset("raised", text, spots[-1])
             return
         for shift, shown in (("raised", superscript), ("lowered", subscript)):
             # 10⁶ must not be checked as 106.

@@ -6,6 +6,9 @@ from wherefrom.writing.remarks import AUTOMATIC, is_automatic_footnote
 
 COMMENT_LABEL = "check"
 OURS = re.compile(rf"^\[\^((?:source|{COMMENT_LABEL})-\d+)\]: (.*)(?:\n+|\Z)", re.MULTILINE)
+MARK = re.compile(r"\[\^([a-z]+-\d+)\]")
+# After a block of code.
+ONLY_MARKS = re.compile(rf"\n[ >]*\n[ >]*(?:{MARK.pattern})+$", re.MULTILINE)
 
 
 def without_earlier_check(source: str) -> str:
@@ -17,5 +20,6 @@ def without_earlier_check(source: str) -> str:
     if not labels:
         return source
     source = OURS.sub(lambda note: "" if note[1] in labels else note[0], source)
-    source = re.sub(r"\[\^([a-z]+-\d+)\]", lambda mark: "" if mark[1] in labels else mark[0], source)
+    source = ONLY_MARKS.sub(lambda line: "" if labels >= set(MARK.findall(line[0])) else line[0], source)
+    source = MARK.sub(lambda mark: "" if mark[1] in labels else mark[0], source)
     return source.rstrip("\n") + "\n"

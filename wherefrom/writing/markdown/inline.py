@@ -8,8 +8,10 @@ from urllib.parse import quote
 from wherefrom.writing.layout import Stretch
 from wherefrom.writing.records import Emphasis, Inset
 
-SIGNS = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
-LINE_START = re.compile(r"^( *)(?:(?=[#>+=-])|(\d{1,9})(?=[.)](?:\s|$)))")
+SIGNS = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<= )#(?=#* *$)")
+LINE_START = re.compile(r"^( *)(?:(?=[#>+=-])|(\d{1,9})(?=[.)](?:\s|$|\[\^)))")
+MARK = re.compile(r"\[\^[^\]]+\]")
+ENDS_IN_MARK = re.compile(MARK.pattern + "$")
 STARS = {"bold": "**", "italic": "*"}
 TAGS = {"bold": "strong", "italic": "em", "underline": "u", "raised": "sup", "lowered": "sub"}
 
@@ -31,7 +33,8 @@ def inset_markdown(inset: Inset, picture: Callable[[str], str]) -> str:
     if inset.kind == "image":
         url = picture(inset.target)
         return f"![{text}]({_address(url)})" if url else escaped(f"[Picture{': ' * bool(text)}{inset.text}]")
-    shapes = {"note": f"[^{inset.text}]", "struck": f"~~{text}~~", "raised": f"<sup>{text}</sup>"}
+    struck = f"~~{text}~~" if text[:1].isalnum() and text[-1:].isalnum() else f"<del>{text}</del>"
+    shapes = {"note": f"[^{inset.text}]", "struck": struck, "raised": f"<sup>{text}</sup>"}
     return shapes.get(inset.kind, "")
 
 
@@ -51,7 +54,12 @@ def inline_markdown(bits: Iterable[Bit], line_break: str, depth: int = 0) -> str
             parts.append((inline_markdown(run, line_break, depth + 1), emphasis))
     written = ""
     for at, (text, emphasis) in enumerate(parts):
-        text = _emphasised(text, emphasis, written[-1:], parts[at + 1 : at + 2], depth) if emphasis else text
+        text = (
+            _emphasised(text, emphasis, written[-120:], parts[at + 1 : at + 4], depth) if emphasis else text
+        )
+        # A bracket or colon straight after a note's mark would make it a link or a definition.
+        if text.startswith(("(", ":")) and ENDS_IN_MARK.search(written[-60:]):
+            text = "\\" + text
         # An exclamation mark before a link would make it a picture.
         is_link = text.startswith("[") and not text.startswith("[^")
         written = (written[:-1] + "\\!" if is_link and written.endswith("!") else written) + text
@@ -77,7 +85,9 @@ def _emphasised(
     lead, trail = text[: text.index(core)], text[text.index(core) + len(core) :]
     if emphasis.style == "link":
         return f"{lead}[{core}]({_address(emphasis.target)}){trail}"
-    after = "".join("*" if following else words[:1] for words, following in rest)
+    # The next check takes the marks out again, so they do not count as a sign.
+    after = MARK.sub("", "".join("*" if following else words for words, following in rest))[:1]
+    before = MARK.sub("", before)[-1:]
     # Stars only count beside a space or a sign, and two sets that touch are read as one.
     is_free = all(not one.isalnum() and one != "*" for one in (lead or before, trail or after))
     at_edge = depth and (not (lead or before) or not (trail or after))

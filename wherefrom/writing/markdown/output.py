@@ -59,10 +59,11 @@ def amended_markdown(
     source = without_earlier_check(markdown_source(text))
     draft = MarkdownDraft(source)
     notes = _Notes(remarks, (note.label for note, _ in draft.notes))
+    tables = {one.block.place.table for one in blocks if one.block.place and not one.is_removed}
     changes = [
         change
         for edited, traced in paired(blocks, draft.traced)
-        for change in _amend(source, edited, traced, notes)
+        for change in _amend(source, edited, traced, notes, tables)
     ]
     body = applied(source, _apart(sorted(changes, key=lambda change: change[:2])), 0, len(source))
     ending = [*_closing(closing), *notes.texts]
@@ -117,9 +118,16 @@ class _Writer:
         bits: list[Bit | Inset] = [*stretches(block, 0, 0, opening=True)]
         for number, _, end in edited.sentences:
             if marks := self.notes.marks(number):
+                # Code can hold no mark.
+                end = max(
+                    [end, *(one.end for one in block.emphases if one.style == "code" and one.start < end)]
+                )
                 bits += [*stretches(block, at, end), marks]
                 at = end
-        return self._inline([*bits, *stretches(block, at, len(block.text))]).strip()
+        bits += stretches(block, at, len(block.text))
+        # A line that began with an HTML comment would be hidden whole.
+        bits.sort(key=lambda bit: isinstance(bit, Inset) and bit.kind == "hidden")
+        return self._inline(bits).strip()
 
     def code_marks(self, edited: EditedBlock) -> str:
         """Code can hold no marks, so they follow it."""
@@ -134,11 +142,14 @@ class _Writer:
             fence = "`" * max([2, *map(len, re.findall("`+", block.text))]) + "`"
             return f"{fence}\n{block.text}\n{fence}\n\n{self.code_marks(edited)}".rstrip()
         if block.kind == "heading":
-            return "#" * block.level + " " + re.sub("#$", r"\\#", self.text(edited))
+            return "#" * block.level + " " + opening(self.text(edited))
         return "---" if block.kind == "rule" else "> " * (block.kind == "quote") + opening(self.text(edited))
 
 
-def _amend(source: str, edited: EditedBlock, traced: Traced[Spot], notes: _Notes) -> Iterator[Change]:
+def _amend(
+    source: str, edited: EditedBlock, traced: Traced[Spot], notes: _Notes, tables: set[int]
+) -> Iterator[Change]:
+    """`tables` are those that keep a row."""
     block = edited.original
     spots = [spot for spot in (*traced.letters, *traced.insets) if spot]
     if not spots:
@@ -151,27 +162,39 @@ def _amend(source: str, edited: EditedBlock, traced: Traced[Spot], notes: _Notes
     }
     writer = _Writer(notes, lambda inset: as_written[id(inset)])
     line_start = source.rfind("\n", 0, start) + 1
-    line_end = end + len(source[end : end + 10_000].partition("\n")[0])
+    line_end = _line_end(source, end)
     if block.kind == "code":
         yield from _amended_code(source, edited, start, end, writer.code_marks(edited))
+    elif edited.is_removed and block.kind == "row" and block.place and block.place.row == 0:
+        # A table needs its head, and the rule under it needs a table.
+        if block.place.table in tables:
+            yield Change(_row_start(source, line_start), line_end, "|  " * len(cell_spans(block.text)) + "|")
+        else:
+            yield _removal(source, line_start, _line_end(source, line_end + 1), False)
     elif edited.is_removed and not (block.place and block.place.column is not None):
         yield _removal(source, line_start, line_end, block.kind == "heading")
         if block.kind == "item":
             yield from _outdented(source, line_start, line_end)
     elif edited.changes and block.kind == "row":
-        lead = re.match(r"[ >]*", source[line_start:line_end])
-        yield Change(
-            line_start + len(lead[0] if lead else ""), line_end, f"| {' | '.join(writer.cells(edited))} |"
-        )
+        yield Change(_row_start(source, line_start), line_end, f"| {' | '.join(writer.cells(edited))} |")
     elif edited.changes:
         text = writer.text(edited)
-        yield Change(start, end, text if block.place or block.kind == "heading" else opening(text))
+        yield Change(start, end, text if block.place else opening(text))
     else:
         for number, _, last in edited.sentences:
             if marks := notes.marks(number):
                 at = _after(traced, last)
                 # A bracket or colon straight after a mark would make it a link or a definition.
                 yield Change(at, at, marks + "\\" * source.startswith(("(", ":"), at))
+
+
+def _line_end(source: str, at: int) -> int:
+    return len(source) if (end := source.find("\n", at)) < 0 else end
+
+
+def _row_start(source: str, line_start: int) -> int:
+    """After the indent or the signs of a quotation."""
+    return next(at for at in range(line_start, len(source)) if source[at] not in " >")
 
 
 def _inset_source(source: str, inset: Inset, spot: Spot) -> str:
@@ -201,7 +224,9 @@ def _amended_code(source: str, edited: EditedBlock, start: int, end: int, marks:
         fence = re.compile(r"\s*?\n([ >]*)(?:`{3,}|~{3,}) *(?=\n|\Z)").match(source, end)
         lead = fence[1] if fence else ""
         at = fence.end() if fence else end
-        yield Change(at, at, f"\n{lead.rstrip()}\n{lead}{marks}\n{lead.rstrip()}")
+        gap = f"\n{lead.rstrip()}"
+        has_gap = source.startswith(gap + "\n", at) or not source[at : at + 2].strip()
+        yield Change(at, at, f"{gap}\n{lead}{marks}" + gap * (not has_gap))
 
 
 def _removal(source: str, start: int, end: int, is_heading: bool) -> Change:

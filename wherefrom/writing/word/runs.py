@@ -71,6 +71,8 @@ class BlockRuns:
         self._cut(end)
         self._cut(start)
         old = list(dict.fromkeys(one.element for one in self.letters[start:end] if one))
+        if not old and start < len(self.letters) and (one := self.letters[start]) and one.offset:
+            old = [one.element]
         # An equation has no letters to cut between, so one that is touched becomes text.
         while old and start and (one := self.letters[start - 1]) and one.element is old[0]:
             start, text = start - 1, self.block.text[start - 1] + text

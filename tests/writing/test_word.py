@@ -153,6 +153,11 @@ def test_words_added_inside_an_equation_land_where_they_were_typed():
     assert texts_of(checked(data, {"So": "So x+(2)y=3 holds."}), "a.docx") == ["So x+(2)y=3 holds."]
 
 
+def test_words_added_inside_a_field_stay_in_order():
+    data = word_file(field("REF a", run("Rain fell") + '<w:proofErr w:type="gramEnd"/>' + run(".  Then")))
+    assert texts_of(checked(data, {"Rain": "Rain fell hard."}), "a.docx") == ["Rain fell hard.", "Then"]
+
+
 def test_a_table_whose_last_row_is_emptied_goes():
     result = checked(word_file(run("It is so."), table([run("China"), run("12")]), ""), {"| China": "| | |"})
     assert not found_in(result, "document", "//w:tbl")

@@ -178,7 +178,10 @@ def _amend(
     elif edited.changes and block.kind == "row":
         yield Change(_row_start(source, line_start), line_end, f"| {' | '.join(writer.cells(edited))} |")
     elif edited.changes:
-        text = writer.text(edited)
+        # Even an escaped bar would turn an underlined heading into a table.
+        text = (
+            writer.text(edited).replace("\\|", "&#124;") if block.kind == "heading" else writer.text(edited)
+        )
         yield Change(start, end, text if block.place else opening(text))
     else:
         for number, _, last in edited.sentences:

@@ -99,18 +99,24 @@ class BlockRuns:
         is_linked = above(neighbour, "hyperlink") is not None
         if model >= change.start:
             self._untracked(neighbour, is_before=True).addprevious(run)
-        elif self._is_inside(change.start):
-            self._untracked(neighbour, is_before=False).addnext(run)
         else:
-            self._place_after(neighbour).addnext(run)
+            place = self._place_after(neighbour)
+            if self._has_passed(place, change.start):
+                place = self._untracked(neighbour, is_before=False)
+            place.addnext(run)
         if (look := neighbour.find("{*}rPr")) is not None and tag_of(neighbour) == "r":
             run.insert(0, _inherited(look, left_link=is_linked and above(run, "hyperlink") is None))
 
-    def _is_inside(self, at: int) -> bool:
-        """Whether the letters on both sides are in one link or the like, with nothing between them."""
+    def _has_passed(self, place: Element, at: int) -> bool:
+        """Whether the letter at `at` comes before the end of `place`, as it does within one link or field."""
         if at >= len(self.letters) or not self.letters[at]:
             return False
-        return self._holder(self._element(at - 1)).getnext() is self._holder(self._element(at))
+        element = self._element(at)
+        lineage = {element, *element.iterancestors()}
+        earlier = (
+            one for outer in (place, *place.iterancestors()) for one in outer.itersiblings(preceding=True)
+        )
+        return place in lineage or any(one in lineage for one in earlier)
 
     def _fill_cell(self, run: Element, at: int) -> None:
         column = next(n for n, (_, end) in enumerate(cell_spans(self.block.text)) if at <= end)

@@ -98,7 +98,7 @@ def attribute(
 def screen(glanced: Evidence, screening: Weights = SCREENING) -> list[int]:
     """The places worth reading: those that would get a rank at a glance, and their close rivals."""
     chosen: list[int] = []
-    chances = np.zeros(len(glanced.places))
+    chances: Floats = np.zeros(len(glanced.places), np.float32)
     for weight in RANK_SHARES[: len(glanced.places)]:
         scores = _scores(glanced, step_features(glanced, chosen), chosen, screening)
         chances = np.maximum(chances, weight * softmax(scores))

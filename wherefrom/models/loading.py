@@ -1,6 +1,7 @@
 """The one way that torch loads a model: on the best device that works, and without running its code."""
 
 import logging
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,7 @@ def choose_device(writing: bool = False) -> tuple[str, torch.dtype]:
         except (RuntimeError, AssertionError, torch.cuda.DeferredCudaCallError) as error:
             _leave_gpu(error)
     # Older versions of torch cannot tell.
-    offered = getattr(torch.cpu, "get_capabilities", dict)()
+    offered: Mapping[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     return "cpu", torch.bfloat16 if writing and any(map(offered.get, CPU_BFLOAT16)) else torch.float32
 
 

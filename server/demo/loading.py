@@ -38,7 +38,7 @@ def load_demo(say: Callable[[str], None]) -> None:
     dataset = imported.dataset
     say(imported.message)
     run_to_end(lambda: start_summaries(dataset, SystemOptions(method="extractive", budget="700")), here=True)
-    say("Linking summaries to their sources. The first run downloads about 200 MB of models.")
+    say("Linking summaries to their sources. The first run downloads 180 MB of models.")
     run_to_end(lambda: start_attribution(dataset, "fused"), here=True)
     # `fused` needs this model anyway, so the second run downloads nothing.
     run_to_end(lambda: start_attribution(dataset, "embedding", name="minilm", model=RETRIEVER), here=True)

@@ -17,6 +17,7 @@ from wherefrom.text.sentences import spans_of
 from wherefrom.text.sources import SourceDocument
 
 logger = logging.getLogger("wherefrom")
+AS_DOCUMENTS = Options(read_as="documents")
 
 Sources = str | PathLike[str] | SourceDocument | Iterable[str | PathLike[str] | SourceDocument]
 
@@ -32,7 +33,7 @@ def read(path: str | PathLike[str]) -> list[SourceDocument]:
             "path. Put a text in a list: [text]."
         )
     corpus = read_corpus(
-        Path(name).expanduser() if name[:2] in ("~", "~/") else Path(name), Options(read_as="documents"), name
+        Path(name).expanduser() if name[:2] in ("~", "~/") else Path(name), AS_DOCUMENTS, name
     )
     recognise_copies(corpus)
     for note in corpus.notes():
@@ -71,7 +72,7 @@ def _is_text(name: str) -> bool:
 
 
 def _document(record: DocumentRecord, name: str, topic: str) -> SourceDocument:
-    spans, is_snippet = tuple(record.spans(Options())), record.is_snippet(Options())
+    spans, is_snippet = tuple(record.spans(AS_DOCUMENTS)), record.is_snippet(AS_DOCUMENTS)
     about = record.title, record.date, record.url
     return SourceDocument(
         name, record.content.text, spans, *about, topic, is_snippet, record.date_source, record.pages

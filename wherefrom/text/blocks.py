@@ -64,7 +64,7 @@ def find_blocks(text: str) -> list[Block]:
 def is_terminated(text: str) -> bool:
     if text.rstrip(CLOSERS).endswith(TERMINALS):
         return True
-    marks = not text[-1:].isalpha() and MARKED_END.search(text, max(len(text) - 80, 0))
+    marks = text[-1:] in "]⁰¹²³⁴⁵⁶⁷⁸⁹†‡0123456789" and MARKED_END.search(text, max(len(text) - 80, 0))
     return bool(marks and text[: marks.start()].rstrip(CLOSERS).endswith(TERMINALS))
 
 

@@ -42,6 +42,8 @@ TAIL = re.compile(
 )
 # iPhone, eBay, mRNA
 SMALL_START = re.compile(r"[a-z]{1,3}[A-Z]")
+# Many blocks are one sentence, and need no closer look. This finds . ! ? and all that is not plain English.
+MAY_END = re.compile(r"[^\t-\r \"-\-/->@-~\xa0‘’“”–—]")
 SPACE = re.compile(r"\s*")
 SPEAKER = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|wrote|told \w+|[a-z]+ed)[.,]")
 LAST_WORD = re.compile(r"(?<!\S)[^\W\d_]+\.$")
@@ -116,6 +118,9 @@ def _sentences(text: str, block: Block, language: str) -> Iterator[tuple[int, in
 
 
 def _sentences_of_item(content: str, offset: int, language: str) -> Iterator[tuple[int, int]]:
+    if not MAY_END.search(content, 0, len(content) - 1):
+        yield offset, offset + len(content)
+        return
     stops = _full_stops(content, _skip(NUMBERING, content, 0), language)
     start = 0
     for stop in sorted({*stops, *stops_after_abbreviations(content)}):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wherefrom.errors import Refusal
 from wherefrom.reading import markdown
 from wherefrom.reading.dating import dated
-from wherefrom.reading.decoding import decode
+from wherefrom.reading.decoding import as_utf8
 from wherefrom.reading.formats.plain import read_markdown
 from wherefrom.reading.records import MAX_DOCUMENT_CHARACTERS, Corpus
 from wherefrom.reading.texts import FileText, Paragraph, joined
@@ -112,7 +112,7 @@ def _parse(data: bytes, suffix: str, place: str, corpus: Corpus) -> "FileText | 
         return read_msg(data, place) if suffix == ".msg" else read_eml(data, place)
     if suffix in SPREADSHEETS and is_workbook(data):
         return joined(_sheets(data, place, corpus))
-    text = decode(data, place)
+    text = as_utf8(data, place).decode()
     return read_markdown(text) if suffix in MARKDOWN else FileText(text)
 
 

@@ -6,9 +6,10 @@ which is what the libraries offer, ruins this family, because a few tokens have 
 """
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper
 from safetensors import safe_open
 from scipy.special import softmax
@@ -83,6 +84,28 @@ def _position_rows(length: int) -> Floats:
     return np.clip(np.where(size > 128, far, distances) + 256, 0, 511)
 
 
+class _Dense(NamedTuple):
+    weight: NDArray[np.int8]
+    scales: Floats
+    bias: Floats
+
+
+class _Layer(NamedTuple):
+    """A layer's weights as the graph takes them. Making these is most of the time that loading takes."""
+
+    name: str
+    attention: _Dense
+    position_keys: Floats
+    position_queries: Floats
+    mixing: _Dense
+    widening: _Dense
+    narrowing: _Dense
+
+
+def _quantized(weight: Floats, bias: Floats) -> _Dense:
+    return _Dense(*runtime.quantize(weight.T), bias)
+
+
 class _Graph:
     def __init__(self, weights: Any, config: Any) -> None:
         self.weights, self.epsilon = weights, config["layer_norm_eps"]
@@ -98,49 +121,68 @@ class _Graph:
         self.rows = self._add("Expand", self._add("Cast", "rows", to=TensorProto.INT32), [self.heads, 1, 1])
         self.columns = self._turned(self.rows)
         states = self._normalize("words", "deberta.embeddings")
-        *layers, last = (f"deberta.encoder.layer.{layer}" for layer in range(config["num_hidden_layers"]))
-        for name in layers:
-            states = self._feed(self._attend(states, name), states, name)
+        names = [f"deberta.encoder.layer.{layer}" for layer in range(config["num_hidden_layers"])]
+        *layers, last = runtime.on_all_cores(self._layer, names)
+        for layer in layers:
+            states = self._feed(self._attend(states, layer), states, layer)
         # Only the first token reaches the classifier.
         firsts = (self._add("Gather", each, [0]) for each in (self._attend(states, last), states))
         pooled = self._add("Gemm", self._feed(*firsts, last), *self._pair("pooler.dense"), transB=1)  # type: ignore[call-arg]
         self.logits = self._add("Gemm", self._add("Gelu", pooled), *self._pair("classifier"), transB=1)
 
-    def _attend(self, states: str, name: str) -> str:
+    def _layer(self, name: str) -> _Layer:
         query, key, value = (
             self._pair(f"{name}.attention.self.{part}_proj") for part in ("query", "key", "value")
         )
         scale = (3 * self.width) ** -0.5
         query = query[0] * scale, query[1] * scale
-        joined = self._linear(states, *map(np.concatenate, zip(query, key, value, strict=True)))
+        return _Layer(
+            name,
+            _quantized(*map(np.concatenate, zip(query, key, value, strict=True))),
+            self._position_table(*key),
+            self._position_table(*query),
+            _quantized(*self._pair(f"{name}.attention.output.dense")),
+            _quantized(*self._pair(f"{name}.intermediate.dense")),
+            _quantized(*self._pair(f"{name}.output.dense")),
+        )
+
+    def _position_table(self, weight: Floats, bias: Floats) -> Floats:
+        table = (self.positions @ weight.T + bias).reshape(-1, self.heads, self.width)
+        return np.ascontiguousarray(table.transpose(1, 2, 0))
+
+    def _attend(self, states: str, layer: _Layer) -> str:
+        joined = self._linear(states, layer.attention)
         split = self._add(
             "Transpose", self._add("Reshape", joined, [0, 3, self.heads, -1]), perm=[1, 2, 0, 3]
         )
         queries, keys, values = (self._add("Gather", split, part) for part in range(3))
         scores = self._add("MatMul", queries, self._turned(keys))
-        scores = self._add("Add", scores, self._by_position(queries, *key, self.rows))
-        scores = self._add("Add", scores, self._turned(self._by_position(keys, *query, self.columns)))
+        scores = self._add("Add", scores, self._by_position(queries, layer.position_keys, self.rows))
+        scores = self._add(
+            "Add", scores, self._turned(self._by_position(keys, layer.position_queries, self.columns))
+        )
         mixed = self._add("MatMul", self._add("Softmax", scores), values)
         return self._add("Reshape", self._add("Transpose", mixed, perm=[1, 0, 2]), [0, -1])
 
-    def _by_position(self, states: str, weight: Floats, bias: Floats, rows: str) -> str:
-        table = (self.positions @ weight.T + bias).reshape(-1, self.heads, self.width).transpose(1, 2, 0)
+    def _by_position(self, states: str, table: Floats, rows: str) -> str:
         scores = self._add("MatMul", states, self._add("Slice", table, *self.used, [2]))
         return self._add("GatherElements", scores, rows, axis=2)
 
-    def _feed(self, mixed: str, states: str, name: str) -> str:
-        attended = self._linear(mixed, *self._pair(f"{name}.attention.output.dense"))
-        states = self._normalize(self._add("Add", attended, states), f"{name}.attention.output")
-        widened = self._add("Gelu", self._linear(states, *self._pair(f"{name}.intermediate.dense")))
-        narrowed = self._linear(widened, *self._pair(f"{name}.output.dense"))
-        return self._normalize(self._add("Add", narrowed, states), f"{name}.output")
+    def _feed(self, mixed: str, states: str, layer: _Layer) -> str:
+        attended = self._linear(mixed, layer.mixing)
+        states = self._normalize(self._add("Add", attended, states), f"{layer.name}.attention.output")
+        widened = self._add("Gelu", self._linear(states, layer.widening))
+        narrowed = self._linear(widened, layer.narrowing)
+        return self._normalize(self._add("Add", narrowed, states), f"{layer.name}.output")
 
-    def _linear(self, states: str, weight: Floats, bias: Floats) -> str:
+    def _linear(self, states: str, dense: _Dense) -> str:
         """Each token is scaled to a largest activation of one, and scaled back after the product."""
         size = self._add("Max", self._add("ReduceMax", self._add("Abs", states), [1]), np.float32(1e-6))
-        scaled, quantized = self._add("Div", states, size), runtime.quantize(weight.T)
-        product = self._add("DynamicQuantizeMatMul", scaled, *quantized, domain=runtime.EXTENSIONS)
-        return self._add("Add", self._add("Mul", product, size), bias)
+        scaled = self._add("Div", states, size)
+        product = self._add(
+            "DynamicQuantizeMatMul", scaled, dense.weight, dense.scales, domain=runtime.EXTENSIONS
+        )
+        return self._add("Add", self._add("Mul", product, size), dense.bias)
 
     def _normalize(self, states: str, name: str) -> str:
         return self._add("LayerNormalization", states, *self._pair(f"{name}.LayerNorm"), epsilon=self.epsilon)

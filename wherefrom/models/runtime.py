@@ -18,6 +18,7 @@ R = TypeVar("R")
 EXTENSIONS = "com.microsoft"
 # Python holds its lock for about a tenth of each call, so more threads than this would only wait.
 MOST_THREADS = 8
+LARGE = 10_000
 
 # A program that imported ONNX Runtime before this package has missed the variable that `__init__` sets.
 onnxruntime.disable_telemetry_events()
@@ -34,13 +35,20 @@ def session(
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
         for names in (inputs, outputs)
     ]
-    constants = [numpy_helper.from_array(array, name) for name, array in weights.items()]
+    # Large weights are handed over beside the graph, which saves copying them into it and out again.
+    large = {name: np.ascontiguousarray(array) for name, array in weights.items() if array.size > LARGE}
+    constants = [
+        _stand_in(name, array) if name in large else numpy_helper.from_array(array, name)
+        for name, array in weights.items()
+    ]
     model = helper.make_model(
         helper.make_graph(nodes, "network", ends[0], ends[1], constants),
         ir_version=10,
         opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid(EXTENSIONS, 1)],
     )
     options = onnxruntime.SessionOptions()
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in large.values()]
+    options.add_external_initializers(list(large), values)
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # It would keep a plan for every length of text.
     options.log_severity_level = 3
@@ -53,10 +61,18 @@ def session(
     )
 
 
+def _stand_in(name: str, array: NDArray[Any]) -> TensorProto:
+    kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+    tensor = TensorProto(name=name, dims=array.shape, data_type=kind, data_location=TensorProto.EXTERNAL)
+    tensor.external_data.add(key="location", value="memory")
+    return tensor
+
+
 def quantize(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
     """Whole numbers and a scale for each column. Seven bits, since AVX2 overflows with eight."""
     scales = np.maximum(abs(matrix).max(axis=0), 1e-9) / 63
-    return np.rint(matrix / scales).astype(np.int8), scales
+    scaled = matrix / scales
+    return np.ascontiguousarray(np.rint(scaled, out=scaled).astype(np.int8)), scales
 
 
 def cores() -> int:

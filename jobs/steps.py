@@ -43,20 +43,30 @@ class Interrupted(BaseException):
 
 
 def ready_steps(scope: Q, worker: UUID) -> QuerySet[Step]:
-    jobs = Job.objects.filter(
+    due = Q(not_before=None) | Q(not_before__lte=Now())
+    return Step.objects.filter(due, state=State.QUEUED, job__in=_ready_jobs(scope, worker))
+
+
+def _ready_jobs(scope: Q, worker: UUID) -> QuerySet[Job]:
+    return Job.objects.filter(
         scope,
         Q(reserved_by=None) | Q(reserved_by=worker),
         Q(after=None) | Q(after__state=State.DONE),
         state__in=ACTIVE,
     )
-    return Step.objects.filter(
-        Q(not_before=None) | Q(not_before__lte=Now()), state=State.QUEUED, job__in=jobs
-    )
+
+
+def _next_step(scope: Q, worker: UUID) -> Step | None:
+    # A priority at a time: no index serves an order over two tables, so each claim would sort every step.
+    for priority in sorted(set(_ready_jobs(scope, worker).values_list("priority", flat=True)), reverse=True):
+        # Going by number makes jobs take turns, so a short one never waits out a long one.
+        if step := ready_steps(scope & Q(priority=priority), worker).order_by("number", "pk").first():
+            return step
+    return None
 
 
 def claim_step(scope: Q, worker: UUID) -> Step | None:
-    # Going by number makes jobs take turns, so a short one never waits out a long one.
-    while step := ready_steps(scope, worker).order_by("-job__priority", "number", "pk").first():
+    while step := _next_step(scope, worker):
         unclaimed = Step.objects.filter(pk=step.pk, state=State.QUEUED)
         if unclaimed.update(state=State.RUNNING, worker=worker, attempts=F("attempts") + 1):
             Job.objects.filter(pk=step.job_id, state=State.QUEUED).update(state=State.RUNNING)

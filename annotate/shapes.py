@@ -48,14 +48,19 @@ def shape_warning(study: Study) -> str:
 def _warning(shapes: Mapping[str, Counter[Shape]]) -> str:
     sources = {arm: _shares((s.sources, n) for s, n in shapes[arm].items()) for arm in sorted(shapes)}
     context = {arm: _shares((s.has_context, n) for s, n in shapes[arm].items()) for arm in sorted(shapes)}
-    if any(a.keys() != b.keys() or _gap(a, b) >= TELLING_GAP for a, b in combinations(sources.values(), 2)):
+    if any(a.keys() != b.keys() or _gap(a, b) >= TELLING_GAP for a, b in _pairs(sources)):
         shown = (f"{arm} shows {_sources(shares)}" for arm, shares in sources.items())
         return f"Analysts could tell the arms apart by the number of sources: {listing(shown)}."
     # A document of one sentence leaves a few items of any arm without context.
-    if any(_gap(a, b) >= 2 * TELLING_GAP for a, b in combinations(context.values(), 2)):
+    if any(_gap(a, b) >= 2 * TELLING_GAP for a, b in _pairs(context)):
         shown = (f"{arm} in {shares.get(True, 0):.0%} of its items" for arm, shares in context.items())
         return f"Analysts could tell the arms apart by whether they show context: {listing(shown)}."
     return ""
+
+
+def _pairs(arms: Mapping[str, dict[int, float]]) -> Iterable[tuple[dict[int, float], dict[int, float]]]:
+    """Arms of one shape are compared once, or 200 of them would make 19,900 pairs."""
+    return combinations({frozenset(shares.items()): shares for shares in arms.values()}.values(), 2)
 
 
 def _shares(counts: Iterable[tuple[int, int]]) -> dict[int, float]:

@@ -1,6 +1,6 @@
 """What one judge an item, assisted estimates, stopping early and hunting gain, on people's real labels.
 
-    python -m benchmarks.replay DATA [--items N] [--fast] [--cache FOLDER] [--quick]
+    python -m benchmarks.replay DATA [--items N] [--pages N] [--fast] [--cache FOLDER] [--quick]
 
 A replay draws a study's items from a set, and answers each with the votes that people gave it.
 The truth is the set's mean over items.
@@ -127,13 +127,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--items", type=int, help="use a random sample of this many from each set")
+    parser.add_argument("--pages", type=int, help="the same for WiCE, whose items are whole web pages")
     parser.add_argument("--fast", action="store_true", help="the smaller model")
     parser.add_argument("--cache", type=Path, help="keep the model's readings here")
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
-    most, trials = (options.items or 100, 100) if options.quick else (options.items, 1000)
+    defaults, trials = ((100, 20), 100) if options.quick else ((None, None), 1000)
+    most, pages = options.items or defaults[0], options.pages or defaults[1]
     checker = Checker(verdict_settings(fast=options.fast or options.quick), options.cache)
-    sets = {name: scored(items[:most], checker) for name, items in load(options.data).items()}
+    sets = {
+        name: scored(items[: pages if name == "WiCE" else most], checker)
+        for name, items in load(options.data).items()
+    }
     sizes = ", ".join(f"{name}: {len(people.scores['support']):,}" for name, people in sets.items())
     print(f"{checker.settings['model']}, {trials:,} replays. Items: {sizes}.\n")
     widths = ["Width, 3 judges, 300 judgments", "1 judge, 150", "Assisted, 150"]

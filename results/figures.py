@@ -235,8 +235,12 @@ class StudyFigures(GroupFigures, StudyFacts):
 
 def plain(value: object) -> object:
     """Records as dicts, for JSON. `dataclasses.asdict` copies every number, and takes ten times as long."""
-    if isinstance(value, dict):
-        return {key: each if isinstance(each, int | float) else plain(each) for key, each in value.items()}
     if isinstance(value, list):
         return list(map(plain, value))
-    return plain(vars(value)) if is_dataclass(value) else value
+    if isinstance(value, Share):
+        return vars(value)
+    if is_dataclass(value):
+        value = vars(value)
+    if isinstance(value, dict):
+        return {key: each if type(each) in (int, float, str) else plain(each) for key, each in value.items()}
+    return value

@@ -19,7 +19,7 @@ from results.figures import (
 )
 from wherefrom.stats import estimates
 from wherefrom.stats.assisted import Scored, assisted_rate
-from wherefrom.stats.estimates import Clustering, Estimate
+from wherefrom.stats.estimates import Clustering, Denominator, Estimate
 
 # With more arms than this, each is compared with the best one only.
 MAX_ARMS_FOR_ALL_PAIRS = 6
@@ -42,6 +42,7 @@ class ArmVotes:
         self.name, self.answers, self.by_majority, self.assisted = arm, answers, by_majority, assisted
         self.cited = answers.cited.get(arm)
         self._estimates: dict[tuple[str, bool], tuple[int, Estimate | None]] = {}
+        self._denominators: dict[tuple[bool, bool], tuple[np.ndarray, Denominator | None]] = {}
 
     @property
     def size(self) -> int:
@@ -85,16 +86,20 @@ class ArmVotes:
         return self.overall(measure) if self.answers.covers_all_statements else self.judged(measure)
 
     def rate(self, measure: str, estimate: Estimate | None) -> Rate:
-        return Rate(self._counted(measure)[0], *estimate.among(1, self.running)) if estimate else UNDEFINED
+        if not estimate:
+            return UNDEFINED
+        interval = estimate.among(1, self.running) if self.running else estimate.interval
+        return Rate(self._counted(measure)[0], *interval)
 
     def rates(self) -> Rates:
-        labels = self.answers.labels
+        measures = [*self.answers.labels, "refute"]
+        judged = {name: self.rate(name, self.judged(name)) for name in measures}
+        overall = (
+            {name: self.rate(name, self.overall(name)) for name in measures} if self.cited else {**judged}
+        )
+        refute, cited_refute = judged.pop("refute"), overall.pop("refute")
         return Rates(
-            {label: self.rate(label, self.judged(label)) for label in labels},
-            self.rate("any_support", self.judged("any_support")),
-            self.rate("refute", self.judged("refute")),
-            {label: self.rate(label, self.overall(label)) for label in labels},
-            self.rate("refute", self.overall("refute")),
+            judged, self.rate("any_support", self.judged("any_support")), refute, overall, cited_refute
         )
 
     def shown(self) -> ShownRates:
@@ -107,24 +112,33 @@ class ArmVotes:
     def _counted(self, measure: str, by_chance: bool = False) -> tuple[int, Estimate | None]:
         if (measure, by_chance) not in self._estimates:
             hits, totals = self._votes(measure)
-            weights = self.answers.weights[self.name] if by_chance else np.ones(len(totals))
+            weights = self.answers.weights[self.name] if by_chance else None
             found = self._assisted(measure, hits, totals, weights) if self.assisted else None
-            found = found or self._plain(hits, totals, weights * self._evened)
+            if not found:
+                if (question := (measure == "refute", by_chance)) not in self._denominators:
+                    self._denominators[question] = self._denominator(totals, weights)
+                asked, denominator = self._denominators[question]
+                found = denominator and denominator.rate(hits[asked])
             self._estimates[measure, by_chance] = int(hits.sum()), found
         return self._estimates[measure, by_chance]
 
-    def _plain(self, hits: np.ndarray, totals: np.ndarray, weights: np.ndarray) -> Estimate | None:
-        if not (count := np.count_nonzero(asked := totals > 0)):
-            return None
-        clustering = self.clustering if count == len(self.items) else self._clustering(self.placed[asked])
-        return estimates.item_rate(hits[asked], totals[asked], clustering, weights[asked])
+    def _denominator(
+        self, totals: np.ndarray, weights: np.ndarray | None
+    ) -> tuple[np.ndarray, Denominator | None]:
+        """The items on which a question was answered, and the answers."""
+        if not len(asked := totals.nonzero()[0]):
+            return asked, None
+        clustering = (
+            self.clustering if len(asked) == len(self.items) else self._clustering(self.placed[asked])
+        )
+        return asked, Denominator.of_items(totals[asked], clustering, self._evened(weights)[asked])
 
     def _assisted(
-        self, measure: str, hits: np.ndarray, totals: np.ndarray, weights: np.ndarray
+        self, measure: str, hits: np.ndarray, totals: np.ndarray, weights: np.ndarray | None
     ) -> Estimate | None:
         if (scores := self.answers.predictions.of(measure)) is None:
             return None
-        items = Scored(scores[self.placed], hits, totals, weights, weights * self._evened)
+        items = Scored(scores[self.placed], hits, totals, weights, self._evened(weights))
         return assisted_rate(items, self._clustering_of_all)
 
     @cached_property
@@ -134,13 +148,13 @@ class ArmVotes:
             return self._clustering(self.placed)
         return Clustering(self.answers.sentences[self.placed])
 
-    @cached_property
-    def _evened(self) -> np.ndarray | float:
-        """Assigning some of the items favours those that few arms share. These weights undo that."""
-        if self.is_judged.all():
-            return 1.0
+    def _evened(self, weights: np.ndarray | None) -> np.ndarray:
+        """Assigning some of the items gives each set of arms an equal part. These weights undo that."""
+        weights = np.ones(len(self.placed)) if weights is None else weights
+        if len(self.items) == len(self.placed):
+            return weights
         strata = np.unique(self.answers.strata[self.placed], return_inverse=True)[1]
-        return (np.bincount(strata) / np.maximum(np.bincount(strata, self.is_judged), 1))[strata]
+        return weights * (np.bincount(strata) / np.maximum(np.bincount(strata, self.is_judged), 1))[strata]
 
     def _votes(self, measure: str) -> tuple[np.ndarray, np.ndarray]:
         """For each item: the answers that count towards the measure, and all answers to its question."""
@@ -181,16 +195,21 @@ def arm_figures(each: ArmVotes, voted: ArmVotes, assisted: ArmVotes | None, kind
     )
 
 
-def differences(votes: Iterable[ArmVotes], best: str) -> list[Difference]:
-    """For the strongest support label, `best`, and for refutation. The two best supported arms come first."""
+def differences(votes: Iterable[ArmVotes], best: str, others: int = 0) -> list[Difference]:
+    """For the strongest support label, `best`, and for refutation. The two best supported arms come first.
+
+    The intervals also allow for this many `others`, arms that are not given.
+    """
     arms = [arm for arm in votes if len(arm.items)]
     found = {
         measure: {arm.name: estimate for arm in arms if (estimate := arm.estimate(measure))}
         for measure in (best, "refute")
     }
     arms.sort(key=lambda arm: -found[best][arm.name].value)
-    comparisons = estimates.comparisons_among(len(arms), sum(len(rates) > 1 for rates in found.values()))
-    few = len(arms) <= MAX_ARMS_FOR_ALL_PAIRS
+    comparisons = estimates.comparisons_among(
+        len(arms) + others, sum(len(rates) > 1 for rates in found.values())
+    )
+    few = len(arms) + others <= MAX_ARMS_FOR_ALL_PAIRS
     pairs = combinations(arms, 2) if few else [(arms[0], other) for other in arms[1:]]
     return [
         _difference(first, second, measure, rates, comparisons)

@@ -134,3 +134,10 @@ def test_the_report_says_when_arms_can_be_told_apart():
     rows = [row | {"eval_2": "", "eval_3": ""} if row["arm"] == "beta" else row for row in rows]
     study = import_study(csv_of(rows), "items.csv", name="pilot", task=2).study
     assert "could tell the arms apart by the number of sources" in text_of("report.html", study)
+
+
+def test_among_many_arms_the_finding_still_says_whom_it_hangs_on():
+    arms = {"best": "fff " * 80, "close": "ffn " * 80} | dict.fromkeys("abcdefgh", "nnn " * 80)
+    found = figures(study_of(arms))
+    assert found["finding"].startswith("Citations give full support more often for best than for any other")
+    assert found["sensitivity"] == {"tried": 3, "decisive": ["cy"]}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wherefrom.stats.estimates import Clustering, Estimate, from_errors
+from wherefrom.stats.estimates import Clustering, Denominator, Estimate
 
 # Fewer judged items cannot show how far to trust the model.
 MIN_JUDGED = 15
@@ -35,8 +35,7 @@ def assisted_rate(items: Scored, clustering: Clustering) -> Estimate | None:
         return None
     of_all = _shares(np.ones(len(judged)), items.weights)
     of_judged = _shares(judged, items.weights if items.judged_weights is None else items.judged_weights)
-    totals = np.maximum(items.totals, 1)
-    values = items.hits / totals
+    values = items.hits / np.maximum(items.totals, 1)
     plain = float(of_judged @ values)
     human, model = values - plain, items.scores - of_judged @ items.scores
     covariance, variance = float(of_judged @ (human * model)), float(of_judged @ model**2)
@@ -51,8 +50,8 @@ def assisted_rate(items: Scored, clustering: Clustering) -> Estimate | None:
     kept = min(float(errors @ errors) / float(of_judged**2 @ human**2), 1)
     inverse = float(of_judged @ of_judged)
     unseen = (1 - kept) * inverse * min(UNSEEN_MISTAKES * inverse / (plain * (1 - plain)), 1)
-    least = kept * float(of_judged @ (of_judged / totals))
-    return from_errors(min(max(plain + shift, 0), 1), errors, of_judged, clustering, least, unseen)
+    answers = Denominator.of_items(items.totals, clustering, of_judged)
+    return answers.estimate(min(max(plain + shift, 0), 1), errors, kept, unseen)
 
 
 def _shares(counted: np.ndarray, weights: np.ndarray | None) -> np.ndarray:

@@ -68,7 +68,10 @@ class Estimate:
         With `running`, the number of items so far, they hold at every look however long the study goes on.
         """
         risk = running_risk(running, RISK / comparisons) if running else RISK / comparisons
-        below, above = map(max, zip(*(level.reach(risk) for level in self.levels), strict=True))
+        below = above = 0.0
+        for level in self.levels:
+            down, up = level.reach(risk)
+            below, above = max(below, down), max(above, up)
         return Interval(self.value, max(self.value - below, self.lowest), min(self.value + above, 1.0))
 
 
@@ -82,66 +85,101 @@ class Clustering:
         self.topics = found if found and len(found[0]) > 1 else None
 
 
+class Grain(NamedTuple):
+    """How the answers fall into the clusters of one level."""
+
+    clusters: np.ndarray
+    # Each row's place among them.
+    places: np.ndarray
+    # A large cluster drags the rate towards itself, and so understates its own error. None for a lone one.
+    corrections: np.ndarray | None
+    # The inverse size if every cluster were unanimous.
+    unanimous: float
+
+    @classmethod
+    def of(cls, found: tuple[np.ndarray, np.ndarray], shares: np.ndarray) -> "Grain":
+        parts = np.bincount(found[1], shares)
+        return cls(*found, 1 / (1 - parts) if np.count_nonzero(parts) > 1 else None, float(parts @ parts))
+
+    def measure(
+        self, errors: np.ndarray, spread: float, finer: float, likeness: float
+    ) -> tuple[np.ndarray, float]:
+        """Each cluster's error, and the inverse size. `finer` is the unanimous one of the level below."""
+        pulls = np.bincount(self.places, errors)
+        if self.corrections is None:
+            return pulls, self.unanimous
+        variance = float((pulls * pulls).dot(self.corrections))
+        imagined, prior = finer + likeness * (self.unanimous - finer), PRIOR_CLUSTERS * self.unanimous
+        return pulls, max(
+            (variance + prior * imagined) / (spread + prior), variance / spread if spread else 0
+        )
+
+
+class Denominator:
+    """All the answers to one question, which its rates share. Each row has `totals` of them.
+
+    A weight is 1 over a row's chance of being drawn. Sizes are kept as their inverses: the variance for each
+    unit of rate * (1 - rate).
+    """
+
+    def __init__(self, totals: np.ndarray, clustering: Clustering, weights: np.ndarray | None = None) -> None:
+        self.totals = totals.astype(float)
+        self.weights = np.ones(len(totals)) if weights is None else weights
+        self.whole = float(self.weights.dot(self.totals))
+        self.each = self.weights / self.whole
+        shares = self.each * self.totals
+        self.independent = float(self.each.dot(shares))
+        self.sentences = Grain.of(clustering.sentences, shares)
+        self.topics = clustering.topics and Grain.of(clustering.topics, shares)
+
+    @classmethod
+    def of_items(
+        cls, totals: np.ndarray, clustering: Clustering, weights: np.ndarray | float = 1.0
+    ) -> "Denominator":
+        """Each row counts once, however many answers it has. More answers make it surer, not heavier."""
+        each = weights / np.maximum(totals, 1)
+        return cls(totals, clustering, each / each.max())
+
+    def rate(self, hits: np.ndarray) -> Estimate:
+        hits = hits.astype(float)
+        value = float(self.weights.dot(hits)) / self.whole
+        return self.estimate(value, (hits - value * self.totals) * self.each)
+
+    def estimate(self, value: float, errors: np.ndarray, kept: float = 1.0, unseen: float = 0.0) -> Estimate:
+        """A rate, given how far each row pulls it.
+
+        A model's help leaves the share `kept` of the variance, and adds an inverse size for `unseen` errors.
+        """
+        least, spread, sentences, topics = (
+            kept * self.independent,
+            value * (1 - value),
+            self.sentences,
+            self.topics,
+        )
+
+        def level(grain: Grain, finer: float, likeness: float, freedom: float) -> Level:
+            pulls, inverse = grain.measure(errors, spread, finer, likeness)
+            return Level(
+                grain.clusters, pulls, _reach(value, max(inverse, least) + unseen, grain.unanimous, freedom)
+            )
+
+        levels = [level(sentences, least, 1, math.inf)]
+        if topics:
+            freedom = round(max(1 / topics.unanimous - 1, 1), 1)
+            levels.append(level(topics, sentences.unanimous, PRIOR_LIKENESS, freedom))
+        return Estimate(value, tuple(levels))
+
+
 def rate(
     hits: np.ndarray, totals: np.ndarray, clustering: Clustering, weights: np.ndarray | None = None
 ) -> Estimate:
-    """Each row has `totals` answers, of which `hits` count. A weight is 1 over its chance of being drawn."""
-    counts = totals if weights is None else weights * totals
-    whole = float(counts.sum())
-    # Summed in the same way as the whole, so that a unanimous rate is exactly 1.
-    value = float((hits if weights is None else weights * hits).sum()) / whole
-    shares = counts / whole
-    errors = (hits - value * totals) * ((1 if weights is None else weights) / whole)
-    # Sizes are kept as their inverses: the variance for each unit of value * (1 - value).
-    independent = 1 / whole if weights is None else float(weights @ shares) / whole
-    return from_errors(value, errors, shares, clustering, independent)
+    """Each row has `totals` answers, of which `hits` count."""
+    return Denominator(totals, clustering, weights).rate(hits)
 
 
-def item_rate(
-    hits: np.ndarray, totals: np.ndarray, clustering: Clustering, weights: np.ndarray | float = 1.0
-) -> Estimate:
-    """Each row counts once, however many answers it has. More answers make it surer, not heavier."""
-    each = weights / totals
-    return rate(hits, totals, clustering, None if each.min() == each.max() else each)
-
-
-def from_errors(
-    value: float,
-    errors: np.ndarray,
-    shares: np.ndarray,
-    clustering: Clustering,
-    least: float,
-    unseen: float = 0.0,
-) -> Estimate:
-    """A rate, given how far each row pulls it and each row's share of the answers.
-
-    Its inverse size is at `least` that much, and `unseen` is added for errors that the rows cannot show.
-    """
-
-    def level(
-        found: tuple[np.ndarray, np.ndarray], finer: float, likeness: float
-    ) -> tuple[np.ndarray, float, float]:
-        """Each cluster's error, the inverse size, and what that would be if clusters were unanimous."""
-        pulls, parts = np.bincount(found[1], errors), np.bincount(found[1], shares)
-        unanimous = float(parts @ parts)
-        if np.count_nonzero(parts) == 1:
-            return pulls, unanimous, unanimous
-        # A large cluster drags the rate towards itself, and so understates its own error.
-        variance = float((pulls * pulls / (1 - parts)).sum())
-        imagined = finer + likeness * (unanimous - finer)
-        prior = PRIOR_CLUSTERS * unanimous
-        spread = value * (1 - value)
-        measured = max(
-            (variance + prior * imagined) / (spread + prior), variance / spread if spread > 0 else 0
-        )
-        return pulls, max(measured, least) + unseen, unanimous
-
-    pulls, inverse, by_sentence = level(clustering.sentences, least, 1)
-    levels = [Level(clustering.sentences[0], pulls, _reach(value, inverse, by_sentence, math.inf))]
-    if clustering.topics:
-        pulls, inverse, by_topic = level(clustering.topics, by_sentence, PRIOR_LIKENESS)
-        levels.append(Level(clustering.topics[0], pulls, _reach(value, inverse, by_topic, 1 / by_topic - 1)))
-    return Estimate(value, tuple(levels))
+def item_rate(hits: np.ndarray, totals: np.ndarray, clustering: Clustering) -> Estimate:
+    """The mean of the rows' own rates."""
+    return Denominator.of_items(totals, clustering).rate(hits)
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:
@@ -184,10 +222,14 @@ def sentences_needed(found: Interval, sentences: float, gap: float, comparisons:
 
 
 def wilson(value: float, size: float, risk: float = RISK) -> Interval:
-    spread = quantile(risk) ** 2 / size
-    centre = (value + spread / 2) / (1 + spread)
+    below, above = _wilson_reach(value, quantile(risk) ** 2 / size)
+    return Interval(value, value - below, value + above)
+
+
+def _wilson_reach(value: float, spread: float) -> tuple[float, float]:
+    shift = spread * (0.5 - value) / (1 + spread)
     half = math.sqrt(spread * value * (1 - value) + spread * spread / 4) / (1 + spread)
-    return Interval(value, 0.0 if value == 0 else centre - half, 1.0 if value == 1 else centre + half)
+    return half - shift if value > 0 else 0.0, half + shift if value < 1 else 0.0
 
 
 def _reach(
@@ -195,9 +237,8 @@ def _reach(
 ) -> Callable[[float], tuple[float, float]]:
     def reach(risk: float) -> tuple[float, float]:
         # Few clusters measure their variance poorly (Korn and Graubard), yet each is worth one answer.
-        widened = inverse * (quantile(risk, round(max(freedom, 1), 1)) / quantile(risk)) ** 2
-        _, low, high = wilson(value, 1 / min(widened, unanimous), risk)
-        return max(value - low, 0), max(high - value, 0)
+        spread = min(inverse * quantile(risk, freedom) ** 2, unanimous * quantile(risk) ** 2)
+        return _wilson_reach(value, spread)
 
     return reach
 
@@ -216,11 +257,18 @@ def _combined(a: float, first: Estimate, b: float, second: Estimate) -> tuple[Le
     """The levels of a * first + b * second, by Newcombe's method: each side's reach adds like an error."""
 
     def joined(one: Level, other: Level) -> Level:
-        _, here, there = np.intersect1d(one.clusters, other.clusters, assume_unique=True, return_indices=True)
-        scale = math.sqrt(float(one.errors @ one.errors) * float(other.errors @ other.errors))
-        correlation = float(one.errors[here] @ other.errors[there]) / scale if scale > 1e-20 else 0.0
+        if np.array_equal(one.clusters, other.clusters):
+            clusters, shared, ours, theirs = one.clusters, len(one.clusters), one.errors, other.errors
+        else:
+            clusters = np.union1d(one.clusters, other.clusters)
+            shared = len(one.clusters) + len(other.clusters) - len(clusters)
+            ours, theirs = np.zeros((2, len(clusters)))
+            ours[clusters.searchsorted(one.clusters)] = one.errors
+            theirs[clusters.searchsorted(other.clusters)] = other.errors
+        scale = math.sqrt(float(ours.dot(ours)) * float(theirs.dot(theirs)))
+        correlation = float(ours.dot(theirs)) / scale if scale > 1e-20 else 0.0
         # A few clusters can match perfectly by luck, which would leave the interval no width.
-        correlation *= math.copysign(len(here) / (len(here) + 2), a * b)
+        correlation *= math.copysign(shared / (shared + 2), a * b)
 
         def reach(risk: float) -> tuple[float, float]:
             sides = zip(
@@ -234,8 +282,7 @@ def _combined(a: float, first: Estimate, b: float, second: Estimate) -> tuple[Le
             )
             return below, above
 
-        clusters, places = np.unique(np.concatenate([one.clusters, other.clusters]), return_inverse=True)
-        return Level(clusters, np.bincount(places, np.concatenate([a * one.errors, b * other.errors])), reach)
+        return Level(clusters, a * ours + b * theirs, reach)
 
     depth = max(len(first.levels), len(second.levels))
     return tuple(map(joined, _levels(first, depth), _levels(second, depth)))

@@ -13,11 +13,13 @@ from reader.drafts.changes import locked, tick
 from reader.drafts.checking import check_again
 from reader.drafts.models import Draft, DraftFile, DraftSource
 from reader.drafts.sources import load_sources, sources_digest
+from reader.layout import HEADING_MARKS, readable
 from wherefrom.errors import Refusal
 from wherefrom.reading import read_corpus
 from wherefrom.reading.options import Options
 from wherefrom.reading.records import DocumentRecord
 from wherefrom.text.counts import counted
+from wherefrom.text.sentences import Span
 from wherefrom.text.sources import sources_of
 from wherefrom.writing.manuscripts import pasted_manuscript
 
@@ -81,19 +83,28 @@ def _store_sources(draft: Draft, upload: str, report: Report) -> list[str]:
 
 
 def _source(draft: Draft, record: DocumentRecord) -> DraftSource:
+    text, spans = record.content.text, list(record.spans(OPTIONS))
     return DraftSource(
         draft=draft,
         name=record.name,
-        title=record.title,
+        title=record.title or _heading(text, spans),
         date=record.date,
         url=record.url,
         is_snippet=record.is_snippet(OPTIONS),
         digest=record.content.digest,
         size=len(record.content.packed),
         pages=list(record.pages),
-        spans=list(record.spans(OPTIONS)),
-        text=record.content.text,
+        spans=spans,
+        text=text,
     )
+
+
+def _heading(text: str, spans: list[Span]) -> str:
+    """A footnote should name a document by its opening heading, unless that is "Introduction" or the like."""
+    if not spans or spans[0].kind != "heading":
+        return ""
+    words = readable(HEADING_MARKS.sub("", text[spans[0].start : spans[0].end])).split()
+    return " ".join(words) if len(words) > 2 else ""
 
 
 def _summary(draft: Draft) -> str:

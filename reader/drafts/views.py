@@ -82,7 +82,7 @@ def changes(request: HttpRequest, pk: int) -> HttpResponse:
         reply["sheet"] = sheet_html(current.manuscript(), shown.entries)
     else:
         rows = current.sentences.filter(changed__gt=since).exclude(text="")
-        reply["sentences"] = [dressing(row.entry)._asdict() for row in rows]
+        reply["sentences"] = [vars(dressing(row.entry)) for row in rows]
     return JsonResponse(reply)
 
 

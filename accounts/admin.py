@@ -44,6 +44,9 @@ class UserAdmin(DeletingAdmin):
     instead_of_deleting = ("deactivate", "Deactivate instead")
     list_buttons = (("Invite people", "admin:accounts_user_invite"),)
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return User.objects.colleagues()
+
     def delete_rows(self, request: HttpRequest, rows: Sequence[Any]) -> None:
         actions.delete_people(rows, by=person(request))
 
@@ -84,7 +87,7 @@ class UserAdmin(DeletingAdmin):
 
 
 def change(request: HttpRequest, pk: int) -> HttpResponse:
-    member = get_object_or_404(User, pk=pk)
+    member = get_object_or_404(User.objects.colleagues(), pk=pk)
 
     def act(data: dict[str, Any]) -> HttpResponse:
         actions.change_user(member, **data)

@@ -33,7 +33,7 @@ class InvitationSerializer(serializers.Serializer):
 
 
 class PeopleViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet):
-    queryset = User.objects.all()
+    queryset = User.objects.colleagues()
     lookup_field = "username"
     lookup_value_regex = "[^/]+"
 

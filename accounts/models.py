@@ -10,12 +10,20 @@ class Role(models.TextChoices):
     COORDINATOR = "coordinator"
 
 
+# The role of someone who joined by a crowd's link. Nobody can be given it, or be given another in its place.
+PARTICIPANT = "participant"
+
+
 def fold_name(name: str) -> str:
     """Folded here, since each database and locale has its own idea of which letters have a case."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
 class UserManager(BaseUserManager["User"]):
+    def colleagues(self) -> models.QuerySet["User"]:
+        """Everyone but a crowd's participants, who are looked after on their study's page."""
+        return self.exclude(role=PARTICIPANT)
+
     def named(self, name: str) -> "User | None":
         return self.filter(username=name).first() or self.filter(folded_name=fold_name(name)).first()
 
@@ -61,6 +69,10 @@ class User(AbstractBaseUser):
     @property
     def is_coordinator(self) -> bool:
         return self.is_active and self.role == Role.COORDINATOR
+
+    @property
+    def is_participant(self) -> bool:
+        return self.role == PARTICIPANT
 
     # The admin asks these three.
     @property

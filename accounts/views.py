@@ -24,7 +24,7 @@ from accounts.middleware import clear_tabs
 from accounts.models import ApiToken, User
 
 
-def _is_from_here(request: HttpRequest) -> bool:
+def is_from_here(request: HttpRequest) -> bool:
     """Browsers name the site that a post comes from, which says as much as a CSRF token and never expires."""
     own = [f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS]
     return request.headers.get("Origin") in own
@@ -37,7 +37,7 @@ class LoginView(auth_views.LoginView):
     @method_decorator([csrf_exempt, never_cache])
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         # Each login and logout ends the tokens of other tabs, and of a second click.
-        if _is_from_here(request):
+        if is_from_here(request):
             return FormView.dispatch(self, request, *args, **kwargs)
         return super().dispatch(request, *args, **kwargs)
 
@@ -51,7 +51,7 @@ class LoginView(auth_views.LoginView):
 @require_POST
 def log_out(request: HttpRequest) -> HttpResponse:
     """Works from a tab of any age, since whoever presses the button walks away."""
-    if "Origin" in request.headers and not _is_from_here(request):
+    if "Origin" in request.headers and not is_from_here(request):
         raise PermissionDenied("Another site cannot log you out. Behind a proxy, set WHEREFROM_URL.")
     auth.logout(request)
     # Without JavaScript, other tabs stay as they are. This ends their forms.

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import include, path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import routers, status, viewsets
@@ -222,4 +223,4 @@ router = routers.SimpleRouter()
 router.register("studies", StudyViewSet)
 router.register("study-imports", StudyImportViewSet, "study-import")
 router.register("study-previews", StudyPreviewViewSet, "study-preview")
-urlpatterns = router.urls
+urlpatterns = [*router.urls, path("", include("annotate.crowd.api"))]

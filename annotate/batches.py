@@ -4,15 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import date
 from functools import cached_property
-from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
 from django.db.models import Max
 
 from accounts.models import User
-from annotate.guidelines.checks import check_items
-from annotate.items import Texts
+from annotate.checks import choose_checks
 from annotate.labels import Pick
 from annotate.models import Assignment, Batch, Item, Placement, Study, Team
 from annotate.models.work import new_token
@@ -25,12 +23,17 @@ from wherefrom.stats.planning import extra_items
 class ItemIndex:
     """A study's items, as far as assigning needs to know them."""
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
-        self.keys: dict[int, str] = dict(study.items.values_list("pk", "key"))
+    def __init__(
+        self, study: Study, among: Collection[int] | None = None, unlike: Collection[str] | None = None
+    ) -> None:
+        """One person's claim needs only the items `among` these, and check items `unlike` these sentences."""
+        self.study, self.unlike = study, unlike
+        items, placements = study.items.all(), Placement.objects.filter(arm__study=study)
+        if among is not None:
+            items, placements = Item.objects.filter(pk__in=among), Placement.objects.filter(item__in=among)
+        self.keys: dict[int, str] = dict(items.values_list("pk", "key"))
         strata: dict[int, tuple[int, ...]] = defaultdict(tuple)
-        placements = Placement.objects.filter(arm__study=study).order_by("item_id", "arm_id")
-        for item, arm in placements.values_list("item", "arm"):
+        for item, arm in placements.order_by("item_id", "arm_id").values_list("item", "arm"):
             strata[item] += (arm,)
         # The arms of each item that counts.
         self.strata = dict(strata)
@@ -38,7 +41,7 @@ class ItemIndex:
     @cached_property
     def checks(self) -> list[int]:
         """Stored on first use, which a dry run never reaches."""
-        checks = _check_items(self.study)
+        checks = choose_checks(self.study, self.unlike)
         self.keys |= {item.pk: item.key for item in checks}
         return [item.pk for item in checks]
 
@@ -95,17 +98,3 @@ def write_batch(
         ((study.pk, batch.pk, person.pk, item, at, new_token()) for at, item in enumerate(order, start)),
     )
     return HiddenBatch(batch, [withdrawn[item] for item in items if item in withdrawn])
-
-
-def _check_items(study: Study) -> list[Item]:
-    flavour, stored = study.guideline.flavour, study.items.exclude(expected_support="")
-    real = cycle(study.items.filter(expected_support="").order_by("pk")[: study.check_items])
-    items = []
-    # Each is shaped like a real item, so that no extra source or context gives it away.
-    for number, (check, like) in enumerate(
-        zip(check_items(study.task, flavour)[: study.check_items], real, strict=False), 1
-    ):
-        texts = Texts(*(check.get(name, "") if getattr(like, name) else "" for name in Texts._fields))
-        fields = check | texts._asdict() | {"study": study, "digest": texts.digest}
-        items.append(stored.get_or_create(key=f"check-{flavour}-{number}", defaults=fields)[0])
-    return items

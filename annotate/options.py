@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from annotate.items import MAX_ARMS
-from annotate.labels import Pick, Task
+from annotate.labels import REFUTE_LABELS, Pick, Task
 from annotate.models.guidelines import Flavour
 from wherefrom.options import OptionSet, option
 from wherefrom.text.names import NAME_LENGTH
@@ -136,4 +136,22 @@ class TeamOptions(OptionSet):
             Pick.RANDOM.value: "A random sample",
             Pick.LIKELY_REFUTED.value: "The likeliest refutations",
         },
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckOptions(OptionSet):
+    item: str = option(help="The item to copy, as the `item` column of an export names it.", most=500)
+    arm: str = option("", "Which version of it, if it has several.", most=2 * NAME_LENGTH + 1)
+    summary: str = option(
+        "",
+        "A sentence in place of the item's. Change a fact to make a plain refutation.",
+        label="Summary sentence",
+        most=20_000,
+        lines=3,
+        metavar="TEXT",
+    )
+    support: str = option(help="The right label.", label="Right answer for support", most=20, metavar="LABEL")
+    refute: str = option(
+        "", "By default, either is right.", label="Right answer for refute", choices=tuple(REFUTE_LABELS)
     )

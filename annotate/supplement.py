@@ -1,10 +1,11 @@
-"""What the app above adds to files of judgments: the codes of refutations, and who is left out."""
+"""What the app above adds to files of judgments: the codes of refutations, who is left out, and why."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from django.db.models import QuerySet
 
+from accounts.models import User
 from annotate.models import Item, Study
 
 
@@ -15,6 +16,15 @@ class CodingCells(NamedTuple):
     code_tags: str = ""
     code_evals: str = ""
     code_note: str = ""
+
+
+class Conduct(NamedTuple):
+    """How one person has judged."""
+
+    median_seconds: float | None
+    checks_passed: int
+    checks_answered: int
+    flags: list[str]
 
 
 class Supplement(Protocol):
@@ -29,6 +39,11 @@ class Supplement(Protocol):
 
     def excluded(self, study: Study) -> Collection[int]:
         """The ids of the people whose answers do not count."""
+
+    def exclude(self, study: Study, name: str, reason: str, by: User | None) -> None: ...
+
+    def conduct(self, study: Study) -> Mapping[str, Conduct]:
+        """By name, for everyone who has answered, excluded or not."""
 
 
 _supplied: list[Supplement] = []

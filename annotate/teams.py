@@ -57,9 +57,11 @@ def listing(names: Iterable[object], most: int = 12) -> str:
 
 
 def find_people(names: Iterable[str] = (), groups: Iterable[str] = ()) -> list[User]:
-    people = [find(User.objects.all(), name, "username") for name in map(str.strip, names) if name]
+    people = [find(User.objects.colleagues(), name, "username") for name in map(str.strip, names) if name]
     for group in filter(None, map(str.strip, groups)):
-        members = list(User.objects.filter(group=group, is_active=True)) if group.isprintable() else []
+        members = (
+            list(User.objects.colleagues().filter(group=group, is_active=True)) if group.isprintable() else []
+        )
         if not members:
             raise Refusal(f"Nobody active is in a group named {group!r}.")
         people += members
@@ -67,14 +69,14 @@ def find_people(names: Iterable[str] = (), groups: Iterable[str] = ()) -> list[U
 
 
 def lineups_of(study: Study) -> list[Lineup]:
-    lineups = {team.pk: Lineup(team) for team in study.teams.order_by("pk")}
+    lineups = {team.pk: Lineup(team) for team in study.teams.filter(crowd=None).order_by("pk")}
     for membership in Membership.objects.filter(team__in=list(lineups)).select_related("user"):
         lineups[membership.team_id].parts[membership.user] = membership.part
     return list(lineups.values())
 
 
 def find_lineup(study: Study, lineups: list[Lineup], name: str) -> Lineup:
-    team = find(study.teams.all(), name)
+    team = find(study.teams.filter(crowd=None), name)
     return next(lineup for lineup in lineups if lineup.team == team)
 
 
@@ -82,7 +84,7 @@ def lineup_meant(study: Study, lineups: list[Lineup], people: Collection[User], 
     """The team of that name, or else the one that these people are in, or else a new one."""
     taken = {lineup.team.name: lineup for lineup in lineups}
     if name:
-        name = check_name(name, "team")
+        name = check_team_name(study, name)
         return taken.get(name) or Lineup(Team(study=study, name=name))
     named = set(people)
     own = [lineup for lineup in lineups if named.intersection(lineup.members)]
@@ -96,6 +98,12 @@ def lineup_meant(study: Study, lineups: list[Lineup], people: Collection[User], 
         if named & lineup.parts.keys():
             return lineup
     return Lineup(Team(study=study, name=next(n for i in count(1) if (n := f"Team {i}") not in taken)))
+
+
+def check_team_name(study: Study, name: str) -> str:
+    if study.teams.filter(name=(name := check_name(name, "team")), crowd__isnull=False).exists():
+        raise Refusal(f"{name!r} is the name of the study's crowd. Choose another.")
+    return name
 
 
 def names_all(lineup: Lineup, people: Collection[User]) -> bool:

@@ -26,7 +26,7 @@ def completion_of(study: Study, excluded: Collection[str]) -> Completion:
     drawn = Tally.of(row.tally for row in rows if row.batch.pick != Pick.LIKELY_REFUTED)
     planned = drawn.total
     # Counting what no one has been given reads every assignment, so it waits until it can matter.
-    if drawn.done >= NEARLY_ALL * planned and any(row.batch.team_id for row in rows):
+    if drawn.done >= NEARLY_ALL * planned and study.teams.exists():
         planned += sum(recent_coverage(study, progress).missing.values())
     share = drawn.done / planned if planned else 1
     is_complete = share >= (NEARLY_ALL if study.is_finished else 1)

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
+from annotate.crowd.access import keep_participants_in
 from common.problems import problem
 from wherefrom.errors import Refusal
 
@@ -17,7 +18,7 @@ POLICY = (
 
 
 class Guard:
-    """Refuses oversized requests unread, explains failures, and sets the Content-Security-Policy."""
+    """Refuses oversized requests and straying participants, explains failures, and sets the CSP."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -35,6 +36,13 @@ class Guard:
         # PostgreSQL cannot even compare text that holds a NUL.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return problem(request, 400, "Bad address", "The address holds a NUL character.")
+        return None
+
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        try:
+            keep_participants_in(request)
+        except (OperationalError, InterfaceError) as error:  # Django passes on only what a view raises.
+            return self.process_exception(request, error)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

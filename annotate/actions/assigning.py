@@ -21,11 +21,21 @@ from annotate.labels import Pick
 from annotate.models import Assignment, Batch, Membership, Study, Team
 from annotate.options import DEFAULT_OVERLAP, TeamOptions
 from annotate.spreading import Need, spread
-from annotate.teams import Lineup, Part, by_name, find_lineup, lineup_meant, lineups_of, listing, names_all
+from annotate.teams import (
+    Lineup,
+    Part,
+    by_name,
+    check_team_name,
+    find_lineup,
+    lineup_meant,
+    lineups_of,
+    listing,
+    names_all,
+)
 from common.db import turn
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
-from wherefrom.text.names import check_name, counted
+from wherefrom.text.names import counted
 
 MOVES_A_TURN = 2000
 
@@ -102,7 +112,7 @@ def change_team(
         lineups = lineups_of(study)
         lineup = find_lineup(study, lineups, team)
         row, before = lineup.team, lineup.people(Part.MEMBER, Part.STAND_IN)
-        row.name = check_name(changes.get("name", row.name), "team")
+        row.name = check_team_name(study, changes.get("name", row.name))
         if any(other.team.name == row.name for other in lineups if other is not lineup):
             raise Refusal(f"{study} already has a team named {row.name!r}.")
         row.overlap, row.item_limit = (
@@ -138,6 +148,8 @@ def remove_team(study: Study, team: str, *, dry_run: bool = False) -> str:
 def move_work(study: Study, person: User, recipients: Iterable[User], *, dry_run: bool = False) -> str:
     """Take a person out of their teams, and share their unfinished items among `recipients`, if any."""
     recipients = set(recipients)
+    if person.is_participant:
+        raise Refusal(f"{person} is in a crowd. Take back their items, and the next to join gets them.")
     if recipients == {person}:
         raise Refusal(f"{person} cannot take over their own work.")
     recipients = _available(recipients - {person})

@@ -7,13 +7,15 @@ from functools import cached_property
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotate.actions.staging import building, changing, refuse_taken_name
 from annotate.coverage import coverage_of
+from annotate.crowd.seats import lay_seats
 from annotate.guidelines.versions import current_guideline
 from annotate.items import NewItem, store_items
 from annotate.labels import Task
-from annotate.models import Arm, Assignment, Guideline, Judgment, Study
+from annotate.models import Arm, Assignment, Crowd, Guideline, Judgment, Participant, Study
 from annotate.models.guidelines import Flavour
 from annotate.options import SETTINGS, JudgingOptions, SampleOptions, StudyOptions
 from annotate.sampling import Sample, draw_sample, needs_cited_only, store_pools
@@ -142,6 +144,8 @@ def add_items(study: Study, choose: Callable[[], Sequence[NewItem]]) -> str:
         with transaction.atomic():
             store_items(study, items)
             study.save(update_fields=["sample"])
+            for crowd in Crowd.objects.filter(study=study):
+                lay_seats(crowd)
         added = study.items.count() - before
     return f"Added {counted(added, 'item')}. {shape_warning(study)}".strip()
 
@@ -168,9 +172,12 @@ def change_state(study: Study, verb: str, *, dry_run: bool = False) -> str:
     with changing(study):
         if study.state not in (*sources, target):
             raise Refusal(f"{study} cannot {verb} while its state is {study.state}.")
-        warning = closing_warning(study, verb)
-        unassigned = target == State.OPEN and not study.batches.exists()
+        warning, crowds = closing_warning(study, verb), Crowd.objects.filter(study=study)
+        unassigned = target == State.OPEN and not (study.batches.exists() or crowds.exists())
         if not dry_run:
+            if target == State.OPEN and study.state != target:
+                # Nobody could answer meanwhile, so that time makes no work abandoned.
+                Participant.objects.filter(crowd__in=crowds).update(started_at=timezone.now())
             study.state = State.DRAFT if unassigned else target
             study.save(update_fields=["state"])
     change = f"{study} {'would be' if dry_run else 'is now'} {'a draft' if unassigned else target}."

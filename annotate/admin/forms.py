@@ -125,7 +125,7 @@ class PeopleForm(forms.Form):
             del fields["groups"]
 
     def offer_everyone(self) -> None:
-        active = User.objects.filter(is_active=True)
+        active = User.objects.colleagues().filter(is_active=True)
         self.offer(active, active.values_list("group", flat=True))
 
     def clean(self) -> dict[str, Any]:
@@ -170,8 +170,8 @@ class TeamForm(form_of(TeamOptions, "overlap", "extra", "items")):  # type: igno
         self.fields["overlap"].required = True
         self.fields["extra"].required = False
         for part in ("members", "stand_ins"):
-            self.fields[part].queryset = User.objects.filter(is_active=True).order_by(
-                "role", "group", "username"
+            self.fields[part].queryset = (
+                User.objects.colleagues().filter(is_active=True).order_by("role", "group", "username")
             )
             self.initial[part] = [person.username for person in getattr(lineup, part)]
 
@@ -186,7 +186,7 @@ class MoveForm(PeopleForm):
         super().__init__(*args)
         self.offer_everyone()
         fields: Any = self.fields
-        fields["person"].queryset = User.objects.filter(pk__in=busy)
+        fields["person"].queryset = User.objects.colleagues().filter(pk__in=busy)
         fields["people"].label = "Give it to"
         if "groups" in fields:
             fields["groups"].label = "Or to whole groups"
@@ -201,7 +201,7 @@ class DueForm(PeopleForm):
 
     def __init__(self, busy: list[int], *args: Any) -> None:
         super().__init__(*args)
-        self.offer(User.objects.filter(pk__in=busy))
+        self.offer(User.objects.colleagues().filter(pk__in=busy))
         self.fields["people"].help_text = "Choose nobody to set it for everyone."
 
 

@@ -6,11 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import reverse
 
+from annotate.actions.crowds import crowd_of
 from annotate.admin.forms import ExportForm
 from annotate.coverage import Coverage, recent_coverage
 from annotate.exports import study_download
 from annotate.labels import SUPPORT_LABELS
-from annotate.models import Placement, Study
+from annotate.models import Crowd, Placement, Study
 from annotate.progress import Progress, last_answers, practice_scores, progress_of
 from annotate.review import KINDS, items_after
 from annotate.shapes import shape_warning
@@ -25,7 +26,9 @@ ITEMS_A_PAGE = 20
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
     progress = progress_of(study)
     coverage = recent_coverage(study, progress)
-    page = Paginator(progress.people, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
+    crowd = crowd_of(study)
+    colleagues = [row for row in progress.people if not row.person.is_participant]
+    page = Paginator(colleagues, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     times = last_answers(study, [row.person for row in page])
     scores = practice_scores(study)
     placements = Placement.objects.filter(arm__in=study.arms.all())
@@ -35,7 +38,9 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         "admin/annotate/overview.html",
         study.name,
         study=study,
-        step=_next_step(study, progress, coverage),
+        step=_next_step(study, progress, coverage, crowd),
+        crowd=crowd,
+        head_count=len(progress.people),
         tally=progress.tally,
         page=page,
         people=[(row, times[row.person.pk], scores.get(row.person.pk)) for row in page],
@@ -85,11 +90,13 @@ def export(request: HttpRequest, study: Study) -> HttpResponseBase:
     return study_download(study, **{name: value for name, value in form.cleaned_data.items() if value})
 
 
-def _next_step(study: Study, progress: Progress, coverage: Coverage) -> str:
+def _next_step(study: Study, progress: Progress, coverage: Coverage, crowd: Crowd | None) -> str:
     if study.is_finished or study.state == Study.State.PAUSED:
         return study.state
-    if coverage.missing:
+    if coverage.missing.keys() - {crowd and crowd.team.name}:
         return "top-up"
-    if progress.tally.left:
+    if any(row.tally.left for row in progress.people if not row.person.is_participant):
         return "wait"
+    if coverage.missing or progress.tally.left:
+        return "crowd"
     return "assign" if coverage.unassigned else "finish"

@@ -13,7 +13,8 @@ from django.urls import URLPattern
 from django.utils.html import format_html
 
 from annotate.actions.studies import change_state, delete_studies, why_kept
-from annotate.admin import creating, home, managing
+from annotate.admin import checks, creating, home, managing
+from annotate.crowd import admin as crowd
 from annotate.models import Study
 from annotate.progress import study_tallies
 from annotate.verdicts.admin import verify
@@ -30,6 +31,8 @@ STUDY_PAGES: dict[str, Callable[[HttpRequest, Study], Any]] = {
     "due": managing.due,
     "options": managing.options,
     "state": managing.state,
+    "checks": checks.checks,
+    **crowd.PAGES,
     "verify": verify,
 }
 

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from annotate.crowd.ids import without_ids
 from annotate.judging.work import own_assignment
 from annotate.labels import REFUTE_LABELS, SUPPORT_LABELS
 from annotate.models import Assignment, Guideline, Judgment, Study
@@ -41,6 +42,8 @@ def record_answer(user: User, token: str, answer: Answer) -> Judgment:
     """Store an answer and return its row, which is an earlier one if the answer is nothing new."""
     assignment = own_assignment(user, token, lock=True)
     new = _judgment(assignment, answer)
+    if user.is_participant:
+        new.comment = without_ids(assignment.study, new.comment)
     earlier = list(assignment.judgments.all())
     current = next((old for old in earlier if old.status == Status.CURRENT), None)
     for old in earlier:
@@ -93,7 +96,10 @@ def _why_shut(assignment: Assignment) -> str:
     if assignment.study.is_finished:
         return "the study had been closed"
     if assignment.state == Assignment.State.WITHDRAWN:
-        return "the coordinator had taken that work back"
+        is_claimed = assignment.annotator.is_participant
+        return (
+            "the item had gone back to the pool" if is_claimed else "the coordinator had taken that work back"
+        )
     return ""
 
 

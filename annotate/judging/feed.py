@@ -47,7 +47,8 @@ def items(request: HttpRequest, name: str) -> HttpResponse:
         "stopped": bool(obstacle),
     }
     if len(found) < ITEMS_A_FETCH and not has_enough:
-        reply["ending"] = render_to_string("judging/ending.html", {"study": study, "obstacle": obstacle})
+        context = {"study": study, "obstacle": obstacle, "user": user}
+        reply["ending"] = render_to_string("judging/ending.html", context)
     return JsonResponse(reply, json_dumps_params={"ensure_ascii": False})
 
 

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts.access import person
 from accounts.models import User
+from annotate.actions.joining import keeps_items, note_practice
 from annotate.guidelines.examples import Example, examples_of
 from annotate.judging import work
 from annotate.judging.answers import check_labels
@@ -67,6 +68,8 @@ def practise(request: HttpRequest, name: str) -> HttpResponse:
     study = work.own_study(user, name)
     if not study.practice or study.state != Study.State.OPEN:
         return redirect("judge", name)
+    if user.is_participant and not keeps_items(user.participant):
+        return redirect("participation")
     if "start" in request.POST:
         start_round(user, study)
         return redirect("practice", name)
@@ -77,6 +80,8 @@ def practise(request: HttpRequest, name: str) -> HttpResponse:
             answer_example(practice, step, request.POST.get("support", ""), request.POST.get("refute", ""))
         except Refusal as refusal:
             return _example_page(request, practice, step, str(refusal))
+        if user.is_participant:
+            note_practice(user.participant)
         return redirect(f"{reverse('practice', args=[name])}?step={step}")
     if practice and (practice.score is None or "step" in request.GET):
         return _example_page(request, practice, whole_number(request.GET.get("step", "")))

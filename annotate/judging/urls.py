@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from annotate.judging import feed, practice, views
 
@@ -10,4 +10,5 @@ urlpatterns = [
     path("studies/<str:name>/guidelines/", views.guidelines, name="study-guidelines"),
     path("studies/<str:name>/practice/", practice.practise, name="practice"),
     path("studies/", views.my_work, name="my-work"),
+    path("", include("annotate.crowd.urls")),
 ]

@@ -33,7 +33,9 @@ GUIDELINE_COOKIE = "wherefrom_guideline"
 @never_cache
 @login_required
 def my_work(request: HttpRequest) -> HttpResponse:
-    shares = work.work_of(person(request), _unsaved(request))
+    if person(request).is_participant:
+        return redirect("participation")
+    shares = work.work_of(person(request), unsaved_items(request))
     return render(request, "judging/my_work.html", {"work": shares})
 
 
@@ -60,7 +62,7 @@ def my_answers(request: HttpRequest, name: str) -> HttpResponse:
     user = person(request)
     study = work.own_study(user, name)
     skipped = "skipped" in request.GET
-    unsaved = [] if study.is_finished else _unsaved(request)
+    unsaved = [] if study.is_finished else unsaved_items(request)
     waits = Q(token__in=unsaved, state__in=Assignment.UNFINISHED)
     wanted = Q(state=Assignment.State.SKIPPED) & ~waits if skipped else Q(state=Assignment.State.DONE) | waits
     counted = Prefetch("judgments", Judgment.objects.filter(status=Judgment.Status.CURRENT))
@@ -97,7 +99,7 @@ def chosen_item(request: HttpRequest, study: Study, token: str) -> Assignment | 
     return None
 
 
-def _unsaved(request: HttpRequest) -> list[str]:
+def unsaved_items(request: HttpRequest) -> list[str]:
     """The items whose answers wait in the browser, as judging-counts.js reports them."""
     return tokens_in(request.headers.get("Wherefrom-Unsaved", ""))
 
@@ -127,6 +129,8 @@ def _page(request: HttpRequest, name: str, typed: TypedAnswer | None = None, err
     status = 400 if error else 200
     context = {"study": study, "obstacle": obstacle, "error": error}
     if obstacle or not (assignment := _on_screen(request, study, typed)):
+        if user.is_participant:
+            return redirect("participation")
         return render(request, "judging/stopped.html", context, status=status)
     numbering = work.Numbering(user, study)
     item = shown(assignment, study, numbering)

@@ -1,3 +1,5 @@
+from annotate.models.checks import OwnCheck
+from annotate.models.crowds import Crowd, Participant, Seat
 from annotate.models.guidelines import Guideline
 from annotate.models.judgments import Judgment
 from annotate.models.pools import Pool
@@ -10,14 +12,18 @@ __all__ = [
     "Arm",
     "Assignment",
     "Batch",
+    "Crowd",
     "Guideline",
     "Item",
     "ItemVerdict",
     "Judgment",
     "Membership",
+    "OwnCheck",
+    "Participant",
     "Placement",
     "Pool",
     "PracticeRound",
+    "Seat",
     "Study",
     "Team",
 ]

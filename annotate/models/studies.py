@@ -65,6 +65,7 @@ class Study(Publishable):
         batches = self.batches(manager="with_hidden").filter(published=False)
         outsiders = User.objects.filter(is_active=False, created_at__gte=self.created_at)
         newcomers = list(outsiders.filter(pk__in=batches.values("annotator")).values_list("pk", flat=True))
+        newcomers += User.objects.filter(participant__crowd__study=self).values_list("pk", flat=True)
         for key in keys_to(self.assignments.model, models.PROTECT):
             purge(models.QuerySet(key.model).filter(**{f"{key.name}__batch__in": batches}))
         super().purge()

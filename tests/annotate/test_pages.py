@@ -6,6 +6,8 @@ from django.urls import reverse
 
 from annotate import review
 from annotate.actions.assigning import assign
+from annotate.actions.crowds import open_crowd
+from annotate.actions.joining import join
 from annotate.actions.studies import change_options
 from annotate.admin.studies import STUDY_PAGES
 from annotate.judging.work import obstacle
@@ -18,7 +20,11 @@ def url(page, *studies):
 
 
 def every_url(study):
-    return [*map(url, ("changelist", "create", "import")), *(url(page, study) for page in STUDY_PAGES)]
+    crowd = open_crowd(study, items_each=1)
+    for number in range(study.arms.count()):
+        join(crowd, f"id{number}", f"browser {number}")
+    pages = (url(page, study) + "?name=id0" * (page == "participant") for page in STUDY_PAGES)
+    return [*map(url, ("changelist", "create", "import")), *pages]
 
 
 def test_only_coordinators_get_in(analyst, client_of, desk):
@@ -46,7 +52,7 @@ def test_query_counts_do_not_grow_with_the_study(desk):
         return found[len(found) // 2 :]
 
     small = counts("small", 11, "ab")
-    assert small == counts("large", 30, "abcde") and max(small) <= 15
+    assert small == counts("large", 30, "abcde") and max(small) <= 32
 
 
 def test_superseded_and_late_answers_are_shown_as_such(desk):

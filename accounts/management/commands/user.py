@@ -26,14 +26,14 @@ class Command(commands.Command):
 
     def handle(self, *, verb: str, name: str, **options: Any) -> None:
         if verb == "token":
-            self.stdout.write(actions.issue_token(find(User.objects.all(), name, "username")))
+            self.stdout.write(actions.issue_token(find(User.objects.colleagues(), name, "username")))
             return
         given = options["password_stdin"]
         password = sys.stdin.readline().rstrip("\r\n") if given else secrets.token_urlsafe(12)
         if verb == "add":
             actions.add_user(name, options["role"], options["group"], password)
         else:
-            actions.set_password(find(User.objects.all(), name, "username"), password)
+            actions.set_password(find(User.objects.colleagues(), name, "username"), password)
         self.say(f"{name} can log in with {'that' if given else 'this'} password.")
         if not given:
             self.stdout.write(password)

@@ -6,6 +6,7 @@ from typing import Any
 from accounts.models import User
 from annotate.actions import assigning, studies
 from annotate.coverage import coverage_of
+from annotate.crowd import commands as crowd
 from annotate.exports import item_table, judgment_table
 from annotate.importing import ITEMS, JUDGMENTS
 from annotate.models import Study
@@ -26,6 +27,7 @@ VERBS = {
     "import": "make a study from a file of items, and of judgments if it has any",
     "list": "print every study and its state",
     "assign": "share items among people, and open the study",
+    **crowd.VERBS,
     "status": "print each person's progress, and the items by their judgments",
     "teams": "print the teams",
     "team": "change or remove a team",
@@ -52,7 +54,7 @@ def day(text: str) -> date | None:
     return None if text == "none" else date.fromisoformat(text)
 
 
-class Command(commands.Command):
+class Command(crowd.CrowdVerbs):
     help = "Create, import, assign and look after studies."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -64,6 +66,7 @@ class Command(commands.Command):
             verbs[name].add_argument("name", metavar="NAME")
         _add_design_arguments(verbs)
         _add_work_arguments(verbs)
+        crowd.add_arguments(verbs)
         for verb in (verbs["items"], verbs["history"]):
             verb.add_argument("--format", dest="form", choices=CONTENT_TYPES, default="csv")
             verb.add_argument("--raw", action="store_true", help="leave formula-like text unescaped")

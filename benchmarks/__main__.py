@@ -15,6 +15,7 @@ ALL = (
     "summaries",
     "attribution",
     "attribution_scale",
+    "verify_start",
 )
 
 

@@ -50,6 +50,8 @@ def test_a_second_check_replaces_the_first_and_line_ends_are_kept():
         ("So.\n\n| A | B |\n|---|---|\n| 1 | 2 |\n", {"| ": ""}, "So.\n\n"),
         ("Title\n-----\n", {"Title": "1. Title"}, "1\\. Title\n-----\n"),
         ("Title\n-----\n", {"Title": "A | B"}, "A &#124; B\n-----\n"),
+        ("So `a` and `b`.\n", {"So": "So a b."}, "So `a` `b`.\n"),
+        ("So `a.`,`b.`\n", {"So": "So a.b."}, "So `a.b.`\n"),
         ("One is. <!-- c --> Two is.\n", {"One": ""}, "Two is.<!-- c -->\n"),
         ("It is ~~(old)~~ so.\n", {"It": "It was so."}, "It was <del>(old)</del> so.\n"),
         ("It is so.\n", {"It": "# It is <b> *so*."}, "\\# It is \\<b> \\*so\\*.\n"),

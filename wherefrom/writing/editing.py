@@ -224,9 +224,18 @@ def _changed(block: TextBlock, changes: Sequence[Change], dropped: set[int]) -> 
     return replace(
         block,
         text=applied(block.text, changes, 0, len(block.text)),
-        emphases=tuple(one for one in emphases if one.start < one.end),
+        emphases=_joined(one for one in emphases if one.start < one.end),
         insets=tuple(insets),
     )
+
+
+def _joined(emphases: Iterable[Emphasis]) -> tuple[Emphasis, ...]:
+    """Two alike become one when the words between them go."""
+    ending: dict[tuple[int, str, str], Emphasis] = {}
+    for one in emphases:
+        before = ending.pop((one.start, one.style, one.target), one)
+        ending[one.end, one.style, one.target] = one._replace(start=before.start)
+    return tuple(ending.values())
 
 
 def _moved(at: int, changes: Sequence[Change]) -> int:

@@ -40,7 +40,8 @@ def timed(command: list[str]) -> str:
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as child:
         for line in child.stderr or ():
             if not first and re.match(r"\d+/\d+ ", line):
-                first = f"first verdict {time.perf_counter() - started:.1f} s ({cpu_seconds(child.pid):.1f} CPU s)"
+                waited = time.perf_counter() - started
+                first = f"first verdict {waited:.1f} s ({cpu_seconds(child.pid):.1f} CPU s)"
             elif line.startswith("Error"):
                 sys.exit(line)
         used = os.wait4(child.pid, 0)[2]

@@ -111,6 +111,11 @@ def test_an_edit_keeps_the_formatting_of_what_it_keeps():
     assert words(page, "p[1]//strong") == ["15 people"]
 
 
+def test_a_numbered_list_closes_the_gap_of_a_removed_item():
+    page = shown(read_manuscript(briefing(), "a.docx"), {"Roads": ""})
+    assert words(page, "ol[not(@start)]/li") == ["Schools are open."]
+
+
 def test_an_edit_of_a_row_keeps_its_cells():
     manuscript = pasted_manuscript("| A | B |\n|---|---|\n| China | $5 |")
     assert reworded(manuscript, 1, "China|$6\x01") == ["| China | $6 |"]

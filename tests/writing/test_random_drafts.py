@@ -3,12 +3,13 @@
 import os
 import random
 import re
+from contextlib import suppress
 from dataclasses import replace
 from html import escape
 from itertools import count
 
 import pytest
-from lxml import html
+from lxml import etree, html
 
 from tests.writing.drafts import (
     BY,
@@ -18,10 +19,13 @@ from tests.writing.drafts import (
     assert_sound,
     field,
     found_in,
+    handed_in,
+    parts_of,
     run,
     table,
     text_box,
     word_file,
+    zipped,
 )
 from wherefrom.errors import Refusal
 from wherefrom.writing.building import cell_spans
@@ -215,3 +219,25 @@ def test_a_markdown_file_comes_back_with_the_edits_and_notes(seed):
     as_word = hand_in(manuscript, data, sentences, "docx")
     assert_sound(as_word)
     assert read_back(as_word, "a.docx") == wanted
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_a_damaged_word_file_is_handed_back_or_refused(seed):
+    chance = random.Random(seed)
+    parts = parts_of(handed_in(random_word(chance), "a.docx", "docx", {}, ["It is"], list("tr$(")))
+    for name in chance.sample(sorted(parts), 3):
+        root = etree.fromstring(parts[name])
+        for element in chance.choices(list(root.iter()), k=3):
+            parent = element.getparent()
+            if element.attrib and chance.random() < 0.6:
+                element.set(chance.choice(element.keys()), chance.choice(["", "-1", "9" * 5000, "²", "../x"]))
+            elif parent is not None:
+                parent[parent.index(element) : parent.index(element) + 1] = chance.choice([[], list(element)])
+        parts[name] = etree.tostring(root)
+    parts.pop(chance.choice([*parts, *[""] * 10]), None)
+    with suppress(Refusal):
+        manuscript = read_manuscript(data := zipped(parts), "a.docx")
+        sentences = random_work(chance, manuscript)
+        assert hand_in(manuscript, data, sentences, "html") and hand_in(manuscript, data, sentences, "md")
+        result = hand_in(manuscript, data, sentences, "docx", clean=chance.random() < 0.3)
+        assert all(etree.fromstring(xml) is not None for xml in parts_of(result).values())

@@ -126,8 +126,8 @@ class _Graph:
         for layer in layers:
             states = self._feed(self._attend(states, layer), states, layer)
         # Only the first token reaches the classifier.
-        firsts = (self._add("Gather", each, [0]) for each in (self._attend(states, last), states))
-        pooled = self._add("Gemm", self._feed(*firsts, last), *self._pair("pooler.dense"), transB=1)  # type: ignore[call-arg]
+        mixed, first = (self._add("Gather", each, [0]) for each in (self._attend(states, last), states))
+        pooled = self._add("Gemm", self._feed(mixed, first, last), *self._pair("pooler.dense"), transB=1)
         self.logits = self._add("Gemm", self._add("Gelu", pooled), *self._pair("classifier"), transB=1)
 
     def _layer(self, name: str) -> _Layer:

@@ -110,7 +110,21 @@ def edited_blocks(manuscript: Manuscript, sentences: Sequence[CurrentSentence]) 
     slots: dict[int, list[tuple[OriginalSentence, list[tuple[int, str]]]]] = defaultdict(list)
     for number, original in enumerate(manuscript.sentences):
         slots[original.block].append((original, standing[number]))
-    return [_edited(block, slots[place]) for place, block in enumerate(manuscript.blocks)]
+    return list(_renumbered(_edited(block, slots[place]) for place, block in enumerate(manuscript.blocks)))
+
+
+def _renumbered(blocks: Iterable[EditedBlock]) -> Iterator[EditedBlock]:
+    """A numbered list closes the gap that a removed item leaves."""
+    lists: dict[int, tuple[int, int]] = {}
+    for edited in blocks:
+        block = edited.block
+        if found := re.search(r"\d{1,9}", block.marker):
+            number, (last, removed) = int(found[0]), lists.get(block.level, (0, 0))
+            removed *= number == last + 1
+            lists[block.level] = number, removed + edited.is_removed
+            marker = block.marker.replace(found[0], str(number - removed))
+            edited = replace(edited, block=replace(block, marker=marker))
+        yield edited
 
 
 def _row(text: str, columns: int) -> str:
@@ -185,8 +199,8 @@ def _differences(old: str, new: str, shift: int) -> Iterator[Change]:
     """Word by word, so that what was kept keeps its formatting. One space is as good as another."""
     before, after = TOKEN.findall(old), TOKEN.findall(new)
     starts = list(accumulate(map(len, before), initial=shift))
-    alike = ([" " if token.isspace() else token for token in tokens] for tokens in (before, after))
-    for what, start, end, first, last in SequenceMatcher(None, *alike, autojunk=False).get_opcodes():
+    one, other = ([" " if token.isspace() else token for token in tokens] for tokens in (before, after))
+    for what, start, end, first, last in SequenceMatcher(None, one, other, autojunk=False).get_opcodes():
         if what != "equal":
             yield Change(starts[start], starts[end], "".join(after[first:last]))
 

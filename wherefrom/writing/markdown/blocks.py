@@ -13,7 +13,7 @@ from wherefrom.reading.formats.plain import FRONT_MATTER
 from wherefrom.reading.typography import note_mark, subscript, superscript
 from wherefrom.text.blocks import find_blocks
 from wherefrom.writing.building import BlockBuilder, Traced, row_blocks
-from wherefrom.writing.records import BlockKind, OwnNote, Style, TablePlace
+from wherefrom.writing.records import BlockKind, InsetKind, OwnNote, Style, TablePlace
 
 NOTE = re.compile(r"^ {0,3}\[\^([^\]\s]{1,50})\]:(.*(?:\n+(?: {4}|\t).*)*)\n?", re.MULTILINE)
 NOTE_MARK = re.compile(r"\[\^([^\]\s]{1,50})\]")
@@ -125,8 +125,8 @@ class MarkdownDraft:
             elif token.type == "image" or (token.type == "html_inline" and text.startswith("<!--")):
                 spots.append(self._image() if token.type == "image" else self._whole(text))
                 spots[-1].start, opening = spots[-1].start if opening is None else opening, None
-                kind = "image" if token.type == "image" else "hidden"
-                block.inset(kind, text, spots[-1], str(token.attrs.get("src", "")))  # type: ignore[arg-type]
+                kind: InsetKind = "image" if token.type == "image" else "hidden"
+                block.inset(kind, text, spots[-1], str(token.attrs.get("src", "")))
             elif token.type in ("softbreak", "hardbreak") or (tag and tag[2] == "br"):
                 # A soft break is told from a hard one until the paragraph is whole.
                 text, found = "\r" if token.type == "softbreak" else "\n", [self._whole(text or "\n")]

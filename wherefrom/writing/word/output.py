@@ -109,8 +109,9 @@ def _remove_keeping_bookmarks(element: Element) -> None:
 
 def _mirror(box: Element) -> None:
     """Word keeps a second copy of a text box for older programs."""
-    choice = above(box, "Choice")
-    for fallback in [] if choice is None else choice.itersiblings("{*}Fallback"):
+    if (choice := above(box, "Choice")) is None:
+        return
+    for fallback in choice.itersiblings("{*}Fallback"):
         pairs = zip(choice.iter(box.tag), list(fallback.iter(box.tag)), strict=False)
         for copy in (copy for first, copy in pairs if first is box):
             copy[:] = [deepcopy(one) for one in children(box)]

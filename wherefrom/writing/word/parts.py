@@ -10,7 +10,7 @@ from lxml.etree import _Element as Element
 
 from wherefrom.errors import Refusal
 from wherefrom.reading.archives import open_zip, read_member
-from wherefrom.reading.formats.packages import children
+from wherefrom.reading.formats.packages import children, number
 from wherefrom.reading.formats.word import WordFile
 from wherefrom.writing.editing import CONTROL
 
@@ -30,8 +30,8 @@ class Parts:
         self._archive = open_zip(data, self.place)
         self._edited: dict[str, tuple[str, Element | None]] = {file.main.lower(): (file.main, file.root)}
         self._names = {link.kind: link.part for link in file.links.values()}
-        ids = (value for element in file.root.iter("{*}*") for value in [element.get(self.name("id"), "")])
-        self._ids = count(max((int(value) for value in ids if value.isdecimal()), default=0) % 2**30 + 1)
+        ids = (number(element.get(self.name("id"))) for element in file.root.iter("{*}*"))
+        self._ids = count(max(0, *ids) % 2**30 + 1)
 
     def name(self, local: str) -> str:
         return f"{{{self.namespace}}}{local}"

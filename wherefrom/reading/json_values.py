@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, BinaryIO
 
 from wherefrom.errors import Refusal
 
@@ -60,7 +60,11 @@ def json_objects(utf8: bytes, name: str) -> Iterator[Fields]:
     # Each may stand for a value, which takes some twenty times its bytes in memory.
     if sum(map(utf8.count, b",[{")) > MAX_MARKS:
         raise Refusal(f"{name} holds more than {MAX_MARKS:,} commas and opening brackets. Split it.")
-    lines = io.BytesIO(utf8)
+    yield from streamed_objects(io.BytesIO(utf8), name)
+
+
+def streamed_objects(lines: BinaryIO, name: str) -> Iterator[Fields]:
+    """For UTF-8 that is not read whole unless a value runs over several lines."""
     for number, line in enumerate(lines, 1):
         try:
             found: Iterable[Fields] = list(_objects(line.decode(), name, number))

@@ -1,0 +1,137 @@
+"""An answer's sentences without their markers, each with the passages that it cites."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from wherefrom.answers.markers import Marker, PassageNames, find_markers
+from wherefrom.answers.records import CitedSentence, CitedText, SystemAnswer
+from wherefrom.text.blocks import LIST_MARKER
+from wherefrom.text.sentences import Span, as_given, spans_of
+
+_BETWEEN = re.compile(r"[ \t\xa0]*(?:[,;，、&]|and)?[ \t\xa0]*")
+_OPENING = re.compile(r"(?:[(（](?:(?:see|sources?|cf\.):? ?)?|<sup>)$", re.IGNORECASE)
+_CLOSING = re.compile(r"[)）]|</sup>")
+_DEFINITION = re.compile(
+    r"^ {0,3}\[\^?[\w-]{1,40}\]:[ \t]+(?:https?://\S+.*)$|^ {0,3}\[\^[\w-]{1,40}\]:.*$", re.M
+)
+_BIBLIOGRAPHY = re.compile(
+    r"^[#* ]{0,8}(?:sources?|references?|citations?|footnotes)(?: used| cited)?[:* ]{0,6}\n"
+    r"(?=\s{0,9}(?:(?:[-*•]|\d{1,3}[.)]) +)?(?:[\[【]|https?://))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ENTRY = re.compile(r"\s*+(?:(?:[-*•]|\d{1,3}[.)]) +)?(?:[\[【]|https?://)[^\n]*")
+# The marker itself shows that "vitamin C [1]. It" has ended a sentence.
+_STOP_FOLLOWS = re.compile(r"[.!?](?= +[A-Z])")
+
+
+class _Anchor(NamedTuple):
+    """A marker, and the character of the clean text that it belongs to."""
+
+    at: int
+    marker: Marker
+
+
+def cited_text(answer: SystemAnswer) -> CitedText:
+    known = PassageNames(answer.passages)
+    if answer.given:
+        return _ready_cut(answer, known)
+    text, anchors = _without_markers(_without_bibliography(answer.text), known)
+    stops = [found.end() for at, _ in anchors if (found := _STOP_FOLLOWS.match(text, at + 1))]
+    return _cited(text, list(_cut_at(text, stops)), anchors)
+
+
+def _ready_cut(answer: SystemAnswer, known: PassageNames) -> CitedText:
+    texts, anchors, start = [], [], 0
+    for sentence in answer.given:
+        text, inner = _without_markers(sentence.text, known)
+        # Markers left in such a sentence count some other way, so its list is believed if it has one.
+        markers = [known.marker(sentence.names)] if sentence.names else [marker for _, marker in inner]
+        anchors += [_Anchor(start, marker) for marker in markers]
+        if text:
+            texts.append(text)
+            start += len(text) + 1
+    return _cited("\n".join(texts), list(as_given(texts)), anchors)
+
+
+def _cited(text: str, spans: Sequence[Span], anchors: Sequence[_Anchor]) -> CitedText:
+    starts = [span.start for span in spans]
+    markers: list[list[Marker]] = [[] for _ in spans]
+    for at, marker in anchors if spans else ():
+        markers[max(bisect_right(starts, at) - 1, 0)].append(marker)
+    sentences = [
+        CitedSentence(
+            text[start:end],
+            start,
+            end,
+            # A short line that cites something is a statement without its full stop.
+            "prose" if own and kind == "heading" and not text.startswith(("#", "**"), start) else kind,
+            tuple(dict.fromkeys(place for marker in own for place in marker.cited)),
+            tuple(dict.fromkeys(name for marker in own for name in marker.bad)),
+        )
+        for (start, end, kind), own in zip(spans, markers, strict=True)
+    ]
+    return CitedText(text, tuple(sentences))
+
+
+def _cut_at(text: str, stops: Sequence[int]) -> Iterator[Span]:
+    for start, end, kind in spans_of(text):
+        inner = stops[bisect_right(stops, start) : bisect_right(stops, end - 1)]
+        for stop in dict.fromkeys(inner if kind in ("prose", "list") else ()):
+            yield Span(start, stop, kind)
+            start = end - len(text[stop:end].lstrip())
+        yield Span(start, end, kind)
+
+
+def _without_bibliography(text: str) -> str:
+    """A list of sources says what the markers mean, and claims nothing."""
+    text = text.replace("\r\n", "\n")
+    if heading := _BIBLIOGRAPHY.search(text):
+        end = heading.end()
+        while entry := _ENTRY.match(text, end):
+            end = entry.end()
+        text = text[: heading.start()] + text[end:]
+    return _DEFINITION.sub("", text)
+
+
+def _without_markers(text: str, known: PassageNames) -> tuple[str, list[_Anchor]]:
+    text = text.strip()
+    clean, anchors, done = "", [], 0
+    for start, end, group in _groups(text, find_markers(text, known)):
+        clean += text[done : max(start, done)]
+        done = end
+        line = clean[clean.rfind("\n", -200) + 1 :].lstrip()
+        following = text[end : end + 200].lstrip(" \t\xa0")
+        if group[0].kept:
+            at = len(clean)
+            clean += group[0].kept
+        elif (not line or LIST_MARKER.fullmatch(line)) and following[:1] not in ("", "\n", "."):
+            at = len(clean)
+            done += len(text[end : end + 200]) - len(following)
+        else:
+            clean = clean.rstrip(" \t\xa0") if line else clean.rstrip()
+            at = len(clean) - 1
+            if clean.endswith((".", "!", "?")) and text.startswith(".", end):
+                done += 1
+            elif text[end : end + 1].isalnum() and text[end].isascii() and clean:
+                clean += " "
+        anchors += [_Anchor(at, marker) for marker in group if marker.cited or marker.bad]
+    return (clean + text[done:]).rstrip(), anchors
+
+
+def _groups(text: str, markers: Sequence[Marker]) -> Iterator[tuple[int, int, list[Marker]]]:
+    """Markers that stand together, with the commas between them and the brackets around them."""
+    groups: list[list[Marker]] = []
+    for marker in markers:
+        last = groups[-1][-1] if groups else None
+        if last and not (last.kept or marker.kept) and _BETWEEN.fullmatch(text, last.end, marker.start):
+            groups[-1].append(marker)
+        else:
+            groups.append([marker])
+    for group in groups:
+        start, end = group[0].start, group[-1].end
+        opening, closing = _OPENING.search(text, max(0, start - 12), start), _CLOSING.match(text, end)
+        if opening and closing and not group[0].kept:
+            start, end = opening.start(), closing.end()
+        yield start, end, group

@@ -26,6 +26,7 @@ from wherefrom.writing.editing import unedited
 from wherefrom.writing.handing import hand_in
 from wherefrom.writing.manuscripts import read_manuscript
 from wherefrom.writing.records import Overruling
+from wherefrom.writing.remarks import cited
 
 
 @pytest.fixture(scope="module")
@@ -182,6 +183,13 @@ def test_a_source_with_characters_that_xml_lacks_is_quoted():
     odd = replace(SOURCE, text="A\x02b\ufffe <c>\x0c&")
     sentences = [replace(one, verdict="supported", citations=(odd,)) for one in unedited(manuscript)]
     assert "“Ab <c> &”" in footnotes(hand_in(manuscript, data, sentences, "docx"))[1]
+
+
+def test_quotations_lose_their_markup_and_share_their_documents_name():
+    texts = ["### Tolls", "It **rose** by 2**3 at [the dam](https://a.org) near evil[.]com."]
+    assert cited(*(replace(SOURCE, text=text) for text in texts)) == (
+        "Flood report, 3 May 2024, p. 4: “Tolls” and “It rose by 2**3 at the dam near evil[.]com.”"
+    )
 
 
 def test_another_file_than_the_original_is_refused(draft):

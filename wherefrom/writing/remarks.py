@@ -1,5 +1,6 @@
 """The words of footnotes and comments, the same in every format."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +12,11 @@ AUTHOR = "Wherefrom (automatic)"
 AUTOMATIC = "Automatic verdict:"
 FOOTNOTE_END = f"({AUTOMATIC} supported.)"
 MOST_QUOTATIONS = 3
+# Sources are stored as light Markdown. A defanged address is quoted as it is, so that it stays harmless.
+MARKUP = re.compile(
+    r"^(?:#{1,6}|[-*>]) (?=\D)|"
+    r"(?<!\w)\*\*(?=\w)|(?<=[\w.:])\*\*(?!\w)|\[([^\[\]]{2,200})\]\([^()\s]{1,500}\)"
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ def remarks_on(sentence: CurrentSentence, clean: bool = False) -> Remarks:
     footnote = ""
     if verdict == "supported" and sentence.citations:
         ending = f"(Judged supported by {_line(person.by)}.)" if person else FOOTNOTE_END
-        footnote = " ".join([*map(cited, sentence.citations), ending])
+        footnote = f"{cited(*sentence.citations)} {ending}"
     if clean:
         return Remarks(footnote)
     if person:
@@ -45,11 +51,14 @@ def in_words(verdict: VerdictName) -> str:
     return verdict.replace("_", " ")
 
 
-def cited(quotation: Quotation) -> str:
-    """Report, 3 May 2019, p. 4: “The toll rose to 15.”"""
-    page = f"p. {quotation.page}" if quotation.page else ""
-    about = ", ".join(filter(None, (quotation.document, _day(quotation.date), page, quotation.url)))
-    return _line(f"{about}: “{quotation.text.strip()}”")
+def cited(*quotations: Quotation) -> str:
+    """Report, 3 May 2019, p. 4: “The toll rose to 15.” Several from one page name it once."""
+    pages: dict[str, list[str]] = {}
+    for one in quotations:
+        page = f"p. {one.page}" if one.page else ""
+        about = ", ".join(filter(None, (one.document, _day(one.date), page, one.url)))
+        pages.setdefault(about, []).append("“" + MARKUP.sub(r"\1", one.text).strip() + "”")
+    return _line("; ".join(f"{about}: {' and '.join(texts)}" for about, texts in pages.items()))
 
 
 def explanation(sentence: CurrentSentence) -> list[str]:

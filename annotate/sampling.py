@@ -11,7 +11,6 @@ from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import Task
 from annotate.models import Arm, Placement, Pool, Study
 from annotate.spreading import chances_in_turn, lot
-from attribution.importing import METHOD as UPLOADED
 from attribution.models import Assessment, Citation
 from corpus.models import Dataset, Document
 from corpus.sources import sources_in
@@ -110,7 +109,7 @@ def needs_cited_only(arms: Sequence[Arm]) -> bool:
         if citations.filter(cited=False).exists():
             is_filled = True
         # A built-in run always keeps its top three, whether or not it cites them all.
-        elif arm.run.method == UPLOADED:
+        elif arm.run.is_given:
             sizes = citations.values("summary_sentence").annotate(n=Count("*"))
             is_bare |= sizes.filter(n__lt=SOURCES[Task.TWO]).exists()
     return is_bare and is_filled
@@ -133,7 +132,7 @@ def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[State
                 "or wait for its job to end."
             )
         # An upload is complete as it stands: what it leaves out is uncited.
-        if arm.run.method != UPLOADED:
+        if not arm.run.is_given:
             reached &= set(Assessment.objects.filter(**its).values_list("summary_sentence", flat=True))
     if missing := len(rows) - len(reached):
         notes.append(

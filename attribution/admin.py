@@ -14,7 +14,7 @@ from attribution.exports import citation_table
 from attribution.forms import AttributeForm, CitationsForm
 from attribution.importing import CITATIONS
 from attribution.models import Assessment, Citation, Run
-from attribution.runs import figures_by_system, summac_by_summary
+from attribution.runs import figures_by_system, shown_assessments, summac_by_summary
 from attribution.verdicts import admin as verdict_pages
 from attribution.verdicts.actions import active_verdict_job
 from attribution.verdicts.current import count_verdicts, current_verdicts
@@ -141,7 +141,7 @@ def _listed_run(pk: int | str) -> Run:
 
 def _statements(run: Run, request: HttpRequest) -> Any:
     """A page of the run's assessments, each with its citations."""
-    assessments = run.assessments.order_by("summary_sentence_id")
+    assessments = shown_assessments(run).order_by("summary_sentence_id")
     if "weak" in request.GET:
         assessments = assessments.filter(weak=True)
     citations = Citation.objects.filter(run=run).select_related("source").order_by("rank")

@@ -7,13 +7,16 @@ from attribution.models import Assessment, Run
 from attribution.runs import summac_by_summary
 from common.exports import Table
 from corpus.models import Dataset, Sentence
-from corpus.sources import cut_out
+from corpus.sources import cut_out, document_texts
+from summaries.models import Summary
 from wherefrom.chunks import chunks
 
 COLUMNS = (
     *("topic", "system", "summary", "run", "summary_sentence", "rank", "cited"),
     *("document", "sentence", "score", "text", "statement", "summac", "summary_summac"),
 )
+# In place of a sentence's number, where a whole passage is cited.
+WHOLE = "all"
 
 
 def citation_table(dataset: Dataset, run: Run | None = None) -> Table:
@@ -25,7 +28,8 @@ def citation_table(dataset: Dataset, run: Run | None = None) -> Table:
 def _rows(run: Run) -> Iterator[tuple[Any, ...]]:
     means = summac_by_summary(run.assessments.all())
     assessment = Assessment.objects.filter(run=OuterRef("run"), summary_sentence=OuterRef("summary_sentence"))
-    rows = run.citations.order_by("summary_sentence_id", "rank").values_list(
+    citations = run.citations.filter(summary_sentence__summary__in=Summary.objects.all())
+    rows = citations.order_by("summary_sentence_id", "rank").values_list(
         "summary_sentence__summary__topic__name",
         "summary_sentence__summary__system__name",
         "summary_sentence__summary__number",
@@ -39,19 +43,22 @@ def _rows(run: Run) -> Iterator[tuple[Any, ...]]:
         "summary_sentence__text",
         Subquery(assessment.values("summac")),
         "summary_sentence__summary",
+        "whole",
+        "source__document",
         "source",
     )
     for chunk in chunks(rows.iterator(1000), 1000):
         cuts = cut_out(Sentence.with_hidden.filter(pk__in={row[-1] for row in chunk}))
         texts = {cut.source.id: cut.source.text for cut in cuts}
-        for *keys, cited, name, number, score, statement, summac, summary, source in chunk:
+        passages = document_texts({document for *_, whole, document, _ in chunk if whole})
+        for *keys, cited, name, number, score, statement, summac, summary, whole, document, source in chunk:
             yield (
                 *keys,
                 "yes" if cited else "no",
                 name,
-                number,
+                WHOLE if whole else number,
                 score,
-                texts[source],
+                passages[document] if whole else texts[source],
                 statement,
                 summac,
                 means.get(summary),

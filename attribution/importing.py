@@ -7,17 +7,19 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import BinaryIO, NamedTuple, TypeVar
 
 from django.db import transaction
 
-from attribution.models import Run
+from attribution.exports import WHOLE
+from attribution.models import UPLOADED, Run
 from attribution.runs import Finding, Ranked, check_name_is_free, describe_size, write_findings
 from common.names import find
 from common.staging import hold, staging
 from corpus.importing.kinds import Chosen, Delivery, ImportKind
-from corpus.models import Dataset, Document
-from corpus.sources import topic_sources
+from corpus.models import Dataset
+from corpus.sources import SourceSet, document_texts
 from jobs.steps import Outcome, Report
 from summaries.models import Summary, SummarySentence
 from wherefrom.errors import Refusal
@@ -30,7 +32,6 @@ from wherefrom.text.sources import Source
 
 T = TypeVar("T")
 
-METHOD = "imported"
 MAX_BYTES = 200 * 1024**2
 MAX_ROWS = 500_000
 REQUIRED = ("topic", "system", "summary_sentence", "document", "sentence")
@@ -98,11 +99,11 @@ def _read(
         by_topic[row.pick("topic", topics, f"the dataset {dataset}")].append(row)
     findings = sorted(each for topic, rows in by_topic.items() for each in _findings(topic, rows))
     settings = {"digest": hashlib.sha256(repr(findings).encode()).hexdigest()[:16], "file": file_name}
-    return Run(dataset=dataset, name=name, method=METHOD, settings=settings, published=False), findings
+    return Run(dataset=dataset, name=name, method=UPLOADED, settings=settings, published=False), findings
 
 
 def _same_run(run: Run) -> Run | None:
-    return check_name_is_free(run.dataset_id, run.name, METHOD, {"digest": run.settings["digest"]})
+    return check_name_is_free(run.dataset_id, run.name, UPLOADED, {"digest": run.settings["digest"]})
 
 
 def _store(run: Run, findings: list[Finding]) -> Run:
@@ -179,43 +180,57 @@ def _of_one_run(rows: list[Row], file_name: str, only_run: str) -> list[Row]:
 
 def _findings(topic: int, rows: list[Row]) -> Iterator[Finding]:
     statements = _statements(topic)
-    documents = dict(Document.objects.filter(topic=topic).values_list("name", "pk"))
-    sources = {(source.document_id, source.number): source for source in topic_sources(topic)}
-    ranks: dict[tuple[int, str], dict[int, Ranked]] = defaultdict(dict)
-    seen = set()
+    citable = cache(_citable)
+    ranks: dict[StoredStatement, dict[int, Ranked]] = defaultdict(dict)
+    seen, whole = set(), set()
     for row in rows:
         statement = _statement(row, statements)
-        source = _source(row, documents, sources)
+        source = _source(row, *citable(statement.source_set))
         taken = ranks[statement]
         rank = row.count("rank", least=1, default=len(taken) + 1)
         if rank in taken:
             raise row.refuse(f"this summary sentence already has a citation of rank {rank}.")
-        if (statement[0], source.id) in seen:
+        if (statement.pk, source.id) in seen:
             raise row.refuse("this summary sentence already cites that source sentence.")
         if len(taken) == 100:
             raise row.refuse("a summary sentence can have at most 100 citations.")
-        seen.add((statement[0], source.id))
+        seen.add((statement.pk, source.id))
+        if _is_whole(row):
+            whole.add((statement.pk, rank))
         taken[rank] = Ranked(source, _score(row), _cited(row))
-    for (pk, text), taken in ranks.items():
-        yield Finding(pk, text, [taken[rank] for rank in sorted(taken)])
+    for (pk, text, _), taken in ranks.items():
+        wholes = tuple(place for place, rank in enumerate(sorted(taken), 1) if (pk, rank) in whole)
+        yield Finding(pk, text, [taken[rank] for rank in sorted(taken)], whole=wholes)
 
 
-Statements = dict[str, dict[tuple[int, int], tuple[int, str]]]
+class StoredStatement(NamedTuple):
+    pk: int
+    text: str
+    source_set: SourceSet
+
+
+Statements = dict[str, dict[tuple[int, int], StoredStatement]]
+
+
+def _citable(source_set: SourceSet) -> tuple[dict[str, int], dict[tuple[int, int], Source]]:
+    """The documents by name, and their sentences by document and number."""
+    sources = {(source.document_id, source.number): source for source in source_set.sources()}
+    return dict(source_set.documents().values_list("name", "pk")), sources
 
 
 def _statements(topic: int) -> Statements:
     """The id and text of each summary sentence, by system and then by summary and sentence number."""
     summaries = Summary.objects.filter(topic=topic)
     rows = SummarySentence.objects.filter(summary__in=summaries).values_list(
-        "summary__system__name", "summary__number", "number", "pk", "text"
+        "summary__system__name", "summary__number", "number", "pk", "text", "summary__retrieval"
     )
     statements: Statements = defaultdict(dict)
-    for system, summary, number, pk, text in rows:
-        statements[system][summary, number] = pk, text
+    for system, summary, number, pk, text, retrieval in rows:
+        statements[system][summary, number] = StoredStatement(pk, text, SourceSet(topic, retrieval))
     return statements
 
 
-def _statement(row: Row, statements: Statements) -> tuple[int, str]:
+def _statement(row: Row, statements: Statements) -> StoredStatement:
     own = row.pick("system", statements, "this topic")
     if not row.cells["summary"].strip() and (1, 0) in own:
         raise row.refuse("this system has several summaries of the topic. Say which in the column summary.")
@@ -223,12 +238,15 @@ def _statement(row: Row, statements: Statements) -> tuple[int, str]:
     what = f"sentence {number} of summary {summary}"
     if (summary, number) not in own:
         raise row.refuse(f"this system and topic have no {what}. Both count from 0.")
-    row.check_wording("statement", own[summary, number][1], what)
+    row.check_wording("statement", own[summary, number].text, what)
     return own[summary, number]
 
 
 def _source(row: Row, documents: Mapping[str, int], sources: Mapping[tuple[int, int], Source]) -> Source:
-    document, number = row.pick("document", documents, "this topic"), row.count("sentence")
+    document = row.pick("document", documents, "this topic")
+    if _is_whole(row):
+        return sources[document, 0]._replace(text=document_texts([document])[document])
+    number = row.count("sentence")
     what = f"sentence {number} of document {row.cells['document'].strip()}"
     if not (source := sources.get((document, number))):
         raise row.refuse(f"there is no {what}. Sentences count from 0.")
@@ -236,6 +254,10 @@ def _source(row: Row, documents: Mapping[str, int], sources: Mapping[tuple[int, 
         raise row.refuse(f"{what} is blank, so it cannot be cited.")
     row.check_wording("text", source.text, what)
     return source
+
+
+def _is_whole(row: Row) -> bool:
+    return row.cells["sentence"].strip().casefold() == WHOLE
 
 
 def _cited(row: Row) -> bool:

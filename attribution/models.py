@@ -2,10 +2,13 @@ from django.db import models
 from django.urls import reverse
 
 from common.staging import Publishable
-from corpus.models import Dataset, Sentence
+from corpus.models import IMPORTING, Dataset, Sentence
 from summaries.models import SummarySentence
 from wherefrom.evidence.verdicts.records import VERDICTS, Part
 from wherefrom.text.names import NAME_LENGTH
+
+# The methods of runs that no model makes: an uploaded table, an answer's markers, and all its passages.
+UPLOADED, MARKERS, PASSAGES = "imported", "markers", "passages"
 
 
 class Run(Publishable):
@@ -27,6 +30,16 @@ class Run(Publishable):
     def get_absolute_url(self) -> str:
         return reverse("admin:attribution_run_change", args=[self.pk])
 
+    @property
+    def lock(self) -> str:
+        """The run of markers is written by the import that brings the answers."""
+        return IMPORTING if self.method == MARKERS else super().lock
+
+    @property
+    def is_given(self) -> bool:
+        """Such a run is complete as it stands: what it leaves out is uncited, and it has no runners-up."""
+        return self.method in (UPLOADED, MARKERS, PASSAGES)
+
 
 class Assessment(models.Model):
     """A run's view of one summary sentence. It is stored with the citations, and marks the sentence done."""
@@ -36,6 +49,8 @@ class Assessment(models.Model):
     # Whether the cited sentences leave much of the statement unaccounted for.
     weak = models.BooleanField(default=False)
     summac = models.FloatField(null=True)
+    # How many of the sentence's markers name no passage.
+    bad_citations = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint("run", "summary_sentence", name="one_assessment_a_sentence")]
@@ -48,9 +63,15 @@ class Citation(models.Model):
     source = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
     score = models.FloatField(null=True)
     cited = models.BooleanField(default=True)
+    # It cites all of the document that `source` opens, as an answer's marker does.
+    whole = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint("run", "summary_sentence", "rank", name="one_citation_a_rank")]
+
+    @property
+    def text(self) -> str:
+        return self.source.document.text if self.whole else self.source.text
 
 
 class Verifier(models.Model):
@@ -79,10 +100,10 @@ class StoredRuling(models.Model):
 
 
 class AutomaticVerdict(StoredRuling):
-    """Whether a topic's sources say what a summary sentence does, whichever of them a run cites."""
+    """Whether a summary's sources say what a summary sentence does, whichever of them a run cites."""
 
     summary_sentence = models.OneToOneField(SummarySentence, models.CASCADE, related_name="automatic_verdict")
-    # The digest of the topic's documents and dates. Once they differ, the verdict no longer counts.
+    # The digest of those documents and dates. Once they differ, the verdict no longer counts.
     sources = models.CharField(max_length=32)
     unsupported_start = models.PositiveIntegerField(null=True)
     unsupported_end = models.PositiveIntegerField(null=True)

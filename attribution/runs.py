@@ -1,12 +1,11 @@
 """What a run holds and what it still lacks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import fmean
-from typing import NamedTuple
 
-from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.template.defaultfilters import pluralize
 
 from attribution.models import Assessment, Citation, Run
@@ -18,13 +17,21 @@ from wherefrom.evidence.base import Ranked
 from wherefrom.evidence.support import is_weak
 
 
-class Finding(NamedTuple):
-    """All that a run says about one summary sentence."""
+@dataclass(frozen=True, order=True, slots=True)
+class Finding:
+    """All that a run says about one summary sentence. Stored uploads are known by a digest of its repr."""
 
     sentence: int
     statement: str
     ranked: list[Ranked]
     summac: float | None = None
+    # The ranks that cite a whole document. The text of such a source is all of it.
+    whole: tuple[int, ...] = field(default=(), repr=False)
+    bad_citations: int = field(default=0, repr=False)
+
+    @property
+    def is_weak(self) -> bool:
+        return is_weak(self.statement, [each.source.text for each in self.ranked if each.cited])
 
 
 def check_name_is_free(dataset: int, name: str, method: str, settings: recipes.Settings) -> Run | None:
@@ -57,25 +64,27 @@ def open_sentences(
 def write_findings(run: Run, findings: Sequence[Finding]) -> None:
     insert_rows(
         Assessment,
-        ["run", "summary_sentence", "weak", "summac"],
-        (
-            (run.pk, pk, is_weak(statement, [each.source.text for each in ranked if each.cited]), summac)
-            for pk, statement, ranked, summac in findings
-        ),
+        ["run", "summary_sentence", "weak", "summac", "bad_citations"],
+        ((run.pk, each.sentence, each.is_weak, each.summac, each.bad_citations) for each in findings),
     )
     insert_rows(
         Citation,
-        ["run", "summary_sentence", "rank", "source", "score", "cited"],
+        ["run", "summary_sentence", "rank", "source", "score", "cited", "whole"],
         (
-            (run.pk, finding.sentence, rank, source.id, score, cited)
+            (run.pk, finding.sentence, rank, source.id, score, cited, rank in finding.whole)
             for finding in findings
             for rank, (source, score, cited) in enumerate(finding.ranked, 1)
         ),
     )
 
 
+def shown_assessments(run: Run) -> QuerySet[Assessment]:
+    """Without those of answers that are still being imported."""
+    return run.assessments.filter(summary_sentence__summary__in=Summary.objects.all())
+
+
 def describe_size(run: Run) -> str:
-    count = run.assessments.count()
+    count = shown_assessments(run).count()
     return f"The run {run} covers {count:,} summary sentence{pluralize(count)}."
 
 
@@ -93,6 +102,7 @@ class Figures:
     sentences: int
     attributed: int = 0
     weak: int = 0
+    bad_citations: int = 0
     cited_per_sentence: float | None = None
     summac: float | None = None
 
@@ -102,9 +112,11 @@ def figures_by_system(run: Run) -> list[Figures]:
     figures = {name: Figures(name, total) for name, total in sorted(totals)}
     system = "summary_sentence__summary__system__name"
     cited = dict(run.citations.filter(cited=True).values_list(system).annotate(Count("pk")))
-    counts = run.assessments.values_list(system).annotate(n=Count("pk"), m=Count("pk", filter=Q(weak=True)))
-    for name, attributed, weak in counts:
-        figures[name].attributed, figures[name].weak = attributed, weak
+    counts = shown_assessments(run).values_list(system)
+    for name, attributed, weak, bad in counts.annotate(
+        n=Count("pk"), m=Count("pk", filter=Q(weak=True)), bad=Sum("bad_citations")
+    ):
+        figures[name].attributed, figures[name].weak, figures[name].bad_citations = attributed, weak, bad
         figures[name].cited_per_sentence = cited.get(name, 0) / attributed
     scored = run.assessments.exclude(summac=None).values_list(system, "summary_sentence__summary")
     for name, summaries in groupby(sorted(scored.annotate(Avg("summac"))), key=lambda row: row[0]):

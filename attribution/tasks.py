@@ -15,7 +15,7 @@ from attribution.runs import (
     open_sentences,
     write_findings,
 )
-from corpus.sources import topic_sources
+from corpus.sources import SourceSet
 from jobs.steps import Report
 from summaries.models import Method, Summary, SummarySentence
 from wherefrom.chunks import chunks
@@ -39,9 +39,15 @@ def step(params: dict[str, Any], topic: int, report: Report) -> None:
         return
     run, engine = _open_run(params, run, report)
     message = f"Attributing {sentences[0].summary.topic}"
-    sources = topic_sources(topic)
-    groups = _by_candidates(sentences, sources, run.settings["hybrid_candidates"])
-    for done, (group, candidates) in enumerate(groups):
+    by_set: dict[SourceSet, list[SummarySentence]] = defaultdict(list)
+    for sentence in sentences:
+        by_set[sentence.summary.source_set].append(sentence)
+    groups = [
+        (group, candidates, sources)
+        for sources, own in zip(map(SourceSet.sources, by_set), by_set.values(), strict=True)
+        for group, candidates in _by_candidates(own, sources, run.settings["hybrid_candidates"])
+    ]
+    for done, (group, candidates, sources) in enumerate(groups):
         progress = share(lambda part: report(part, message), done / len(groups), (done + 1) / len(groups))
         _store(run, _attribute(engine, group, candidates, sources, progress))
 

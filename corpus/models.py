@@ -79,11 +79,12 @@ class Importable(models.Model):
 
 
 class Topic(Importable):
-    """The documents that one summary is about."""
+    """The documents that one summary is about, or a question that systems have answered."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="topics")
     name = models.CharField(max_length=200)
     title = models.TextField(blank=True)
+    question = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("dataset", "name", name="one_topic_a_name")]
@@ -92,10 +93,18 @@ class Topic(Importable):
         return self.title or self.name
 
 
+class Retrieval(Importable):
+    """The passages that one answer was given, which may be none. Nothing else is checked against them."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="retrievals")
+
+
 class Document(Importable):
     """A text that never changes. Its `name` is the id given at import."""
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="documents")
+    # Null for a document that all of the topic's summaries share.
+    retrieval = models.ForeignKey(Retrieval, models.CASCADE, null=True, related_name="passages")
     name = models.CharField(max_length=200)
     title = models.TextField(blank=True)
     date = models.CharField(max_length=200, blank=True)
@@ -113,7 +122,11 @@ class Document(Importable):
     file_digest = models.CharField(max_length=64, null=True, default="")  # noqa: DJ001
 
     class Meta:
-        constraints = [models.UniqueConstraint("topic", "name", name="one_document_a_name")]
+        constraints = [
+            models.UniqueConstraint(
+                "topic", "name", condition=models.Q(retrieval=None), name="one_document_a_name"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.title or self.name

@@ -10,19 +10,21 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from common.parts import supplied
 from common.staging import hold
 from corpus.actions import active_jobs
-from corpus.models import Document, Import, Importable, Sentence, Topic
+from corpus.models import Document, Import, Importable, Retrieval, Sentence, Topic
 from jobs.models import Job
 from jobs.tasks import delete_in_background
 from wherefrom.errors import Refusal
 from wherefrom.text.counts import listing
 
 M = TypeVar("M", bound=Importable)
+
+TOPIC_PARTS: tuple[type[Importable], ...] = (Document, Retrieval)
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,14 @@ class Removal:
 
     dataset_id: int
     model: type[Import | Importable]
-    ids: Sequence[int]
+    ids: Sequence[int] | QuerySet[Any, Any]
 
     def rows(self, model: type[M]) -> QuerySet[M]:
         """The rows of `model` that were chosen, or that the chosen import brought."""
         if self.model is Import:
             return model.with_hidden.filter(imported__in=self.ids)
+        if self.model is Retrieval and model is Document:
+            return model.with_hidden.filter(retrieval__in=self.ids)
         return model.with_hidden.filter(pk__in=self.ids if model is self.model else ())
 
     @cached_property
@@ -45,22 +49,26 @@ class Removal:
 
     @cached_property
     def topics(self) -> QuerySet[Topic]:
-        """Those that lose their last document."""
-        going = self.rows(Document)
-        staying = Document.objects.filter(topic=OuterRef("pk")).exclude(pk__in=going)
-        return Topic.with_hidden.filter(~Exists(staying), pk__in=going.values("topic"))
+        """Those that lose their last document or answer."""
+        losing, emptied = Q(), Q()
+        for model in TOPIC_PARTS:
+            going = self.rows(model)
+            losing |= Q(pk__in=going.values("topic"))
+            emptied &= ~Exists(model.objects.filter(topic=OuterRef("pk")).exclude(pk__in=going))
+        return Topic.with_hidden.filter(losing, emptied)
 
     def users(self) -> str:
         return listing(sorted({user for find in supplied("removal", "USERS") for user in find(self)}), most=5)
 
     def check(self) -> None:
         if users := self.users():
-            raise Refusal(
-                f"Stored {self.model._meta.verbose_name_plural} cannot be replaced: {users} uses them."
-            )
+            what = "answers" if self.model is Retrieval else self.model._meta.verbose_name_plural
+            raise Refusal(f"Stored {what} cannot be replaced: {users} uses them.")
 
 
 def why_kept(row: Any) -> str:
+    if isinstance(row, Document) and row.retrieval_id:
+        return "it is a passage of an answer, and goes only with that answer"
     if users := _removal_of(row).users():
         return f"it is used by {users}"
     job = active_jobs(row.dataset).first()
@@ -95,14 +103,31 @@ def hand_over(parents: QuerySet[Any], children: QuerySet[Any], link: str) -> Non
 
 
 def _removal_of(row: Any) -> Removal:
+    """An answer and its passages go together."""
+    if retrieval := getattr(row, "retrieval_id", None):
+        return Removal(row.dataset.pk, Retrieval, [retrieval])
     return Removal(row.dataset.pk, type(row), [row.pk])
+
+
+def _hide_retrievals(removal: Removal, unseen: Import) -> None:
+    passages = removal.rows(Document)
+    sizes = passages.values_list("imported").annotate(Count("pk", distinct=True), Count("sentences"))
+    for first, documents, sentences in list(sizes):
+        Import.objects.filter(pk=first).update(
+            documents=F("documents") - documents, sentences=F("sentences") - sentences
+        )
+    passages.update(imported=unseen)
+    removal.rows(Retrieval).update(imported=unseen)
 
 
 def _clear(removal: Removal) -> None:
     unseen = Import.with_hidden.create(dataset_id=removal.dataset_id)
     for clean in reversed(supplied("removal", "CLEANERS")):
         clean(removal, unseen)
-    hand_over(removal.rows(Topic), Document.objects.all(), "topic")
+    if removal.model is Retrieval:
+        _hide_retrievals(removal, unseen)
+    for model in TOPIC_PARTS:
+        hand_over(removal.rows(Topic), model.objects.all(), "topic")
     removal.topics.filter(imported__published=True).update(imported=unseen)
     own = Topic.with_hidden.filter(imported=OuterRef("pk")).values("imported").annotate(count=Count("pk"))
     Import.objects.filter(dataset=removal.dataset_id).update(

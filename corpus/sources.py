@@ -1,7 +1,7 @@
 """Reading sentences back out of their documents, for everything that is made from them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -33,9 +33,27 @@ def cut_out(sentences: QuerySet[Sentence]) -> Iterator[Cut]:
                 yield Cut(Source(pk, document, number, text[start:end], kind, is_snippet), start, end, text)
 
 
+class SourceSet(NamedTuple):
+    """What a summary may draw on: an answer's own passages, or else the documents that its topic shares."""
+
+    topic: int
+    retrieval: int | None = None
+
+    def documents(self) -> QuerySet[Document]:
+        return Document.objects.filter(topic=self.topic, retrieval=self.retrieval)
+
+    def sources(self) -> list[Source]:
+        """Every sentence, in the order of the documents."""
+        return sources_in(self.documents())
+
+
 def topic_sources(topic_id: int) -> list[Source]:
-    """Every sentence of the topic, in the order of its documents."""
-    return sources_in(Document.objects.filter(topic=topic_id))
+    return SourceSet(topic_id).sources()
+
+
+def document_texts(documents: Iterable[int]) -> dict[int, str]:
+    """For citations of a whole passage."""
+    return dict(Document.with_hidden.filter(pk__in=documents).values_list("pk", "text"))
 
 
 def sources_in(documents: QuerySet[Document], **filters: object) -> list[Source]:

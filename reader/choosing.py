@@ -8,8 +8,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, QueryDict
 from django.urls import reverse
 
-from attribution.models import Assessment, Run
+from attribution.models import MARKERS, Assessment, Run
 from corpus.models import Topic
+from corpus.sources import SourceSet
 from summaries.models import Method, Summary
 
 
@@ -26,6 +27,10 @@ class Choice:
     summary: Summary | None
     runs: list[Run]
     run: Run | None
+
+    @property
+    def source_set(self) -> SourceSet:
+        return self.summary.source_set if self.summary else SourceSet(self.topic.pk)
 
 
 def choose(topic: Topic, query: QueryDict, *, exact: bool = False) -> Choice:
@@ -45,7 +50,7 @@ def choose(topic: Topic, query: QueryDict, *, exact: bool = False) -> Choice:
     named = [run for run in runs if run.name == run_name]
     if exact and ((not wanted and (system or number is not None)) or (run_name and not named)):
         raise Http404
-    run = min(named or runs, key=lambda run: run.method != "fused", default=None)
+    run = min(named or runs, key=lambda run: (run.method != MARKERS, run.method != "fused"), default=None)
     return Choice(topic, summaries, summary, runs, run)
 
 

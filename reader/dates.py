@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from django.db.models import Max, Min
+from django.db.models import Max, Min, QuerySet
 
-from corpus.models import Topic
+from corpus.models import Document
 
 
 def moment(date: str) -> datetime | None:
@@ -47,9 +47,9 @@ class Period(NamedTuple):
         return f"{count:,} {unit}{'s' * (count > 1)}" if count > 0 else ""
 
 
-def topic_period(topic: Topic) -> Period | None:
+def period_of(documents: QuerySet[Document]) -> Period | None:
     # Readable dates start with their year, so their order as text is their order in time.
-    dated = topic.documents.filter(date__gte="1000", date__lt="3000")
+    dated = documents.filter(date__gte="1000", date__lt="3000")
     first, last = dated.aggregate(first=Min("date", default=""), last=Max("date", default="")).values()
     start, end = moment(first), moment(last)
     return Period(first, last, start, end) if start and end and start < end else None

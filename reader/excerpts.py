@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from corpus.models import Document, Sentence, Topic
+from corpus.models import Document, Sentence
 from corpus.sources import cut_out
 from wherefrom.chunks import chunks
 
@@ -49,8 +49,8 @@ class Excerpt(NamedTuple):
     stretches: list[Stretch]
 
 
-def documents_by_date(topic: Topic, containing: str = "") -> QuerySet[Document]:
-    documents = topic.documents.defer("text").order_by("date", "pk")
+def documents_by_date(documents: QuerySet[Document], containing: str = "") -> QuerySet[Document]:
+    documents = documents.defer("text").order_by("date", "pk")
     return documents.filter(text__icontains=containing) if containing else documents
 
 

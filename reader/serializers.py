@@ -39,6 +39,7 @@ class ReaderPassageSerializer(serializers.Serializer):
 
 class ReaderReferenceSerializer(ReaderPassageSerializer):
     rank = serializers.IntegerField()
+    whole = serializers.BooleanField(default=False, help_text="It cites all of an answer's passage.")
     score = serializers.FloatField(allow_null=True)
     footnote = serializers.IntegerField(
         allow_null=True, help_text="Null if ranked but not cited, or if it conflicts with the statement."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from attribution.models import AutomaticVerdict, Citation, Run
 from attribution.verdicts.current import current_verdicts
 from corpus.models import Document, Sentence
+from corpus.sources import document_texts
 from reader.excerpts import Passage, read_passages
 from reader.layout import BULLET
 from reader.verdicts import Verdict, sentence_verdicts
@@ -24,6 +25,8 @@ class Reference(NamedTuple):
     footnote: int | None
     document: Document
     passage: Passage
+    # The passage is all of the document.
+    whole: bool = False
 
 
 class Quotation(NamedTuple):
@@ -61,7 +64,8 @@ class Statement:
     @property
     def further_support(self) -> list[Quotation]:
         cited = {reference.passage.id for reference in self.cited}
-        return [quotation for quotation in self.supports if quotation.passage.id not in cited]
+        whole = {reference.document.pk for reference in self.cited if reference.whole}
+        return [q for q in self.supports if q.passage.id not in cited and q.document.pk not in whole]
 
     @property
     def passages(self) -> list[tuple[Document, Passage]]:
@@ -138,11 +142,19 @@ def _references(
 ) -> dict[int, list[Reference]]:
     numbers: dict[int, int] = {}
     references = defaultdict(list)
+    texts = document_texts(
+        sources[c.source_id][0].pk for c in citations if c.whole and c.source_id in sources
+    )
     for citation in citations:
         sentence, source = citation.summary_sentence_id, citation.source_id
         if source in sources:
             # A source that says otherwise is no footnote, whatever the run made of it.
-            cited = citation.cited and (sentence, source) not in conflicts
+            cited = citation.cited and (citation.whole or (sentence, source) not in conflicts)
             footnote = numbers.setdefault(source, len(numbers) + 1) if cited else None
-            references[sentence].append(Reference(citation.rank, citation.score, footnote, *sources[source]))
+            document, passage = sources[source]
+            if citation.whole:
+                passage = passage._replace(text=texts[document.pk], kind="prose")
+            references[sentence].append(
+                Reference(citation.rank, citation.score, footnote, document, passage, citation.whole)
+            )
     return references

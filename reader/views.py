@@ -10,7 +10,7 @@ from accounts.access import person
 from common.stale import refuse_if_stale
 from reader import access, actions, listings
 from reader.choosing import Choice, choose
-from reader.dates import topic_period
+from reader.dates import period_of
 from reader.drafts import pasting
 from reader.excerpts import FEW_DOCUMENTS, documents_by_date, excerpts, open_gap
 from reader.exports import download_summary
@@ -67,8 +67,8 @@ def read(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
 
 def _sources(choice: Choice, statements: list[Statement]) -> dict[str, Any]:
     linked = [pair for statement in statements for pair in statement.passages]
-    total = choice.topic.documents.count()
-    documents = documents_by_date(choice.topic)
+    documents = documents_by_date(choice.source_set.documents())
+    total = documents.count()
     if total > FEW_DOCUMENTS:
         documents = documents.filter(pk__in={document.pk for document, _ in linked})
     return {
@@ -77,7 +77,7 @@ def _sources(choice: Choice, statements: list[Statement]) -> dict[str, Any]:
         | {r.passage.id: r.footnote for r in footnotes(statements)},
         "document_count": total,
         "has_many_documents": total > FEW_DOCUMENTS,
-        "period": topic_period(choice.topic),
+        "period": period_of(choice.source_set.documents()),
     }
 
 
@@ -85,7 +85,8 @@ def _sources(choice: Choice, statements: list[Statement]) -> dict[str, Any]:
 def documents(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
     """A page of a large topic's documents, for the script to add to the sources."""
     opened = access.open_topic(person(request), dataset, topic)
-    found = documents_by_date(opened, request.GET.get("q", "").strip())
+    own = choose(opened, request.GET).source_set.documents()
+    found = documents_by_date(own, request.GET.get("q", "").strip())
     page = Paginator(found, 30).get_page(request.GET.get("page"))
     return render(
         request, "reader/documents.html", {"topic": opened, "page": page, "excerpts": excerpts(page)}
@@ -99,7 +100,9 @@ def sentences(request: HttpRequest, dataset: str, topic: int, document: int) -> 
     form = GapForm(request.GET)
     if not form.is_valid():
         raise Http404
-    excerpt = open_gap(get_object_or_404(documents_by_date(opened), pk=document), **form.cleaned_data)
+    excerpt = open_gap(
+        get_object_or_404(documents_by_date(opened.documents.all()), pk=document), **form.cleaned_data
+    )
     return render(request, "reader/stretches.html", {"topic": opened, "excerpt": excerpt})
 
 

@@ -8,12 +8,14 @@ from django.db.models import QuerySet
 from django.forms import model_to_dict
 from django.urls import reverse
 
-from corpus.models import Dataset
+from common.staging import hold
+from corpus.models import Dataset, Retrieval
+from corpus.removal import Removal, take_out
 from jobs.actions import start_job
 from jobs.models import ACTIVE, Job
 from jobs.tasks import delete_in_background
 from summaries import budgets
-from summaries.models import MADE_HERE, Method, System
+from summaries.models import MADE_HERE, Method, Summary, System
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 from wherefrom.models import llm_settings
@@ -132,8 +134,15 @@ def note_first_reply(system: System, reply: Reply) -> None:
     system.save(update_fields=["settings"])
 
 
+@transaction.atomic
 def delete_systems(systems: Sequence[System]) -> Job:
-    return delete_in_background(systems, why_kept)
+    """A system's answers take their passages with them."""
+    job = delete_in_background(systems, why_kept)
+    for system in systems:
+        if (answers := Summary.with_hidden.filter(system=system).exclude(retrieval=None)).exists():
+            hold(system.dataset)
+            take_out(Removal(system.dataset_id, Retrieval, answers.values("retrieval")))
+    return job
 
 
 def why_kept(system: System) -> str:

@@ -48,6 +48,11 @@ class Summaries(Companion):
         systems = System.objects.filter(dataset__name=options.dataset)
         made_here = set(systems.exclude(method=Method.IMPORTED).values_list("name", flat=True))
         summaries = Summary.objects.filter(system__in=systems.filter(name__in={name for name, _ in given}))
+        if given and (answer := summaries.exclude(retrieval=None).first()):
+            raise Refusal(
+                f"The system “{answer.system}” of {options.dataset} holds answers with their own passages, "
+                "so summaries cannot join it. Give them another system name."
+            )
         rows = summaries.order_by("number").values_list("system__name", "topic__name", *StoredSummary._fields)
         stored = defaultdict(list)
         for system, topic_name, *row in rows.iterator():

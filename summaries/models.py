@@ -2,7 +2,8 @@ from django.db import models
 from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
 
-from corpus.models import Dataset, Importable, Sentence, Topic
+from corpus.models import Dataset, Importable, Retrieval, Sentence, Topic
+from corpus.sources import SourceSet
 from wherefrom.text.names import NAME_LENGTH
 
 
@@ -65,6 +66,8 @@ class Summary(Importable):
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="summaries")
     number = models.PositiveIntegerField(default=0)
     text = models.TextField()
+    # Set on an answer to a question.
+    retrieval = models.OneToOneField(Retrieval, models.CASCADE, null=True, related_name="+")
     # The source sentences that an extract consists of, or that a hybrid was rewritten from.
     extract = models.ManyToManyField(Sentence, related_name="+")
     # Token use, and what was left out to fit a model's context.
@@ -83,11 +86,17 @@ class Summary(Importable):
     def dataset(self) -> Dataset:
         return self.system.dataset
 
+    @property
+    def source_set(self) -> SourceSet:
+        return SourceSet(self.topic_id, self.retrieval_id)
+
 
 class SummarySentence(models.Model):
     summary = models.ForeignKey(Summary, models.CASCADE, related_name="sentences", db_index=False)
     number = models.PositiveIntegerField()
     text = models.TextField(blank=True)
+    # False where an answer declines or claims nothing. That gets no verdict, and is not drawn into a study.
+    is_statement = models.BooleanField(default=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("summary", "number", name="one_summary_sentence_a_number")]

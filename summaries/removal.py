@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from corpus.models import Import
+from corpus.models import Import, Retrieval
 from corpus.removal import Removal, hand_over
 from summaries.models import Score, Summary, System
 
@@ -13,8 +13,9 @@ FREED = 10**9
 def going_summaries(removal: Removal) -> QuerySet[Summary]:
     """Those chosen, those of topics that go, and those made from an extract of a document that goes."""
     quoting = Summary.extract.through.objects.filter(sentence__in=removal.sentences).values("summary")
+    chosen = Q(pk__in=removal.rows(Summary)) | Q(retrieval__in=removal.rows(Retrieval))
     return Summary.with_hidden.filter(
-        Q(pk__in=removal.rows(Summary)) | Q(topic__in=removal.topics) | Q(pk__in=quoting),
+        chosen | Q(topic__in=removal.topics) | Q(pk__in=quoting),
         system__dataset=removal.dataset_id,
     )
 

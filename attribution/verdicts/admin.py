@@ -10,13 +10,14 @@ from django.shortcuts import get_object_or_404, redirect
 from attribution.forms import DatasetForm
 from attribution.models import AutomaticVerdict
 from attribution.verdicts.actions import active_verdict_job, start_verdicts
-from attribution.verdicts.current import TOPIC, count_verdicts, dataset_digests, summaries_of
+from attribution.verdicts.current import RETRIEVAL, TOPIC, count_verdicts, dataset_digests, summaries_of
 from attribution.verdicts.exports import verdict_table
 from attribution.verdicts.options import DatasetVerdictOptions
 from common.admin import admin_page, form_page
 from common.exports import download
 from common.options import form_of
 from corpus.models import Dataset
+from corpus.sources import SourceSet
 from wherefrom.evidence.verdicts.records import PROBLEMS
 
 PROBLEMS_A_PAGE = 20
@@ -73,5 +74,5 @@ def _problems(dataset: Dataset) -> list[int]:
     found = AutomaticVerdict.objects.filter(
         summary_sentence__summary__in=summaries_of(dataset), verdict__in=PROBLEMS
     )
-    rows = found.order_by(gravity, "summary_sentence_id").values_list("pk", TOPIC, "sources")
-    return [pk for pk, topic, sources in rows if sources == digests[topic]]
+    rows = found.order_by(gravity, "summary_sentence_id").values_list("pk", TOPIC, RETRIEVAL, "sources")
+    return [pk for pk, topic, retrieval, sources in rows if sources == digests[SourceSet(topic, retrieval)]]

@@ -29,7 +29,7 @@ def _rows(dataset: Dataset) -> Iterator[tuple[object, ...]]:
         conflicts = _conflicts([verdict.pk for verdict in chunk])
         for verdict in chunk:
             sentence, summary = verdict.summary_sentence, verdict.summary_sentence.summary
-            if verdict.sources == digests[summary.topic_id]:
+            if verdict.sources == digests[summary.source_set]:
                 own = conflicts[verdict.pk]
                 yield (
                     *(summary.topic.name, summary.system.name, summary.number, sentence.number),

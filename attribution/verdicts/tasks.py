@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, TypedDict
 from django.db import transaction
 
 from attribution.models import AutomaticVerdict, Ground, Verifier
-from attribution.verdicts.current import count_verdicts, topic_digest
+from attribution.verdicts.current import count_verdicts, set_digest
 from attribution.verdicts.verifiers import digest_of, open_checker
-from corpus.models import Dataset, Document
-from corpus.sources import topic_sources
+from corpus.models import Dataset
+from corpus.sources import SourceSet
 from jobs.steps import Report
 from summaries.models import Summary, SummarySentence
 from wherefrom.evidence.verdicts.records import PROBLEMS, Claim, Origin, Ruling
@@ -30,7 +30,7 @@ def step(params: VerdictParams, pk: int, report: Report) -> None:
     if summary is None:
         return
     # Taken before the sources are read, so that a change in between leaves the verdicts to be made again.
-    sources = topic_digest(summary.topic_id)
+    sources = set_digest(summary.source_set)
     done = AutomaticVerdict.objects.filter(sources=sources, verifier__request=digest_of(params["settings"]))
     known = set(done.filter(summary_sentence__summary=summary).values_list("summary_sentence", flat=True))
     waiting = {sentence: claim for sentence, claim in _claims(summary).items() if sentence not in known}
@@ -39,7 +39,7 @@ def step(params: VerdictParams, pk: int, report: Report) -> None:
     message = f"Checking {summary.system} on {summary.topic}"
     report(0, message)
     checker, verifier = open_checker(params["settings"])
-    rulings = checker.check(waiting.values(), _shelf(checker, summary.topic_id, sources))
+    rulings = checker.check(waiting.values(), _shelf(checker, summary.source_set, sources))
     for count, (sentence, ruling) in enumerate(zip(waiting, rulings, strict=True), 1):
         _store(sentence, ruling, verifier, sources)
         report(count / len(waiting), message)
@@ -56,16 +56,17 @@ def _claims(summary: Summary) -> dict[int, Claim]:
     from wherefrom.evidence.verdicts.claims import claims_of
 
     kinds = {summary.text[start:end]: kind for start, end, kind in spans_of(summary.text)}
-    sentences = dict(summary.sentences.order_by("number").values_list("pk", "text"))
-    claims = claims_of((text, kinds.get(text, "prose")) for text in sentences.values())
-    return dict(zip(sentences, claims, strict=True))
+    sentences = list(summary.sentences.order_by("number"))
+    # What is no statement is passed over as a blank line would be.
+    texts = ((s.text, kinds.get(s.text, "prose") if s.is_statement else "blank") for s in sentences)
+    return {s.pk: claim for s, claim in zip(sentences, claims_of(texts, summary.topic.question), strict=True)}
 
 
 @lru_cache(maxsize=1)
-def _shelf(checker: "Checker", topic: int, digest: str) -> "Shelf":
+def _shelf(checker: "Checker", source_set: SourceSet, digest: str) -> "Shelf":
     """A topic's summaries follow one another, so its sources are indexed once."""
-    documents = Document.objects.filter(topic=topic).values_list("pk", "title", "date")
-    return checker.prepare(topic_sources(topic), {pk: Origin(title, date) for pk, title, date in documents})
+    documents = source_set.documents().values_list("pk", "title", "date")
+    return checker.prepare(source_set.sources(), {pk: Origin(title, date) for pk, title, date in documents})
 
 
 @transaction.atomic

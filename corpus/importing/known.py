@@ -60,7 +60,7 @@ class Known:
 
 def drop_known_documents(corpus: Corpus, dataset: str) -> Known:
     """Take out of `corpus` the documents that the dataset has already. Refuse other text under an old id."""
-    documents = Document.objects.filter(topic__dataset__name=dataset).order_by("pk")
+    documents = Document.objects.filter(topic__dataset__name=dataset, retrieval=None).order_by("pk")
     if corpus.numbered:
         recognise_copies(corpus, documents.values_list("topic__name", "name", "digest").iterator())
     known, unmatched = Known(), {}

@@ -32,7 +32,7 @@ def linked_documents(link: DatasetLink | None) -> QuerySet[Document]:
     if link is None:
         return Document.objects.none()
     return Document.objects.filter(
-        **{"topic": link.topic} if link.topic else {"topic__dataset": link.dataset}
+        **{"topic": link.topic} if link.topic else {"topic__dataset": link.dataset}, retrieval=None
     )
 
 

@@ -17,6 +17,9 @@
       for (const part of [passage, source, dot]) part?.classList.add("lit");
       dot?.parentNode.append(dot); // In front of its neighbours.
     }
+    for (const passage of all(".reference.whole", statement).map(passageOf)) {
+      passage?.closest(".text").classList.add("lit");
+    }
     history.replaceState(history.state, "", statement.dataset.hash);
   }
 

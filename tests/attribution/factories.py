@@ -2,8 +2,7 @@
 
 from attribution.models import Assessment, AutomaticVerdict, Citation, Run, Verifier
 from attribution.runs import open_sentences
-from attribution.verdicts.current import topic_digest
-from corpus.sources import topic_sources
+from attribution.verdicts.current import set_digest
 from wherefrom.evidence.support import is_weak
 from wherefrom.text.terms import terms
 
@@ -17,9 +16,9 @@ def make_run(dataset, name="fused", *, method="fused", cited=2, systems=(), sett
     run = Run.objects.create(dataset=dataset, name=name, method=method, settings=settings)
     sources, assessments, citations = {}, [], []
     for sentence in open_sentences(dataset.pk, None, [s.pk for s in systems]).select_related("summary"):
-        topic = sentence.summary.topic_id
+        topic = sentence.summary.source_set
         if topic not in sources:
-            sources[topic] = [source for source in topic_sources(topic) if source.text.strip()]
+            sources[topic] = [source for source in topic.sources() if source.text.strip()]
         wanted = set(terms(sentence.text))
         scores = {s: len(wanted.intersection(terms(s.text))) / max(len(wanted), 1) for s in sources[topic]}
         ranked = sorted(scores, key=scores.get, reverse=not worst)[:3] if sentence.text.strip() else []
@@ -43,20 +42,20 @@ def make_run(dataset, name="fused", *, method="fused", cited=2, systems=(), sett
 
 def make_verdict(sentence, verdict, score=0.1, *, conflicts=(), supports=(), unsupported=(None, None)):
     """Store a verdict by an invented model. `conflicts` are (source's words, reason, wrong words, right)."""
-    topic = sentence.summary.topic_id
+    source_set = sentence.summary.source_set
     verifier, _ = Verifier.objects.get_or_create(digest="0", request="0", settings={"model": "invented/nli"})
     stored = AutomaticVerdict.objects.create(
         summary_sentence=sentence,
         verifier=verifier,
         verdict=verdict,
         score=score,
-        sources=topic_digest(topic),
+        sources=set_digest(source_set),
         unsupported_start=unsupported[0],
         unsupported_end=unsupported[1],
     )
 
     def source(words):
-        return next(source.id for source in topic_sources(topic) if words in source.text)
+        return next(source.id for source in source_set.sources() if words in source.text)
 
     for words in supports:
         stored.grounds.create(source_id=source(words), conflicts=False)

@@ -5,7 +5,7 @@ from annotate.actions.assigning import assign
 from annotate.actions.studies import change_state, create_study
 from annotate.models import Judgment
 from corpus.actions import correct_date
-from reader.dates import spell, topic_period
+from reader.dates import period_of, spell
 from reader.layout import readable
 from tests.annotate.factories import judge, make_people
 from tests.corpus.factories import make_dataset
@@ -185,6 +185,6 @@ def test_dates_are_spelled_without_guessing(date, spelled):
 def test_dates_with_and_without_a_zone_share_a_timeline(db):
     dates = ["2024-03-01", "2024-03-01 06:00:00+00:00", "spring", ""]
     documents = [{"id": f"d{n}", "date": date, "text": "Rain fell."} for n, date in enumerate(dates)]
-    period = topic_period(attributed_topic("dates", documents, ["Rain fell."]))
+    period = period_of(attributed_topic("dates", documents, ["Rain fell."]).documents.all())
     assert [period.position(date) for date in dates] == [0, 100, None, None]
     assert [period.remainder([date]) for date in dates] == ["6 hours", "", "", ""]

@@ -16,13 +16,13 @@ from threadpoolctl import threadpool_limits
 from benchmarks import attribution_data as data
 from benchmarks.attribution_reworded import NOT_FITTED
 from wherefrom.evidence import embedding, fused, nli, recipes
-from wherefrom.evidence.base import RANKS, Link, Pool
+from wherefrom.evidence.base import RANKS, Citable, Link
 from wherefrom.evidence.lexical import WordIndex
 from wherefrom.evidence.shortlist import best, shortlists
 from wherefrom.models import neural
 from wherefrom.models.hub import locate
 
-Method = Callable[[list[str], Pool], list[list[Link]]]
+Method = Callable[[list[str], Citable], list[list[Link]]]
 
 # Scoring every pair takes hours, so `nli-exhaustive` runs only when it is named.
 USUAL = ("stock", "embedding", "nli", "bm25", "fused")
@@ -55,7 +55,7 @@ def stock() -> Method:
     folder = locate(recipes.DEFAULT_MODELS["embedding"]).folder
     model = SentenceTransformer(str(folder), device="cpu", model_kwargs={"dtype": torch.float32})
 
-    def attribute(statements: list[str], pool: Pool) -> list[list[Link]]:
+    def attribute(statements: list[str], pool: Citable) -> list[list[Link]]:
         queries, sources = (
             model.encode(list(t), normalize_embeddings=True) for t in (statements, pool.texts)
         )
@@ -64,7 +64,7 @@ def stock() -> Method:
     return attribute
 
 
-def bm25(statements: list[str], pool: Pool) -> list[list[Link]]:
+def bm25(statements: list[str], pool: Citable) -> list[list[Link]]:
     index = WordIndex(pool.texts)
     return [top(index.bm25(index.find(statement)), cited=RANKS) for statement in statements]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wherefrom.evidence import recipes
-from wherefrom.evidence.base import Link, Pool
+from wherefrom.evidence.base import Citable, Link
 from wherefrom.evidence.embedding import Vectors
 from wherefrom.models import neural
 from wherefrom.models.arrays import Floats
@@ -21,7 +21,7 @@ Gold = list[set[int]]
 
 
 class Topic(NamedTuple):
-    pool: Pool
+    pool: Citable
     statements: list[str]
     # For each statement, the alternative sets of sentences that support it.
     gold: list[Gold]
@@ -49,10 +49,10 @@ def read_gold(path: Path) -> Iterator[Topic]:
         places = {key: place for place, key in enumerate(texts)}
         gold = [[{places.get(tuple(key), -1) for key in keys} for keys in sets] for sets in record["gold"]]
         statements = [text for summary in record["summaries"] for text in summary["sentences"]]
-        yield Topic(Pool(list(texts.values()), [document for document, _ in texts]), statements, gold)
+        yield Topic(Citable(list(texts.values()), [document for document, _ in texts]), statements, gold)
 
 
-def plant(cases: Sequence[Sequence[str]], pool: Pool, seed: int = 0) -> Topic:
+def plant(cases: Sequence[Sequence[str]], pool: Citable, seed: int = 0) -> Topic:
     """Scatter reworded statements' sources and decoys among the sentences of a real topic."""
     texts, passages, chance = list(pool.texts), list(pool.passages), random.Random(seed)
     for text in (text for case in cases for text in case[1:]):
@@ -60,7 +60,7 @@ def plant(cases: Sequence[Sequence[str]], pool: Pool, seed: int = 0) -> Topic:
         texts.insert(place, text)
         passages.insert(place, passages[place])
     gold = [[{texts.index(case[1])}] for case in cases]
-    return Topic(Pool(texts, passages), [case[0] for case in cases], gold)
+    return Topic(Citable(texts, passages), [case[0] for case in cases], gold)
 
 
 def plant_each(cases: Sequence[Sequence[str]], hosts: Sequence[Topic]) -> list[Topic]:

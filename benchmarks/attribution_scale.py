@@ -18,7 +18,7 @@ from benchmarks import attribution_data as data
 from benchmarks.attribution_reworded import NOT_FITTED
 from tests.support.services import Postgres, Redis, wait_for
 from tests.support.site import Site
-from wherefrom.evidence.base import Pool
+from wherefrom.evidence.base import Citable
 from wherefrom.text.sentences import split
 
 WORKERS = "from jobs.models import Worker; print(Worker.objects.serving('gpu').count())"
@@ -56,7 +56,7 @@ def real_sentences(folder: Path) -> list[str]:
 def large_topic(folder: Path, scratch: Path, size: int) -> None:
     """Ten rewordings are hidden among real sentences, and ten statements are real ones."""
     texts = real_sentences(folder)[:size]
-    topic = data.plant(NOT_FITTED[:10], Pool(texts, [0] * len(texts)))
+    topic = data.plant(NOT_FITTED[:10], Citable(texts, [0] * len(texts)))
     real = [text for each in data.read_gold(folder / "gold" / "news.jsonl") for text in each.statements][:10]
     sentences = topic.pool.texts
     record = {

@@ -14,13 +14,13 @@ LINK = re.compile(rf"(!?)\[([^\[\]]{{0,300}}){LINK_TARGET.pattern}")
 BOLD = re.compile(r"(?<![\w*])\*\*([^\s*][^*]{0,300})\*\*")
 
 
-class Block(NamedTuple):
+class PassageGroup(NamedTuple):
     kind: str
     passages: list[Passage]
 
 
-def blocks(passages: Iterable[Passage]) -> list[Block]:
-    laid: list[Block] = []
+def blocks(passages: Iterable[Passage]) -> list[PassageGroup]:
+    laid: list[PassageGroup] = []
     for passage in passages:
         kind = _kind(passage)
         if kind is None:
@@ -28,7 +28,7 @@ def blocks(passages: Iterable[Passage]) -> list[Block]:
         if laid and (not passage.starts_line or laid[-1].kind == kind in ("table", "code")):
             laid[-1].passages.append(passage)
         else:
-            laid.append(Block(kind, [passage]))
+            laid.append(PassageGroup(kind, [passage]))
     return laid
 
 

@@ -21,14 +21,14 @@ from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 
 
-class Imported(NamedTuple):
+class ImportedStudy(NamedTuple):
     study: Study
     message: str
 
 
 def import_study(
     data: bytes, file_name: str, *, name: str, task: int, report: Report = report_nothing, **options: Any
-) -> Imported:
+) -> ImportedStudy:
     """`options` are those of `annotate.actions.studies.new_study`."""
     study = new_study(name, task, **options)
     contents = read_judgments(data, file_name, task)
@@ -43,7 +43,7 @@ def import_study(
         report(1)
     judgments = sum(map(len, contents.answers.values()))
     message = f"Imported {len(ids):,} items and {judgments:,} judgments as {study}."
-    return Imported(study, " ".join([message, *contents.notes]))
+    return ImportedStudy(study, " ".join([message, *contents.notes]))
 
 
 def import_items(study: Study, data: bytes, file_name: str, report: Report = report_nothing) -> str:

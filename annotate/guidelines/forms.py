@@ -8,7 +8,7 @@ from annotate.labels import SUPPORT_LABELS, Task
 from annotate.models import Guideline, Study
 
 
-class Text(forms.CharField):
+class TextField(forms.CharField):
     def __init__(self, label: str, max_length: int = MAX_TEXT, rows: int = 2, **options: Any) -> None:
         widget = forms.Textarea({"rows": rows, "dir": "auto"})
         super().__init__(label=label, max_length=max_length, widget=widget, **options)
@@ -19,8 +19,8 @@ class Text(forms.CharField):
 
 
 class GuidelineForm(forms.Form):
-    body = Text("Instructions", rows=14, help_text="Markdown. HTML and images are shown as plain text.")
-    questions = Text("Common questions", rows=8, required=False)
+    body = TextField("Instructions", rows=14, help_text="Markdown. HTML and images are shown as plain text.")
+    questions = TextField("Common questions", rows=8, required=False)
     contact = forms.CharField(
         label="Contact line", max_length=300, required=False, help_text="Whom analysts should ask, and how."
     )
@@ -42,7 +42,7 @@ class GuidelineForm(forms.Form):
         super().__init__(data, initial=initial)
         self.fields["studies"].queryset = running  # type: ignore[attr-defined]
         self.terms = defined_terms(guideline.task)
-        self.fields |= {term: Text(name) for term, name in self.terms.items()}
+        self.fields |= {term: TextField(name) for term, name in self.terms.items()}
 
     def definition_fields(self) -> list[forms.BoundField]:
         return [self[term] for term in self.terms]
@@ -54,10 +54,10 @@ class GuidelineForm(forms.Form):
 
 class ExampleForm(forms.Form):
     title = forms.CharField(max_length=200)
-    summary = Text("SUMMARY", MAX_SENTENCE)
-    context_before = Text("CONTEXT before", MAX_SENTENCE, required=False)
-    evals = Text("EVAL", 3 * MAX_SENTENCE)
-    context_after = Text("CONTEXT after", MAX_SENTENCE, required=False)
+    summary = TextField("SUMMARY", MAX_SENTENCE)
+    context_before = TextField("CONTEXT before", MAX_SENTENCE, required=False)
+    evals = TextField("EVAL", 3 * MAX_SENTENCE)
+    context_after = TextField("CONTEXT after", MAX_SENTENCE, required=False)
     support = forms.MultipleChoiceField(
         label="Right answers for support", widget=forms.CheckboxSelectMultiple
     )
@@ -67,7 +67,7 @@ class ExampleForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text="Tick more than one where the example is ambiguous. Practice accepts any that is ticked.",
     )
-    explanation = Text("Explanation", MAX_SENTENCE)
+    explanation = TextField("Explanation", MAX_SENTENCE)
 
     def __init__(self, *args: Any, task: int, **options: Any) -> None:
         super().__init__(*args, **options)

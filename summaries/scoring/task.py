@@ -62,18 +62,18 @@ def _unscored(reference: System) -> QuerySet[Summary]:
 
 
 def _score_topic(reference: System, topic: int) -> None:
-    from wherefrom.summarizing.metrics.content import Text, best_scores
+    from wherefrom.summarizing.metrics.content import PreparedSummary, best_scores
 
     candidates = list(_unscored(reference).filter(topic=topic).values_list("pk", flat=True))
     references = list(reference.summaries.filter(topic=topic).values_list("pk", flat=True))
     sentences = _sentences(candidates + references)
-    prepared = [Text(sentences[pk]) for pk in references]
+    prepared = [PreparedSummary(sentences[pk]) for pk in references]
     scores = [
         Score(
             summary_id=pk,
             reference=reference,
             references=len(references),
-            values=best_scores(prepared, Text(sentences[pk])),
+            values=best_scores(prepared, PreparedSummary(sentences[pk])),
         )
         for pk in candidates
     ]

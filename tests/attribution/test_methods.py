@@ -9,7 +9,7 @@ import torch
 from benchmarks.attribution_data import fresh_vectors, measure, plant, reranker
 from benchmarks.attribution_reworded import FITTED, NOT_FITTED
 from wherefrom.evidence import embedding, fused, nli, shortlist
-from wherefrom.evidence.base import Pool
+from wherefrom.evidence.base import Citable
 from wherefrom.models import neural
 from wherefrom.models.hub import locate
 from wherefrom.models.vectors import NoStore
@@ -19,7 +19,7 @@ FILLER = ["A football match was postponed.", "The bakery sells rye bread.", "Fer
 
 
 def pool_of(texts):
-    return Pool(texts, range(len(texts)))
+    return Citable(texts, range(len(texts)))
 
 
 def cited(statement, texts):
@@ -149,7 +149,7 @@ def test_nli_takes_the_source_as_premise(entailer):
 
 def test_the_window_stays_inside_its_passage(entailer):
     texts = ["Ines Balco is the mayor.", "She resigned today.", "Rain fell."]
-    pool = Pool(texts, [0, 0, 2])
+    pool = Citable(texts, [0, 0, 2])
     assert [pool.window(1), pool.window(2)] == [" ".join(texts[:2]), texts[2]]
     alone, together = (
         nli.attribute(["The mayor resigned."], pool, entailer, window=window)[0][0]

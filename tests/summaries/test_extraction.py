@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wherefrom.summarizing.extraction.coverage import Coverage
+from wherefrom.summarizing.extraction.coverage import TermCover
 from wherefrom.summarizing.extraction.extracts import extract, most_important_first
 from wherefrom.text.sentences import cut
 
@@ -33,13 +33,13 @@ def text_of(chosen):
     ("weights", "costs", "best"), [([7, 5, 5], [6, 5, 5], [1, 2]), ([2, 10], [1, 10], [1])]
 )
 def test_the_solver_finds_what_greed_misses(weights, costs, best):
-    assert Coverage([[n] for n in range(len(costs))], costs, weights).solve(10) == best
+    assert TermCover([[n] for n in range(len(costs))], costs, weights).solve(10) == best
 
 
 @given(st.lists(st.tuples(st.sets(st.integers(0, 9)), st.integers(1, 9)), max_size=8), st.integers(1, 20))
 def test_the_solver_stays_in_budget_and_near_the_optimum(sentences, budget):
     costs = [cost for _, cost in sentences]
-    coverage = Coverage([list(terms) for terms, _ in sentences], costs, [1 + n / 3 for n in range(10)])
+    coverage = TermCover([list(terms) for terms, _ in sentences], costs, [1 + n / 3 for n in range(10)])
     subsets = (chosen for size in range(9) for chosen in combinations(range(len(costs)), size))
     optimum = max(coverage.weight(chosen) for chosen in subsets if sum(costs[n] for n in chosen) <= budget)
     chosen = coverage.solve(budget)

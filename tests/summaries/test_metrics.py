@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from wherefrom.stats.means import estimate
 from wherefrom.summarizing.metrics import rouge, smart
-from wherefrom.summarizing.metrics.content import Text, best_scores
+from wherefrom.summarizing.metrics.content import PreparedSummary, best_scores
 from wherefrom.text.words import stems
 
 REFERENCE = ["The dam failed on Monday.", "Two towns were flooded."]
@@ -35,19 +35,21 @@ def test_smart_2_and_l_notice_order():
 
 
 def test_sentences_are_matched_by_chrf():
-    matches = smart.match(Text(REFERENCE).profiles, Text(CANDIDATE).profiles)
+    matches = smart.match(PreparedSummary(REFERENCE).profiles, PreparedSummary(CANDIDATE).profiles)
     assert matches == near(np.array([[0.392250, 0.095635, 0.088208], [0.092105, 0.527796, 0.094313]]))
 
 
 def test_all_six_scores_of_a_pair():
     # Of 9 and 11 words, 7 are shared, and 4 in order; of 8 and 10 pairs, 3 are shared.
     expected = [14 / 20, 6 / 18, 8 / 20, 0.389762, 0.270404, 0.389762]
-    assert best_scores([Text(REFERENCE)], Text(CANDIDATE)) == near(expected)
+    assert best_scores([PreparedSummary(REFERENCE)], PreparedSummary(CANDIDATE)) == near(expected)
 
 
 def test_the_best_reference_counts_and_a_blank_summary_scores_nothing():
-    assert best_scores([Text(CANDIDATE), Text(REFERENCE)], Text(REFERENCE)) == near([1, 1, 1, 1, 2 / 3, 1])
-    assert best_scores([Text(REFERENCE)], Text([" "])) == [0] * 6
+    assert best_scores(
+        [PreparedSummary(CANDIDATE), PreparedSummary(REFERENCE)], PreparedSummary(REFERENCE)
+    ) == near([1, 1, 1, 1, 2 / 3, 1])
+    assert best_scores([PreparedSummary(REFERENCE)], PreparedSummary([" "])) == [0] * 6
 
 
 def test_rouge_stems_and_clips_repeats():

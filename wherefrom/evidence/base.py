@@ -11,7 +11,7 @@ RANKS = 3
 
 
 @dataclass(frozen=True)
-class Pool:
+class Citable:
     """The sentences that may be cited, in reading order. None is blank."""
 
     texts: Sequence[str]
@@ -19,7 +19,7 @@ class Pool:
     passages: Sequence[int]
 
     @classmethod
-    def of(cls, sources: Sequence[Source]) -> "Pool":
+    def of(cls, sources: Sequence[Source]) -> "Citable":
         passages: list[int] = []
         for index, source in enumerate(sources):
             before = sources[index - 1]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
 
-from wherefrom.evidence.base import RANKS, Pool
+from wherefrom.evidence.base import RANKS, Citable
 from wherefrom.evidence.embedding import Vectors
 from wherefrom.evidence.lexical import TokenIndex, WordIndex
 from wherefrom.evidence.shortlist import best, search
@@ -60,7 +60,7 @@ class Evidence:
 class Finder:
     """A pool, ready to be searched."""
 
-    def __init__(self, pool: Pool, vectors: Vectors, reranker: Reranker) -> None:
+    def __init__(self, pool: Citable, vectors: Vectors, reranker: Reranker) -> None:
         self.pool, self.reranker = pool, reranker
         # Statements share many of their candidates, and the caller's store may keep nothing.
         self.vectors = Vectors(vectors.embedder, MemoryStore(vectors.store))
@@ -169,7 +169,7 @@ class Candidates:
 
 
 def _listed(
-    pool: Pool, bm25: Floats, rough: Floats, holds: sparse.csr_array, weights: Floats, wanted: set[str]
+    pool: Citable, bm25: Floats, rough: Floats, holds: sparse.csr_array, weights: Floats, wanted: set[str]
 ) -> list[int]:
     """The candidates' places. A sentence that was copied many times does not crowd out the rest."""
     listed: dict[int, set[str]] = {}

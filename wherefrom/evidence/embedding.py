@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wherefrom.evidence.base import RANKS, Link, Pool
+from wherefrom.evidence.base import RANKS, Citable, Link
 from wherefrom.models.arrays import Floats, unit
 from wherefrom.models.neural import Embedder
 from wherefrom.models.vectors import Store
@@ -61,7 +61,7 @@ class Vectors:
 
 
 def attribute(
-    statements: Sequence[str], pool: Pool, vectors: Vectors, progress: Progress = unobserved
+    statements: Sequence[str], pool: Citable, vectors: Vectors, progress: Progress = unobserved
 ) -> list[list[Link]]:
     return [
         [Link(int(i), float(row[i])) for i in np.argsort(-row, kind="stable")[:RANKS]]

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from wherefrom.errors import Refusal
 from wherefrom.evidence import embedding, fused, nli
-from wherefrom.evidence.base import Link, Pool, Ranked
+from wherefrom.evidence.base import Citable, Link, Ranked
 from wherefrom.evidence.recipes import FUSED_VERSION, RETRIEVER, REVISION_KEYS, Settings, model_names
 from wherefrom.evidence.shortlist import shortlists
 from wherefrom.models import hub, neural
@@ -46,14 +46,14 @@ class Engine:
         """Each statement's sources, best first. A blank statement has none."""
         sources = [source for source in sources if source.text.strip() and source.kind != "boilerplate"]
         distinct = list(dict.fromkeys(text for text in statements if text.strip() and sources))
-        found = self._links(distinct, Pool.of(sources), progress) if distinct else []
+        found = self._links(distinct, Citable.of(sources), progress) if distinct else []
         links = dict(zip(distinct, found, strict=True))
         return [
             [Ranked(sources[link.index], link.score, link.cited) for link in links.get(statement, ())]
             for statement in statements
         ]
 
-    def _links(self, statements: Sequence[str], pool: Pool, progress: Progress) -> list[list[Link]]:
+    def _links(self, statements: Sequence[str], pool: Citable, progress: Progress) -> list[list[Link]]:
         if self.method == "fused":
             # Another model may find what shared tokens cannot, such as a source in another language.
             thorough = self.settings["model"] != RETRIEVER
@@ -69,7 +69,7 @@ class Engine:
     def summac(
         self, statements: Sequence[str], sources: Sequence[Source], progress: Progress
     ) -> dict[str, float]:
-        pool = Pool.of([source for source in sources if source.text.strip()])
+        pool = Citable.of([source for source in sources if source.text.strip()])
         distinct = list(dict.fromkeys(text for text in statements if text.strip() and pool.texts))
         return dict(zip(distinct, nli.summac(distinct, pool, self.summac_scorer, progress), strict=True))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logsumexp, softmax
 
-from wherefrom.evidence.base import RANKS, Link, Pool
+from wherefrom.evidence.base import RANKS, Citable, Link
 from wherefrom.evidence.candidates import Candidates, Evidence, Finder
 from wherefrom.evidence.embedding import Vectors
 from wherefrom.evidence.shortlist import best
@@ -68,7 +68,7 @@ MOST_READ, LEAST_CHANCE = 6, 0.02
 RANK_SHARES = 1, 0.7, 0.35
 
 
-class Pick(NamedTuple):
+class RankedRow(NamedTuple):
     row: int
     score: float
     # What the decision to cite it rests on.
@@ -77,7 +77,7 @@ class Pick(NamedTuple):
 
 def attribute(
     statements: Sequence[str],
-    pool: Pool,
+    pool: Citable,
     vectors: Vectors,
     reranker: Reranker,
     progress: Progress = unobserved,
@@ -121,8 +121,8 @@ def choose(evidence: Evidence, ranking: Weights = RANKING, citing: Weights = CIT
     return links
 
 
-def rank(evidence: Evidence, ranking: Weights) -> list[Pick]:
-    picks: list[Pick] = []
+def rank(evidence: Evidence, ranking: Weights) -> list[RankedRow]:
+    picks: list[RankedRow] = []
     rewording = int(evidence.reworded.argmax())
     for turn in range(1, min(RANKS, len(evidence.places)) + 1):
         chosen = [pick.row for pick in picks]
@@ -142,7 +142,7 @@ def rank(evidence: Evidence, ranking: Weights) -> list[Pick]:
             "covered": 3 * _covered(evidence.exact, chosen) @ evidence.weights,
             "after_rewording": _covered(evidence.features["reworded"], chosen),
         }
-        picks.append(Pick(row, scores[row], grounds))
+        picks.append(RankedRow(row, scores[row], grounds))
     return picks
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wherefrom.evidence.base import RANKS, Link, Pool
+from wherefrom.evidence.base import RANKS, Citable, Link
 from wherefrom.models.neural import Entailer
 from wherefrom.progress import Progress, unobserved
 
@@ -14,7 +14,7 @@ TOO_SHORT = 10
 
 def attribute(
     statements: Sequence[str],
-    pool: Pool,
+    pool: Citable,
     scorer: Entailer,
     shortlists: Sequence[Sequence[int]] | None = None,
     progress: Progress = unobserved,
@@ -34,7 +34,7 @@ def attribute(
 
 
 def summac(
-    statements: Sequence[str], pool: Pool, scorer: Entailer, progress: Progress = unobserved
+    statements: Sequence[str], pool: Citable, scorer: Entailer, progress: Progress = unobserved
 ) -> list[float]:
     """Zero-shot SummaC: the highest entailment less the highest contradiction, over all sentences."""
     premises = [text for text in pool.texts if len(text) > TOO_SHORT] or pool.texts

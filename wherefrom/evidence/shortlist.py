@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wherefrom.evidence.base import Pool
+from wherefrom.evidence.base import Citable
 from wherefrom.evidence.embedding import Vectors
 from wherefrom.evidence.lexical import WordIndex
 from wherefrom.models.arrays import Floats, unit
@@ -42,7 +42,7 @@ def best(scores: Floats, count: int) -> list[int]:
 
 
 def search(
-    statements: Sequence[str], pool: Pool, vectors: Vectors, progress: Progress = unobserved
+    statements: Sequence[str], pool: Citable, vectors: Vectors, progress: Progress = unobserved
 ) -> Iterator[Search]:
     index = WordIndex(pool.texts)
     whole = len(pool.texts) <= EMBED_ALL
@@ -61,7 +61,7 @@ def search(
 
 
 def shortlists(
-    statements: Sequence[str], pool: Pool, vectors: Vectors, size: int, progress: Progress = unobserved
+    statements: Sequence[str], pool: Citable, vectors: Vectors, size: int, progress: Progress = unobserved
 ) -> list[list[int]]:
     """The best by both measures, with a third of the places kept for the nearest in meaning."""
     return [

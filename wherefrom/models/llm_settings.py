@@ -12,16 +12,16 @@ OPENAI_URL = "https://api.openai.com/v1"
 LOCAL, ENDPOINT = "local", "endpoint"
 
 
-class Choice(NamedTuple):
+class ModelChoice(NamedTuple):
     backend: str
     model: str
 
 
-def configured() -> Choice:
+def configured() -> ModelChoice:
     model = _setting("WHEREFROM_LLM_MODEL")
     if endpoint_url():
-        return Choice(ENDPOINT, model)
-    return Choice(LOCAL, name_or_folder(model or DEFAULT_MODEL))
+        return ModelChoice(ENDPOINT, model)
+    return ModelChoice(LOCAL, name_or_folder(model or DEFAULT_MODEL))
 
 
 def endpoint_url() -> str:

@@ -4,13 +4,13 @@ from statistics import fmean
 from typing import TypedDict
 
 
-class Estimate(TypedDict):
+class MeanInterval(TypedDict):
     mean: float
     low: float | None
     high: float | None
 
 
-def estimate(values: Sequence[float], lowest: float = 0, highest: float = 1) -> Estimate:
+def estimate(values: Sequence[float], lowest: float = 0, highest: float = 1) -> MeanInterval:
     """The mean and its 95% Student's t interval, which stays honest with few topics, unlike a bootstrap."""
     from scipy.special import stdtrit
 

@@ -17,7 +17,7 @@ T = TypeVar("T")
 SAFE_LINK = re.compile(r"(?:https?://|mailto:)[^\s\0-\x1f]+", re.IGNORECASE)
 
 
-class Stretch(NamedTuple):
+class StyledText(NamedTuple):
     """Text with its emphases, the outermost first."""
 
     text: str
@@ -58,7 +58,9 @@ def paired(
             raise Refusal(f"“{edited.original.text[:60]}” is not in the original file. Hand it in as HTML.")
 
 
-def stretches(block: TextBlock, start: int, end: int, *, opening: bool = False) -> Iterator[Stretch | Inset]:
+def stretches(
+    block: TextBlock, start: int, end: int, *, opening: bool = False
+) -> Iterator[StyledText | Inset]:
     """An inset belongs to the text before it, unless it stands at an `opening`."""
     insets = [one for one in block.insets if start < one.at <= end or (opening and one.at == start)]
     emphases = sorted(
@@ -70,7 +72,7 @@ def stretches(block: TextBlock, start: int, end: int, *, opening: bool = False) 
     for first, last in pairwise(sorted(at for at in edges if start <= at <= end)):
         text = block.text[first:last]
         in_force = tuple(one for one in emphases if one.start <= first < one.end)
-        yield Stretch(text.replace(BAR_IN_CELL, "|") if block.kind == "row" else text, in_force)
+        yield StyledText(text.replace(BAR_IN_CELL, "|") if block.kind == "row" else text, in_force)
         yield from (one for one in insets if one.at == last)
 
 

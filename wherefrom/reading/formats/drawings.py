@@ -6,7 +6,7 @@ from lxml.etree import _Element as Element
 
 from wherefrom.reading import markdown
 from wherefrom.reading.formats.equations import office_equation
-from wherefrom.reading.formats.packages import Link, Package, attribute, children, number, tag_of
+from wherefrom.reading.formats.packages import Package, Relationship, attribute, children, number, tag_of
 from wherefrom.reading.typography import PRIVATE_CHARACTER, Piece, Position, in_font
 
 
@@ -23,7 +23,7 @@ def pieces_of(paragraph: Element) -> Iterator[Piece]:
                 yield from pieces_of(child[0])
 
 
-def linked_blocks(drawing: Element, package: Package, links: dict[str, Link]) -> Iterator[str]:
+def linked_blocks(drawing: Element, package: Package, links: dict[str, Relationship]) -> Iterator[str]:
     """Diagrams and charts keep their text in parts of their own."""
     for reference in drawing.iter("{*}relIds", "{*}chart"):
         link = links.get(attribute(reference, "dm") or attribute(reference, "id"))

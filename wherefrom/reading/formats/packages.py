@@ -16,7 +16,7 @@ MAX_XML_BYTES = 50_000_000
 MAX_TAGS = 2_000_000
 
 
-class Link(NamedTuple):
+class Relationship(NamedTuple):
     kind: str
     part: str
 
@@ -52,13 +52,15 @@ class Package:
             raise Refusal(f"{self.place} declares XML entities, which office programs never do.")
         return root
 
-    def links(self, name: str = "") -> dict[str, Link]:
+    def links(self, name: str = "") -> dict[str, Relationship]:
         """The parts that an Office part refers to, by id. Without a name, those of the file itself."""
         folder, file = posixpath.split(name)
         links = {}
         for link in children(self.part(posixpath.join(folder, "_rels", f"{file}.rels"))):
             target = posixpath.normpath(posixpath.join("/", folder, unquote(link.get("Target", ""))))
-            links[link.get("Id", "")] = Link(posixpath.basename(link.get("Type", "")), target.lstrip("/"))
+            links[link.get("Id", "")] = Relationship(
+                posixpath.basename(link.get("Type", "")), target.lstrip("/")
+            )
         return links
 
     def main_part(self, usual: str) -> str:

@@ -8,7 +8,7 @@ from lxml.etree import _Element as Element
 from wherefrom.errors import Refusal
 from wherefrom.reading import markdown
 from wherefrom.reading.formats.drawings import linked_blocks, pieces_of
-from wherefrom.reading.formats.packages import Link, Package, attribute, children, number, tag_of
+from wherefrom.reading.formats.packages import Package, Relationship, attribute, children, number, tag_of
 from wherefrom.reading.formats.word import PROPERTIES
 from wherefrom.reading.records import Corpus
 from wherefrom.reading.texts import FileText, Paragraph, paged
@@ -28,7 +28,7 @@ def read_slides(data: bytes, place: str, corpus: Corpus) -> FileText:
         raise Refusal(f"{place} is not a PowerPoint file.")
     pages: list[list[Paragraph]] = []
     for at, entry in enumerate(root.iterfind("{*}sldIdLst/{*}sldId"), 1):
-        name = links.get(attribute(entry, "id"), Link("", "")).part
+        name = links.get(attribute(entry, "id"), Relationship("", "")).part
         slide = package.part(name)
         if slide is None:
             raise Refusal(f"{place} is damaged: slide {at} is missing.")
@@ -46,7 +46,7 @@ def read_slides(data: bytes, place: str, corpus: Corpus) -> FileText:
     )
 
 
-def _slide(slide: Element, package: Package, links: dict[str, Link]) -> Iterator[Paragraph]:
+def _slide(slide: Element, package: Package, links: dict[str, Relationship]) -> Iterator[Paragraph]:
     yield from _shapes(slide.find(".//{*}spTree"), package, links)
     for link in links.values():
         if link.kind == "notesSlide" and (notes := package.part(link.part)) is not None:
@@ -55,7 +55,7 @@ def _slide(slide: Element, package: Package, links: dict[str, Link]) -> Iterator
                     yield from (Paragraph(markdown.block(pieces_of(p))) for p in shape.iter("{*}p"))
 
 
-def _shapes(group: Element | None, package: Package, links: dict[str, Link]) -> Iterator[Paragraph]:
+def _shapes(group: Element | None, package: Package, links: dict[str, Relationship]) -> Iterator[Paragraph]:
     for shape in sorted((child for child in children(group) if tag_of(child) in SHAPES), key=_reading_order):
         about, role = shape.find("*/{*}cNvPr"), _role(shape)
         if about is not None and about.get("hidden") in ("1", "true"):

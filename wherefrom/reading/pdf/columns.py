@@ -6,7 +6,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wherefrom.reading.pdf.directions import is_right_to_left
-from wherefrom.reading.pdf.geometry import MARKER, Rule, Run, is_finished, main_size, merged, rows_of, runs_on
+from wherefrom.reading.pdf.geometry import (
+    MARKER,
+    Rule,
+    WordRun,
+    is_finished,
+    main_size,
+    merged,
+    rows_of,
+    runs_on,
+)
 
 # In ems: a shorter run is a label or a cell rather than a line of running text.
 LINE_WIDTH = 8
@@ -17,11 +26,11 @@ DEEPEST_CUT = 20
 class Band(NamedTuple):
     """The runs on both sides of a gutter, as far as it reaches."""
 
-    left: list[Run]
-    right: list[Run]
+    left: list[WordRun]
+    right: list[WordRun]
 
 
-def columns_of(runs: list[Run], rules: list[Rule], depth: int = 0) -> Iterator[list[Run]]:
+def columns_of(runs: list[WordRun], rules: list[Rule], depth: int = 0) -> Iterator[list[WordRun]]:
     """Groups of runs in reading order, each to be read from top to bottom."""
     if not runs:
         return
@@ -41,7 +50,7 @@ def columns_of(runs: list[Run], rules: list[Rule], depth: int = 0) -> Iterator[l
     yield runs
 
 
-def _gutters(runs: list[Run]) -> list[float]:
+def _gutters(runs: list[WordRun]) -> list[float]:
     """Just outside the edges that many lines share."""
     left, right = min(run.left for run in runs), max(run.right for run in runs)
     starts, ends = Counter[int](), Counter[int]()
@@ -53,7 +62,7 @@ def _gutters(runs: list[Run]) -> list[float]:
     return [x for edges in (starts, ends) for x, _ in edges.most_common(GUTTERS_TRIED)]
 
 
-def _bands(runs: list[Run], x: float) -> Iterator[Band]:
+def _bands(runs: list[WordRun], x: float) -> Iterator[Band]:
     band, crossing = Band([], []), None
     for run in runs:
         if run.left < x < run.right:
@@ -82,7 +91,7 @@ def _without_next_heading(band: Band) -> Band:
     return band
 
 
-def _starts_section(run: Run, band: Band) -> bool:
+def _starts_section(run: WordRun, band: Band) -> bool:
     """Both columns have ended, and a heading or a wide space follows."""
     if not (band.left and band.right):
         return False
@@ -129,7 +138,7 @@ def _are_columns(band: Band) -> bool:
     return is_note or (goes_on and len(right) < len(left) and right[0].width > LINE_WIDTH * right[0].size)
 
 
-def _is_running_text(runs: list[Run], lines: list[Run]) -> bool:
+def _is_running_text(runs: list[WordRun], lines: list[WordRun]) -> bool:
     long = [run for run in runs if run.width > LINE_WIDTH * run.size]
     if len(lines) < 2 or (len(long) < 12 and sum(r.width for r in long) < 0.6 * sum(r.width for r in runs)):
         return False
@@ -142,7 +151,7 @@ def _is_running_text(runs: list[Run], lines: list[Run]) -> bool:
     return flowing >= 0.25 * (len(lines) - 1)
 
 
-def _share_level(first: list[Run], second: list[Run]) -> float:
+def _share_level(first: list[WordRun], second: list[WordRun]) -> float:
     """How many lines of the shorter side stand on a line of the other."""
     levels = {round(run.base) + step for run in first for step in (-1, 0, 1)}
     return sum(round(run.base) in levels for run in second) / max(min(len(first), len(second)), 1)

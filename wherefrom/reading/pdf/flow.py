@@ -6,10 +6,10 @@ from itertools import accumulate, pairwise
 
 from wherefrom.reading import markdown
 from wherefrom.reading.pdf.columns import columns_of
-from wherefrom.reading.pdf.geometry import PdfPage, Run, is_finished, main_size, merged, rows_of, runs_on
+from wherefrom.reading.pdf.geometry import PdfPage, WordRun, is_finished, main_size, merged, rows_of, runs_on
 from wherefrom.reading.pdf.hyphens import LineJoiner
 from wherefrom.reading.pdf.margins import mark_notes, remove_line_numbers, remove_running_lines
-from wherefrom.reading.pdf.paragraphs import Passage, Typesetting, passages_of
+from wherefrom.reading.pdf.paragraphs import PageText, Typesetting, passages_of
 from wherefrom.reading.pdf.tables import with_ruled_tables
 from wherefrom.reading.texts import FileText
 from wherefrom.text.blocks import UNFINISHED
@@ -29,7 +29,7 @@ def text_of(pages: list[PdfPage]) -> FileText:
     columns = [list(columns_of(with_ruled_tables(page.runs, page.rules), page.rules)) for page in pages]
     every = [column for page in columns for column in page]
     usual = Typesetting(size, _leading(every, size), LineJoiner(run.text for runs in every for run in runs))
-    passages: list[Passage] = []
+    passages: list[PageText] = []
     for number, page in enumerate(pages):
         passages += [_lone(line, number, size) for line in edges[number].lone if line.base > page.height / 2]
         for runs in columns[number]:
@@ -48,11 +48,11 @@ def text_of(pages: list[PdfPage]) -> FileText:
     return replace(_written(passages, len(pages), size), masthead=masthead)
 
 
-def _lone(line: Run, page: int, size: float) -> Passage:
-    return Passage(line.text, "margin" if line.size < 0.95 * size else "caption", page)
+def _lone(line: WordRun, page: int, size: float) -> PageText:
+    return PageText(line.text, "margin" if line.size < 0.95 * size else "caption", page)
 
 
-def _leading(columns: list[list[Run]], size: float) -> float:
+def _leading(columns: list[list[WordRun]], size: float) -> float:
     """Measured where a line runs on, since elsewhere the space may be a paragraph's."""
     drops = Counter(
         round((above.base - below.base) / size, 1)
@@ -63,7 +63,7 @@ def _leading(columns: list[list[Run]], size: float) -> float:
     return min(drops.most_common(1)[0][0], 3) if drops else 1.2
 
 
-def _add(passage: Passage, passages: list[Passage], usual: Typesetting) -> None:
+def _add(passage: PageText, passages: list[PageText], usual: Typesetting) -> None:
     start = _start_of(passage, passages, usual)
     if start is None:
         passages.append(passage)
@@ -77,7 +77,7 @@ def _add(passage: Passage, passages: list[Passage], usual: Typesetting) -> None:
     start.ends_full = passage.ends_full
 
 
-def _start_of(passage: Passage, passages: list[Passage], usual: Typesetting) -> Passage | None:
+def _start_of(passage: PageText, passages: list[PageText], usual: Typesetting) -> PageText | None:
     """The earlier passage whose last sentence this one finishes."""
     if passage.role != "text":
         return None
@@ -102,11 +102,11 @@ def _start_of(passage: Passage, passages: list[Passage], usual: Typesetting) -> 
     return None
 
 
-def _last_page(passage: Passage) -> int:
+def _last_page(passage: PageText) -> int:
     return passage.turns[-1][1] if passage.turns else passage.page
 
 
-def _moved_to_page_end(passage: Passage, passages: list[Passage]) -> Passage:
+def _moved_to_page_end(passage: PageText, passages: list[PageText]) -> PageText:
     """Put the unfinished sentence after the notes of its page, so that each page is one stretch of text."""
     page = _last_page(passage)
     end = next(at for at in range(len(passages), 0, -1) if passages[at - 1].page <= page)
@@ -123,7 +123,7 @@ def _moved_to_page_end(passage: Passage, passages: list[Passage]) -> Passage:
     return moved
 
 
-def _written(passages: list[Passage], pages: int, size: float) -> FileText:
+def _written(passages: list[PageText], pages: int, size: float) -> FileText:
     texts, boilerplate, length = [], [], 0
     # Where the text of each page ends.
     ends = [0] * pages

@@ -45,7 +45,7 @@ class Rule(NamedTuple):
     right: float
 
 
-class Run:
+class WordRun:
     """Words on one line. `text` has them in reading order, with what is raised or lowered marked."""
 
     __slots__ = ("_text", "base", "font", "left", "right", "size", "words")
@@ -100,13 +100,13 @@ class Run:
 class PdfPage:
     width: float
     height: float
-    runs: list[Run]
+    runs: list[WordRun]
     rules: list[Rule]
     # For each other direction in which text stands: its runs, turned upright, and whether in the margin.
-    turned: list[tuple[list[Run], bool]] = field(default_factory=list)
+    turned: list[tuple[list[WordRun], bool]] = field(default_factory=list)
 
 
-def runs_of(words: Iterable[Word]) -> list[Run]:
+def runs_of(words: Iterable[Word]) -> list[WordRun]:
     """Words in the order of the file, cut at each new line and each gap wider than a space.
 
     The order of the file is not trusted further: it may run across columns, or backwards.
@@ -132,7 +132,7 @@ def runs_of(words: Iterable[Word]) -> list[Run]:
         groups.append([word])
         left, right = word.left, word.right
     lines = (sorted(group, key=attrgetter("left")) for group in _with_stretched_lines(groups))
-    runs = (Run(shown) for line in lines if (shown := _without_hidden(line)))
+    runs = (WordRun(shown) for line in lines if (shown := _without_hidden(line)))
     levels = groupby(sorted(runs, key=lambda run: (round(run.base), run.left)), lambda run: round(run.base))
     return [cell for _, level in levels for cell in cells_of(list(level))]
 
@@ -164,9 +164,9 @@ def _is_stretched(words: list[Word], above: list[Word]) -> bool:
     )
 
 
-def rows_of(runs: Iterable[Run]) -> list[list[Run]]:
+def rows_of(runs: Iterable[WordRun]) -> list[list[WordRun]]:
     """The runs of each line, from the top and from the left."""
-    rows: list[list[Run]] = []
+    rows: list[list[WordRun]] = []
     main = None
     for run in sorted(runs, key=lambda run: -run.base):
         if main and main.base - run.base < min(
@@ -179,7 +179,7 @@ def rows_of(runs: Iterable[Run]) -> list[list[Run]]:
     return [sorted(row, key=lambda run: run.left) for row in rows]
 
 
-def cells_of(row: list[Run]) -> list[Run]:
+def cells_of(row: list[WordRun]) -> list[WordRun]:
     """The runs of a line, joined where no more than a space parts them."""
     groups, right = [[row[0]]], row[0].right
     for run in row[1:]:
@@ -191,11 +191,11 @@ def cells_of(row: list[Run]) -> list[Run]:
     return [merged(group) for group in groups]
 
 
-def merged(runs: Sequence[Run]) -> Run:
-    return runs[0] if len(runs) == 1 else Run([word for run in runs for word in run.words])
+def merged(runs: Sequence[WordRun]) -> WordRun:
+    return runs[0] if len(runs) == 1 else WordRun([word for run in runs for word in run.words])
 
 
-def main_size(runs: Iterable[Run]) -> float:
+def main_size(runs: Iterable[WordRun]) -> float:
     widths: dict[float, float] = {}
     for run in runs:
         widths[run.size] = widths.get(run.size, 0) + run.width / run.size

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from wherefrom.reading.pdf.geometry import PdfPage, Run, is_finished, merged, rows_of, runs_on
+from wherefrom.reading.pdf.geometry import PdfPage, WordRun, is_finished, merged, rows_of, runs_on
 
 # Shares of the page's height. TeX sets a page number further in than any header stands.
 MARGIN = 0.11
@@ -23,8 +23,8 @@ FIGURE = re.compile(r"[:=] ?[^\w\s]?\d[\d.,]*\s?\S*$")
 
 class EdgeLine(NamedTuple):
     page: int
-    runs: list[Run]
-    line: Run
+    runs: list[WordRun]
+    line: WordRun
     # From the top or the bottom, whichever is nearer, as a share of the height.
     distance: float
     # A gap parts it from the body.
@@ -34,9 +34,9 @@ class EdgeLine(NamedTuple):
 
 
 class Edges(NamedTuple):
-    running: list[Run]
+    running: list[WordRun]
     # Lines that stand where a header or footer would, but on one page only. They may be body after all.
-    lone: list[Run]
+    lone: list[WordRun]
 
 
 def remove_running_lines(pages: list[PdfPage], body_size: float) -> list[Edges]:
@@ -79,7 +79,7 @@ def mark_notes(page: PdfPage, body_size: float) -> None:
 def remove_line_numbers(page: PdfPage) -> None:
     """Numbers that count evenly down the page, beside lines that run on from one to the next."""
     numbers = [run for run in page.runs if len(run.words) == 1 and NUMBER.fullmatch(run.words[0].text)]
-    stacks: list[list[Run]] = []
+    stacks: list[list[WordRun]] = []
     for run in sorted(numbers, key=lambda run: run.left):
         if stacks and run.left < stacks[-1][-1].right:
             stacks[-1].append(run)
@@ -93,7 +93,7 @@ def remove_line_numbers(page: PdfPage) -> None:
             page.runs = [run for run in page.runs if run not in stack]
 
 
-def _numbers_prose(stack: set[Run], page: PdfPage) -> bool:
+def _numbers_prose(stack: set[WordRun], page: PdfPage) -> bool:
     """In a table or a list, each number starts something new."""
     above, continued, alone, short = "", 0, 0, 0
     for row in rows_of(page.runs):

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise, takewhile
 from typing import Literal
 
 from wherefrom.reading import markdown
-from wherefrom.reading.pdf.geometry import MARKER, PdfPage, Run, Word, is_finished, runs_on
+from wherefrom.reading.pdf.geometry import MARKER, PdfPage, Word, WordRun, is_finished, runs_on
 from wherefrom.reading.pdf.hyphens import LineJoiner
 from wherefrom.reading.pdf.tables import CAPTION, Grid, lines_and_tables
 from wherefrom.reading.texts import Paragraph, joined
@@ -32,7 +32,7 @@ class Typesetting:
 
 
 @dataclass(eq=False)
-class Passage:
+class PageText:
     text: str
     role: Role
     page: int
@@ -46,28 +46,28 @@ class Passage:
     turns: list[tuple[int, int]] = field(default_factory=list)
 
 
-def passages_of(runs: list[Run], page: PdfPage, number: int, usual: Typesetting) -> list[Passage]:
-    passages: list[Passage] = []
+def passages_of(runs: list[WordRun], page: PdfPage, number: int, usual: Typesetting) -> list[PageText]:
+    passages: list[PageText] = []
     width = max(run.right for run in runs) - min(run.left for run in runs)
     for _, same in groupby(lines_and_tables(runs, page.rules), type):
         parts = list(same)
-        lines = [part for part in parts if isinstance(part, Run)]
+        lines = [part for part in parts if isinstance(part, WordRun)]
         # Where nothing shows that lines were broken, a narrow column may be a list of short lines.
         measure = width if _flows(lines) else max(width, 0.45 * page.width)
         for block in _blocks(lines, usual):
             passages += _paragraphs(block, measure, number, usual)
-        passages += [_table(part, number, usual) for part in parts if not isinstance(part, Run)]
+        passages += [_table(part, number, usual) for part in parts if not isinstance(part, WordRun)]
     passages[0].heads_column = True
     return passages
 
 
-def _flows(lines: list[Run]) -> bool:
+def _flows(lines: list[WordRun]) -> bool:
     return any(runs_on(above.text, below.text) for above, below in pairwise(lines))
 
 
-def _blocks(lines: list[Run], usual: Typesetting) -> Iterator[list[Run]]:
+def _blocks(lines: list[WordRun], usual: Typesetting) -> Iterator[list[WordRun]]:
     """Lines of one size with no extra space between them."""
-    block: list[Run] = []
+    block: list[WordRun] = []
     for line in lines:
         if block:
             above = block[-1]
@@ -89,12 +89,12 @@ def _blocks(lines: list[Run], usual: Typesetting) -> Iterator[list[Run]]:
         yield block
 
 
-def _shares_size(above: Run, below: Run) -> bool:
+def _shares_size(above: WordRun, below: WordRun) -> bool:
     """A line that is mostly a small label or code still has words of its paragraph's size."""
     return above.words[-1].font.size == below.size or below.words[-1].font.size == above.size > below.size
 
 
-def _paragraphs(block: list[Run], measure: float, page: int, usual: Typesetting) -> Iterator[Passage]:
+def _paragraphs(block: list[WordRun], measure: float, page: int, usual: Typesetting) -> Iterator[PageText]:
     left, right = min(line.left for line in block), max(line.right for line in block)
     if _flows(block):
         measure = right - left
@@ -106,8 +106,8 @@ def _paragraphs(block: list[Run], measure: float, page: int, usual: Typesetting)
             groups.append([line])
     for lines in groups:
         if title := _run_in_title(lines[0]):
-            yield Passage(Run(title).text, "heading", page, lines[0].size)
-            lines[0] = Run(lines[0].words[len(title) :])
+            yield PageText(WordRun(title).text, "heading", page, lines[0].size)
+            lines[0] = WordRun(lines[0].words[len(title) :])
         first, last = lines[0], lines[-1]
         text = usual.joiner.joined([line.text for line in lines])
         is_indented = len(lines) > 1 and 0.7 < (first.left - lines[1].left) / first.size < 4
@@ -116,10 +116,10 @@ def _paragraphs(block: list[Run], measure: float, page: int, usual: Typesetting)
             text = "- " + text[bullet.end() :]
         size = max(lines[: 3 + len(lines) // 2], key=lambda line: line.width).size
         ends_full = last.width > max(0.72 * measure, 10 * last.size)
-        yield Passage(text, _role(lines, text, usual), page, size, ends_full, starts_anew)
+        yield PageText(text, _role(lines, text, usual), page, size, ends_full, starts_anew)
 
 
-def _run_in_title(line: Run) -> list[Word]:
+def _run_in_title(line: WordRun) -> list[Word]:
     """Bold words that a wide space parts from the first sentence of their paragraph."""
     title = list(takewhile(lambda word: word.font.bold, line.words))
     if not 0 < len(title) < len(line.words):
@@ -129,7 +129,7 @@ def _run_in_title(line: Run) -> list[Word]:
     return title if is_apart and last.text[-2:].isalpha() and len(last.text) > 2 else []
 
 
-def _continues(above: Run, line: Run, measure: float, left: float, usual: Typesetting) -> bool:
+def _continues(above: WordRun, line: WordRun, measure: float, left: float, usual: Typesetting) -> bool:
     before, text = above.text, line.text
     if BULLET.match(text) or (line.starts_raised and line.size < 0.95 * usual.size):
         return False
@@ -158,7 +158,7 @@ def _continues(above: Run, line: Run, measure: float, left: float, usual: Typese
     return is_full and not is_indented
 
 
-def _role(lines: list[Run], text: str, usual: Typesetting) -> Role:
+def _role(lines: list[WordRun], text: str, usual: Typesetting) -> Role:
     first = lines[0]
     if CAPTION.match(text):
         return "caption"
@@ -172,7 +172,7 @@ def _role(lines: list[Run], text: str, usual: Typesetting) -> Role:
     return "heading" if stands_out and is_short and not is_statement and not text[0].islower() else "text"
 
 
-def _table(grid: Grid, page: int, usual: Typesetting) -> Passage:
+def _table(grid: Grid, page: int, usual: Typesetting) -> PageText:
     rows = [[[usual.joiner.joined([line.text for line in cell])] for cell in row] for row in grid]
     blocks = [block for row in rows for block in markdown.table_row(row) if block]
-    return Passage(joined(map(Paragraph, blocks)).text, "table", page)
+    return PageText(joined(map(Paragraph, blocks)).text, "table", page)

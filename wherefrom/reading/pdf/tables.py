@@ -7,10 +7,10 @@ from functools import partial
 from itertools import groupby, pairwise
 
 from wherefrom.reading.pdf.directions import is_right_to_left
-from wherefrom.reading.pdf.geometry import Rule, Run, cells_of, merged, rows_of
+from wherefrom.reading.pdf.geometry import Rule, WordRun, cells_of, merged, rows_of
 
 # For each row and each cell, its lines.
-Grid = list[list[list[Run]]]
+Grid = list[list[list[WordRun]]]
 
 CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Chart|Exhibit) ?\d[\d.–-]*(?:[:.]| [A-Z–—])")
 FIGURES = re.compile(r"[\W\d]+")
@@ -20,19 +20,19 @@ TALLEST_CELL = 14
 MOST_TABLES = 30
 
 
-class RuledTable(Run):
+class RuledTable(WordRun):
     """Stands for a whole table while the page is put in order, so that no gutter cuts it."""
 
     __slots__ = ("grid",)
 
-    def __init__(self, bands: list[list[Run]], rules: list[Rule]) -> None:
+    def __init__(self, bands: list[list[WordRun]], rules: list[Rule]) -> None:
         rows = [row for band in bands for row in rows_of(band)]
         super().__init__([word for cell in rows[0] for word in cell.words])
         self.left, self.right = rules[0].left, rules[0].right
         self.grid = _grid(rows, _borders([_stacks(band) for band in bands]), rules)
 
 
-def with_ruled_tables(runs: list[Run], rules: list[Rule]) -> list[Run]:
+def with_ruled_tables(runs: list[WordRun], rules: list[Rule]) -> list[WordRun]:
     """Find the rules of one length that have cells between them."""
     rules = sorted(
         (rule for rule in rules if rule.right - rule.left > 50), key=lambda rule: rule.left - rule.right
@@ -53,7 +53,7 @@ def with_ruled_tables(runs: list[Run], rules: list[Rule]) -> list[Run]:
     return runs
 
 
-def _holds_cells(rule: Rule, band: list[Run]) -> bool:
+def _holds_cells(rule: Rule, band: list[WordRun]) -> bool:
     if any(
         isinstance(run, RuledTable) or run.left < rule.left - 5 or run.right > rule.right + 5 for run in band
     ):
@@ -62,19 +62,19 @@ def _holds_cells(rule: Rule, band: list[Run]) -> bool:
     return height < TALLEST_CELL * band[0].size and len(_stacks(band)) > 1
 
 
-def _stacks(band: list[Run]) -> list[Run]:
+def _stacks(band: list[WordRun]) -> list[WordRun]:
     """The runs that stand above each other, as one."""
     return cells_of(sorted(band, key=lambda run: run.left))
 
 
-def lines_and_tables(runs: list[Run], rules: list[Rule]) -> Iterator[Run | Grid]:
+def lines_and_tables(runs: list[WordRun], rules: list[Rule]) -> Iterator[WordRun | Grid]:
     for _, same in groupby(sorted(runs, key=lambda run: -run.base), type):
         group = list(same)
         tables = [run.grid for run in group if isinstance(run, RuledTable)]
         yield from tables or _lines_and_open_tables(group, rules)
 
 
-def _lines_and_open_tables(runs: list[Run], rules: list[Rule]) -> Iterator[Run | Grid]:
+def _lines_and_open_tables(runs: list[WordRun], rules: list[Rule]) -> Iterator[WordRun | Grid]:
     rows = [cells_of(row) for row in rows_of(runs)]
     at = 0
     while at < len(rows):
@@ -89,17 +89,17 @@ def _lines_and_open_tables(runs: list[Run], rules: list[Rule]) -> Iterator[Run |
             at += 1
 
 
-def _as_header(line: Run, below: list[Run]) -> list[Run]:
+def _as_header(line: WordRun, below: list[WordRun]) -> list[WordRun]:
     """The titles of narrow columns may stand hardly further apart than words."""
     cuts = [at for at, (a, b) in enumerate(pairwise(line.words), 1) if b.left - a.right > 0.45 * line.size]
-    cells = [Run(line.words[start:end]) for start, end in pairwise([0, *cuts, len(line.words)])]
+    cells = [WordRun(line.words[start:end]) for start, end in pairwise([0, *cuts, len(line.words)])]
     fits = len(cells) == len(below) and all(
         a.left < b.right and b.left < a.right for a, b in zip(cells, below, strict=True)
     )
     return cells if fits else [line]
 
 
-def _single_line(cells: list[Run]) -> Iterator[Run | Grid]:
+def _single_line(cells: list[WordRun]) -> Iterator[WordRun | Grid]:
     least = 4 if len(cells) < 4 else 0
     if len(cells) == 1 or any(
         b.left - a.right < least * b.size or b.text[0].islower() for a, b in pairwise(cells)
@@ -111,7 +111,7 @@ def _single_line(cells: list[Run]) -> Iterator[Run | Grid]:
         yield [[[cell] for cell in cells]]
 
 
-def _end_of_table(rows: list[list[Run]], start: int) -> int:
+def _end_of_table(rows: list[list[WordRun]], start: int) -> int:
     end, widest = start + 1, rows[start]
     for at in range(start + 1, len(rows) if len(widest) > 1 else 0):
         row, above = rows[at], rows[at - 1]
@@ -145,7 +145,7 @@ def _end_of_table(rows: list[list[Run]], start: int) -> int:
     return end
 
 
-def _share_gap(first: list[Run], second: list[Run]) -> bool:
+def _share_gap(first: list[WordRun], second: list[WordRun]) -> bool:
     return any(
         min(b.left, d.left) - max(a.right, c.right) > 0.5 * a.size
         for a, b in pairwise(first[:30])
@@ -153,7 +153,7 @@ def _share_gap(first: list[Run], second: list[Run]) -> bool:
     )
 
 
-def _borders(rows: list[list[Run]]) -> list[float]:
+def _borders(rows: list[list[WordRun]]) -> list[float]:
     """Between the columns of the fullest rows. A header may span several."""
     if sum(len(row) > 1 for row in rows) < 2:
         return []
@@ -176,7 +176,7 @@ def _borders(rows: list[list[Run]]) -> list[float]:
     return kept
 
 
-def _is_loose_text(rows: list[list[Run]]) -> bool:
+def _is_loose_text(rows: list[list[WordRun]]) -> bool:
     """Justified lines in a narrow column have wide spaces, which may happen to line up."""
     later = [(before, cell) for row in rows for before, cell in pairwise(row)]
     loose = sum(
@@ -186,7 +186,7 @@ def _is_loose_text(rows: list[list[Run]]) -> bool:
     return loose > 0.7 * len(later) and continued >= 0.4 * len(rows) and sum(len(r) > 1 for r in rows) < 5
 
 
-def _grid(rows: list[list[Run]], borders: list[float], rules: list[Rule]) -> Grid:
+def _grid(rows: list[list[WordRun]], borders: list[float], rules: list[Rule]) -> Grid:
     heights = [
         rule.height for rule in rules if rule.left < max(borders, default=rows[0][0].right) < rule.right
     ]
@@ -202,7 +202,7 @@ def _grid(rows: list[list[Run]], borders: list[float], rules: list[Rule]) -> Gri
         is_parted = sum(ruled) >= max(2, len(rows) / 4)
     grid: Grid = []
     for row, is_new in zip(rows, [True, *ruled], strict=True):
-        cells: list[list[Run]] = [[] for _ in range(len(borders) + 1)]
+        cells: list[list[WordRun]] = [[] for _ in range(len(borders) + 1)]
         for cell in row:
             cells[bisect(borders, cell.left + min(cell.width / 2, 2 * cell.size))].append(cell)
         if is_new or not _continues(grid[-1], cells, is_parted):
@@ -213,7 +213,7 @@ def _grid(rows: list[list[Run]], borders: list[float], rules: list[Rule]) -> Gri
     return [row[::-1] for row in grid] if backwards else grid
 
 
-def _continues(above: list[list[Run]], cells: list[list[Run]], is_parted: bool) -> bool:
+def _continues(above: list[list[WordRun]], cells: list[list[WordRun]], is_parted: bool) -> bool:
     stacked = [
         (upper[-1].text, lower[0].text) for upper, lower in zip(above, cells, strict=True) if upper and lower
     ]

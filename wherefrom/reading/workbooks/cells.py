@@ -33,7 +33,7 @@ class Merge(NamedTuple):
     bottom: int
 
 
-class Section(NamedTuple):
+class FormatSection(NamedTuple):
     """How a number format writes one kind of number. Text that is no placeholder starts with a quote."""
 
     tokens: tuple[str, ...]
@@ -117,7 +117,7 @@ def _written(number: Decimal, tokens: tuple[str, ...]) -> str:
 
 
 @lru_cache(1000)
-def _sections(number_format: str) -> list[Section]:
+def _sections(number_format: str) -> list[FormatSection]:
     """For positive numbers, then negative ones. Dates, fractions and conditions are not understood."""
     sections: list[list[str]] = [[]]
     for quoted, escaped, currency, hidden, other in TOKEN.findall(number_format[:LONGEST_FORMAT]):
@@ -130,6 +130,8 @@ def _sections(number_format: str) -> list[Section]:
         elif not hidden:
             sections[-1].append(f'"{quoted}{escaped}{currency}{other}')
     return [
-        Section(tuple(tokens), "unknown" not in tokens and any(t in (*DIGITS, "General") for t in tokens))
+        FormatSection(
+            tuple(tokens), "unknown" not in tokens and any(t in (*DIGITS, "General") for t in tokens)
+        )
         for tokens in sections
     ]

@@ -11,7 +11,7 @@ POOL_BUDGETS = 5
 
 
 @dataclass(frozen=True)
-class Coverage:
+class TermCover:
     terms: Sequence[Sequence[int]]  # each sentence's distinct terms, as indexes into `weights`
     costs: Sequence[int]
     weights: Sequence[float]

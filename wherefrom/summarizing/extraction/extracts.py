@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol, TypeVar
 
-from wherefrom.summarizing.extraction.coverage import Coverage
+from wherefrom.summarizing.extraction.coverage import TermCover
 from wherefrom.summarizing.extraction.weights import weigh
 from wherefrom.text.blocks import is_terminated
 from wherefrom.text.sentences import EXTRACTABLE
@@ -17,7 +17,7 @@ LEANING = re.compile(r'^["“][^"“”]*["”]?$|["”] (?:he|she|they) \w|^(?:
 LONGEST_RUN = 3
 
 
-class Passage(Protocol):
+class Extractable(Protocol):
     @property
     def document_id(self) -> int: ...
     @property
@@ -28,7 +28,7 @@ class Passage(Protocol):
     def is_snippet(self) -> bool: ...
 
 
-P = TypeVar("P", bound=Passage)
+P = TypeVar("P", bound=Extractable)
 
 
 def extract(passages: Sequence[P], budget: int, unit: str = "characters") -> list[P]:
@@ -39,7 +39,7 @@ def extract(passages: Sequence[P], budget: int, unit: str = "characters") -> lis
     costs = {place: length(passages[place].text, unit) + space for place in topic.terms}
     for runs in topic.candidates():
         terms = [list({term for place in run for term in topic.terms[place]}) for run in runs]
-        coverage = Coverage(terms, [sum(costs[place] for place in run) for run in runs], topic.weights)
+        coverage = TermCover(terms, [sum(costs[place] for place in run) for run in runs], topic.weights)
         if chosen := coverage.solve(budget + space):
             return [passages[place] for place in sorted({place for index in chosen for place in runs[index]})]
     return []
@@ -49,14 +49,14 @@ def most_important_first(passages: Sequence[P]) -> list[P]:
     """The passages without their repeats, each adding the most for its length to those before it."""
     topic = _Topic(passages)
     distinct = [passages[place] for place in topic.terms]
-    coverage = Coverage(list(topic.terms.values()), [len(one.text) for one in distinct], topic.weights)
+    coverage = TermCover(list(topic.terms.values()), [len(one.text) for one in distinct], topic.weights)
     return [distinct[index] for index in coverage.rank()]
 
 
 class _Topic:
     """The distinct sentences with their weighted terms. Each is known by its place among the passages."""
 
-    def __init__(self, passages: Sequence[Passage], ignored: Sequence[str] = ()) -> None:
+    def __init__(self, passages: Sequence[Extractable], ignored: Sequence[str] = ()) -> None:
         self.passages = passages
         # A retweet or a footer on every page is no further sign of importance, so a copy does not count.
         first: dict[tuple[str, ...], int] = {}

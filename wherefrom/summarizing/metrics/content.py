@@ -6,7 +6,7 @@ from wherefrom.summarizing.metrics import rouge, smart
 from wherefrom.text.words import stems
 
 
-class Text:
+class PreparedSummary:
     """A summary, prepared once for all of its comparisons."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
@@ -14,12 +14,12 @@ class Text:
         self.profiles = [smart.profile(sentence) for sentence in sentences if sentence.strip()]
 
 
-def best_scores(references: Sequence[Text], candidate: Text) -> list[float]:
+def best_scores(references: Sequence[PreparedSummary], candidate: PreparedSummary) -> list[float]:
     """F1 of ROUGE-1, -2, -L and SMART-1, -2, -L, each against the reference that suits it best."""
     return [max(column) for column in zip(*(_scores(one, candidate) for one in references), strict=True)]
 
 
-def _scores(reference: Text, candidate: Text) -> list[float]:
+def _scores(reference: PreparedSummary, candidate: PreparedSummary) -> list[float]:
     if not (reference.profiles and candidate.profiles):
         return [0.0] * 6
     matches = smart.match(reference.profiles, candidate.profiles)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from urllib.parse import quote
 
-from wherefrom.writing.layout import Stretch
+from wherefrom.writing.layout import StyledText
 from wherefrom.writing.records import Emphasis, Inset
 
 SIGNS = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<= )#(?=#* *$)")
@@ -16,7 +16,7 @@ STARS = {"bold": "**", "italic": "*"}
 TAGS = {"bold": "strong", "italic": "em", "underline": "u", "raised": "sup", "lowered": "sub"}
 
 # A string is Markdown already.
-Bit = Stretch | str
+Bit = StyledText | str
 
 
 def escaped(text: str) -> str:
@@ -40,7 +40,7 @@ def inset_markdown(inset: Inset, picture: Callable[[str], str]) -> str:
 
 def inline_markdown(bits: Iterable[Bit], line_break: str, depth: int = 0) -> str:
     def outermost(bit: Bit) -> Emphasis | None:
-        return bit.emphases[depth] if isinstance(bit, Stretch) and len(bit.emphases) > depth else None
+        return bit.emphases[depth] if isinstance(bit, StyledText) and len(bit.emphases) > depth else None
 
     parts: list[tuple[str, Emphasis | None]] = []
     for emphasis, group in groupby(bits, outermost):
@@ -49,7 +49,7 @@ def inline_markdown(bits: Iterable[Bit], line_break: str, depth: int = 0) -> str
             texts = (bit if isinstance(bit, str) else _lines(bit.text, line_break) for bit in run)
             parts += ((text, None) for text in texts if text)
         elif emphasis.style == "code":
-            parts.append((_code("".join(bit.text for bit in run if isinstance(bit, Stretch))), None))
+            parts.append((_code("".join(bit.text for bit in run if isinstance(bit, StyledText))), None))
         else:
             parts.append((inline_markdown(run, line_break, depth + 1), emphasis))
     written = ""

@@ -9,7 +9,14 @@ from lxml.etree import _Element as Element
 from wherefrom.reading.formats.word import WordFile
 from wherefrom.writing.building import cell_spans
 from wherefrom.writing.editing import EditedBlock
-from wherefrom.writing.layout import SAFE_LINK, GridRow, Stretch, last_filled_cell, stretches, tables_and_runs
+from wherefrom.writing.layout import (
+    SAFE_LINK,
+    GridRow,
+    StyledText,
+    last_filled_cell,
+    stretches,
+    tables_and_runs,
+)
 from wherefrom.writing.records import Inset, OwnNote, TextBlock
 from wherefrom.writing.remarks import Remarks
 from wherefrom.writing.word.notes import Annotations
@@ -132,7 +139,7 @@ class _Body:
 
     def _runs(self, block: TextBlock, start: int, end: int, opening: bool = False) -> Iterator[Element]:
         for piece in stretches(block, start, end, opening=opening):
-            if isinstance(piece, Stretch):
+            if isinstance(piece, StyledText):
                 yield self._stretch(piece)
             elif piece.kind == "note":
                 yield self.notes.footnote(self.own_notes.get(piece.text, ""))
@@ -145,7 +152,7 @@ class _Body:
         # A Markdown file only names its pictures, and nothing is fetched.
         return self._run(f"[Picture: {inset.text or inset.target[:100]}]", ["italic"])
 
-    def _stretch(self, stretch: Stretch) -> Element:
+    def _stretch(self, stretch: StyledText) -> Element:
         target = next((one.target for one in stretch.emphases if SAFE_LINK.fullmatch(one.target)), "")
         run = self._run(
             stretch.text, [one.style for one in stretch.emphases if target or one.style != "link"]

@@ -26,7 +26,7 @@ class PageBlock(NamedTuple):
 
 
 def blocks_of(page: HtmlElement) -> list[PageBlock]:
-    writer = _Writer()
+    writer = _BlockWriter()
     for event, element in etree.iterwalk(page, ("start", "end")):
         if event == "start":
             writer.start(element)
@@ -36,7 +36,7 @@ def blocks_of(page: HtmlElement) -> list[PageBlock]:
     return writer.containers[0]
 
 
-class _Writer:
+class _BlockWriter:
     def __init__(self) -> None:
         self.containers: list[list[PageBlock]] = [[]]  # The page's blocks, then each open cell's.
         self.rows: list[list[list[PageBlock]]] = []

@@ -82,6 +82,7 @@ class AssignSerializer(ChosenPeopleSerializer, serializer_of(TeamOptions), TopUp
 class TeamSerializer(serializers.Serializer):
     name = serializers.CharField(source="team.name")
     overlap = serializers.IntegerField(source="team.overlap")
+    extra = serializers.IntegerField(source="team.extra", help_text="Percent of items with one person more.")
     items = serializers.IntegerField(source="team.item_limit", allow_null=True, help_text="Null for all.")
     members = names("They share out the team's items.")
     stand_ins = names("They get new items only where the members are too few.")

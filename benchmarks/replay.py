@@ -1,6 +1,6 @@
 """What one judge an item, assisted estimates, stopping early and hunting gain, on people's real labels.
 
-    python -m benchmarks.replay DATA [--items N] [--pages N] [--fast] [--cache FOLDER] [--quick]
+    python -m benchmarks.replay DATA [--items N] [--pages N] [--fast] [--widths] [--cache FOLDER] [--quick]
 
 A replay draws a study's items from a set, and answers each with the votes that people gave it.
 The truth is the set's mean over items.
@@ -25,6 +25,7 @@ from wherefrom.stats.planning import LEAN, PAPER, Design, extra_items
 POOL, PAPER_ITEMS, LEAN_ITEMS = 1000, 100, 125
 LOOK_EVERY = 10
 HUNTING_POOL = 500
+THREE_VOTES = ("QAGS", "CLIMATE-FEVER, 3 votes")
 
 
 class Replay(NamedTuple):
@@ -129,6 +130,7 @@ def main() -> None:
     parser.add_argument("--items", type=int, help="use a random sample of this many from each set")
     parser.add_argument("--pages", type=int, help="the same for WiCE, whose items are whole web pages")
     parser.add_argument("--fast", action="store_true", help="the smaller model")
+    parser.add_argument("--widths", action="store_true", help="only the table of widths")
     parser.add_argument("--cache", type=Path, help="keep the model's readings here")
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
@@ -138,14 +140,17 @@ def main() -> None:
     sets = {
         name: scored(items[: pages if name == "WiCE" else most], checker)
         for name, items in load(options.data).items()
+        if name in THREE_VOTES or not options.widths
     }
     sizes = ", ".join(f"{name}: {len(people.scores['support']):,}" for name, people in sets.items())
     print(f"{checker.settings['model']}, {trials:,} replays. Items: {sizes}.\n")
     widths = ["Width, 3 judges, 300 judgments", "1 judge, 150", "Assisted, 150"]
     table(
         ["Set", *widths, "Gain from the design", "From the model", "Both", "Coverage, 3 judges"],
-        ([name, *savings(sets[name], trials)] for name in ("QAGS", "CLIMATE-FEVER, 3 votes")),
+        ([name, *savings(sets[name], trials)] for name in THREE_VOTES),
     )
+    if options.widths:
+        return
     rows = [
         [f"{name}, {measure}", *rate_coverage(people, measure, trials)]
         for name, people in sets.items()

@@ -182,7 +182,8 @@ class Findings:
         if self.is_assisted:
             assisted = {name: self.assisted[name].shown() for name in arms} if len(arms) == 1 else {}
             details.append(wording.assisted(assisted, self.assisted_differences, self.labels))
-        stopping = [self.enough or wording.NOT_ENOUGH] if arms and not self.is_complete else []
+        otherwise = wording.CUT_SHORT if self.study.is_finished else wording.NOT_ENOUGH
+        stopping = [self.enough or otherwise] if arms and not self.is_complete else []
         return Finding(headline, details, self._cautions(), stopping)
 
     @property

@@ -118,7 +118,7 @@ class ArmVotes:
                 if (question := (measure == "refute", by_chance)) not in self._denominators:
                     self._denominators[question] = self._denominator(totals, weights)
                 asked, denominator = self._denominators[question]
-                found = denominator and denominator.rate(hits[asked])
+                found = denominator.rate(hits[asked]) if denominator else None
             self._estimates[measure, by_chance] = int(hits.sum()), found
         return self._estimates[measure, by_chance]
 
@@ -191,7 +191,7 @@ def arm_figures(each: ArmVotes, voted: ArmVotes, assisted: ArmVotes | None, kind
         majority=MajorityRates(
             **vars(voted.rates()), no_majority=voted.rate("no_majority", voted.judged("no_majority"))
         ),
-        assisted=assisted and AssistedRates(**vars(assisted.rates()), verdicts=assisted.verdicts),
+        assisted=AssistedRates(**vars(assisted.rates()), verdicts=assisted.verdicts) if assisted else None,
     )
 
 

@@ -14,6 +14,7 @@ CITED_ONLY = (
 )
 RUNNING = "The study is incomplete, so its intervals are wider ones that hold however often you look."
 NOT_ENOUGH = "Not enough has been judged to stop early."
+CUT_SHORT = "The study was closed before its planned end."
 HUNTED = (
     "Items that were picked as likely refuted count here and in no rate, so do not compare arms by these."
 )

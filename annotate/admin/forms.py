@@ -62,7 +62,9 @@ class CreateForm(NewStudyForm, form_of(SampleOptions)):  # type: ignore[misc]
     budget = forms.IntegerField(
         label="Or the judgments that you can afford", min_value=1, max_value=MAX_COUNT, required=False
     )
-    lean = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    lean = switch(
+        "One judge an item, and a second for a fifth", "Otherwise three. You confirm it when you assign."
+    )
     main = ("name", "task", "arms", "gap", "budget", "sample", "lean")
     field_order = [*main, "flavour", "cited_only"]
 

@@ -8,7 +8,7 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 def store_chances(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     for arm in apps.get_model("annotate", "Arm").objects.exclude(system=None):
         pools = list(arm.pools.filter(cited__gt=0).order_by("cited"))
-        undealt = arm.placements.count()
+        undealt = float(arm.placements.count())
         # A topic that ran out leaves the rest of its share to the larger ones.
         for place, pool in enumerate(pools):
             share = min(undealt / (len(pools) - place), pool.cited)

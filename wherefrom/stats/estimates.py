@@ -27,7 +27,7 @@ PRIOR_CLUSTERS = 0.25
 # How far the sentences of that imagined topic are alike. The answers about its sentences are unanimous.
 PRIOR_LIKENESS = 0.15
 # A running interval is at its tightest, against the ordinary one, at about eight times this many items.
-RUNNING_SCALE = 15
+RUNNING_SCALE = 30
 
 
 class Interval(NamedTuple):

@@ -117,11 +117,11 @@ class Command(crowd.CrowdVerbs):
         return "\n".join(map(str, coverage_of(study).levels))
 
     def do_teams(self, study: Study, **given: Any) -> None:
-        self.stdout.write("team\toverlap\titems\tmembers\tstand-ins\tformer")
+        self.stdout.write("team\toverlap\titems\tmembers\tstand-ins\tformer\textra")
         for lineup in lineups_of(study):
             team, parts = lineup.team, (lineup.members, lineup.stand_ins, lineup.former)
             cells = team, team.overlap, team.item_limit or "all", *(",".join(map(str, p)) for p in parts)
-            self.stdout.write("\t".join(map(str, cells)))
+            self.stdout.write("\t".join(map(str, (*cells, f"{team.extra}%"))))
 
     def do_team(self, study: Study, team: str, remove: bool, dry_run: bool, **given: Any) -> str:
         if remove:

@@ -9,7 +9,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 from server.environment import calm_libraries
 
 # The app of each `FileCommand` that starts without the settings, which would make the data folder.
-ON_FILES = {"verify": "server"}
+ON_FILES = {"compare": "server", "verify": "server"}
 
 
 def run(arguments: list[str]) -> None:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from wherefrom.errors import Refusal
 
 if TYPE_CHECKING:
+    from wherefrom.answers.comparing import compare
+    from wherefrom.answers.comparison import SystemComparison
     from wherefrom.evidence.statements import Passage, Statement, attribute
     from wherefrom.evidence.verdicts.verifying import CheckedStatement, Conflict, verify
     from wherefrom.reading.sources import read
@@ -23,7 +25,9 @@ __all__ = [
     "Refusal",
     "SourceDocument",
     "Statement",
+    "SystemComparison",
     "attribute",
+    "compare",
     "read",
     "summarize",
     "verify",
@@ -31,6 +35,8 @@ __all__ = [
 
 # Imported on first use, since parsers and models take seconds to load.
 _MODULES = {
+    "compare": "answers.comparing",
+    "SystemComparison": "answers.comparison",
     "read": "reading.sources",
     "SourceDocument": "text.sources",
     "summarize": "summarizing.methods",

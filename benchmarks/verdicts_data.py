@@ -1,5 +1,6 @@
 """Labelled summaries and planted statements for the verdict benchmarks."""
 
+import argparse
 import json
 import random
 from collections import defaultdict
@@ -11,6 +12,7 @@ import numpy as np
 
 import wherefrom
 from wherefrom.evidence.verdicts.checker import Checker
+from wherefrom.evidence.verdicts.choices import verdict_settings
 from wherefrom.evidence.verdicts.claims import claims_of
 from wherefrom.evidence.verdicts.records import Claim, Origin
 from wherefrom.evidence.verdicts.searching import Shelf
@@ -34,6 +36,19 @@ class Planted(NamedTuple):
     # Kept out of sight while the rules were written.
     unseen: bool = False
     before: Sequence[str] = ()
+
+
+def setting_up(description: str | None) -> tuple[Path, int, Checker]:
+    """The data folder, the size of each set's sample and the checker that the command line asks for."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--quick", action="store_true", help="ten summaries of each set")
+    parser.add_argument("--size", type=int, default=120, help="summaries of each set")
+    parser.add_argument("--fast", action="store_true", help="the smaller model")
+    parser.add_argument("--cache", type=Path, help="a folder that keeps the model's readings between runs")
+    options = parser.parse_args()
+    checker = Checker(verdict_settings(fast=options.fast), options.cache)
+    return options.data, 10 if options.quick else options.size, checker
 
 
 def labelled_sets(data: Path, size: int) -> dict[str, list[Labelled]]:

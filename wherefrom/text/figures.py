@@ -105,6 +105,8 @@ _INDICATOR = re.compile(
     re.IGNORECASE,
 )
 _DEFANGED = re.compile(r"\\?\[\.\\?\]|\(\.\)|\[dot\]|\[:\]|\bhxxp", re.IGNORECASE)
+# What tells metres from millions after "3.5m".
+_EXTENT = re.compile(r" (?:\([\d.,]+ ?f|(?:tall|high|long|wide|deep|away|above|below)\b)")
 _FROM = re.compile(r"\bfrom $", re.IGNORECASE)
 _ONE_ALONE = re.compile(r"(?:\b(?:no|the|this|that|which|each|any) one|one (?:of|another))\b", re.IGNORECASE)
 
@@ -211,6 +213,8 @@ def _amounts(text: str) -> Iterator[Figure]:
         unit, size = _UNITS.get((found["unit"] or "").casefold(), ("count", 1))
         unit = _SIGNS[found["sign"].casefold().strip()] if found["sign"] else unit
         scale, last_scale = found["scale"] or "", found["second_scale"] or ""
+        if unit == "count" and (last_scale or scale) == "m" and _EXTENT.match(text, end):
+            unit, scale, last_scale = "length", "", ""
         low = high = _value(found["first"], scale) * size * (-1 if found["minus"] else 1)
         if found["second"]:
             high = _value(found["second"], last_scale) * size
@@ -228,7 +232,7 @@ def _amounts(text: str) -> Iterator[Figure]:
             continue
         decimals = len(found["first"].partition(".")[2])
         step = _value("1", scale) * size / 10**decimals
-        rounds = (scale or size != 1) and unit != "time"
+        rounds = (scale or unit in ("length", "mass", "data")) and unit != "time"
         yield replace(whole, rounding=min(step / 2, abs(low) / 20) if rounds else 0)
 
 

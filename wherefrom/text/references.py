@@ -28,7 +28,11 @@ _VERBS = """is are was were has have had will would can could may might must did
     made gave came went won lost left met led held found began became got rose fell grew sent spent paid sold
     built bought brought wrote spoke ran hit put set cut laid saw struck broke chose drew flew kept stood
     also now"""
-VERB = regex.compile(rf"\b(?:{'|'.join(_VERBS.split())}|[a-z]{{2,}}ed|(?<=\p{{Lu}}\w+ )[a-z]{{2,}}[^\Ws]s)\b")
+_PAST_OR_LISTED = rf"(?:{'|'.join(_VERBS.split())}|[a-z]{{2,}}ed)\b"
+# A word in -s after a name is a verb ("Acme sells"), unless a verb follows it ("British sailors were").
+VERB = regex.compile(
+    rf"\b(?:{_PAST_OR_LISTED}|(?<=\p{{Lu}}\w+ )(?<!The )[a-z]{{2,}}[^\Ws]s\b(?! {_PAST_OR_LISTED}))"
+)
 _SUBJECT = regex.compile(rf"{_OPENING}(.{{2,80}}?)(?:,| \(| (?={VERB.pattern}))")
 
 

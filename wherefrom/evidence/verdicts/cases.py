@@ -39,6 +39,10 @@ class Case:
             if match.stated in backed and (match.stated, firsts[match.place]) not in backers
         }
         self.core = leads.core(barred - {match.place for match in self.agreeing})
+        # Words do not lead from "more than a dozen" to "15".
+        near = [m for m in self.agreeing if m.fit >= rivals.LEAST_FIT and leads.named[m.place] == 1]
+        if near and not any(m.stated == near[0].stated and m.place in self.core for m in self.agreeing):
+            self.core.append(near[0].place)
 
     @cached_property
     def score(self) -> float:

@@ -12,10 +12,11 @@ from wherefrom.text.terms import terms
 from wherefrom.text.words import words
 
 CONTEXT = 3
-_MARKUP = re.compile(r"\*\*|`|(?<!\w)__|__(?!\w)|\]\([^()\s]{0,500}\)|\[(?=[^\[\]]{1,200}\]\()")
+_MARKUP = re.compile(r"\*\*|`|(?<!\w)__|__(?!\w)|\]\([^()\s]{0,500}(?: \"[^\"]{0,200}\")?\)|\[(?=[^\[\]]{1,200}\]\()")
 _QUESTION = re.compile(r"[^\"“]*[?？؟]\W*$")
 _COURTESY = re.compile(
-    r"(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening))(?:,? [\w.]+){0,4}"
+    r"(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening))"
+    r"(?:,? (?:(?-i:[A-Z])[\w.]*|all|team|there|everyone|colleagues|and|or)){0,4}"
     r"|(?:(?:best|kind|warm) )?(?:regards|wishes)(?:,\s+[\w. ]{1,30})?|(?:yours )?sincerely|cheers|best"
     r"|(?:many )?thank(?:s| you)(?: for [\w ]{1,40}|,? \w+){0,3}"
     r"|sure|certainly|of course|(?:great|good) question"
@@ -47,7 +48,7 @@ def claims_of(sentences: Iterable[tuple[str, str]], question: str = "") -> Itera
 def claims_something(claim: Claim) -> bool:
     text = plain(claim.text)
     amounts = any(figure.unit not in ("date", "weekday") for figure in figures(text))
-    if not words(text) or _QUESTION.match(text) or _COURTESY.fullmatch(text):
+    if not words(text) or _QUESTION.match(text) or (_COURTESY.fullmatch(text) and not amounts):
         return False
     if claim.kind in ("code", "boilerplate", "blank"):
         return claim.kind == "code" and any(figure.key for figure in figures(text))

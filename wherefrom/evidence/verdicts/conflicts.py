@@ -18,8 +18,9 @@ from wherefrom.text.terms import terms
 
 # Most rivals, and most sentences, that the model is asked about.
 ASKED = 3
-# The model calls sentences about different things a contradiction, so they must be at least this alike.
-LEAST_COSINE, LEAST_COVER = 0.45, 0.55
+# The model calls sentences about different things a contradiction, so they must have this share of
+# the statement's words, and this sum of that share and their cosine.
+LEAST_COVER, LEAST_LIKENESS = 0.45, 1
 # "More than 80,000" stays true of 175,000, but is stale once the figure has grown by this factor.
 GROWN = 1.25
 _REVISED = re.compile(r"\b(?:upgrad|downgrad|revis|correct|updat|postpon|reschedul)\w+ .{0,80}from $", re.I)
@@ -50,7 +51,7 @@ def revised(case: Case) -> list[Dissent]:
         news = [match for match in case.clashing if (match.place, match.found.start) == (old.place, start)]
         told = any((match.place, match.found.start) == (old.place, start) for match in case.agreeing)
         if news and not told and not wording.dates_itself(case.statement, None, old.stated):
-            return _first_confirmed(case, news[:1], ())
+            return _first_confirmed(case, news[:1], case.core)
     return []
 
 
@@ -72,27 +73,65 @@ def refutation(case: Case) -> list[Dissent]:
     """Why a statement that is not supported is false, if it is."""
     if found := misstated(case) or _first_confirmed(case, case.clashing[:ASKED], case.core):
         return found
-    denied = case.read(case.core).contradicts
-    if denied < 0.5 or case.leads.cosine[case.core].max() < LEAST_COSINE:
+    if not (suspects := _deniers(case)):
         return []
-    if found := _first_confirmed(
-        case, rivals.name_matches(case.statement, case.leads, case.core)[:2], case.core
-    ):
+    swaps = rivals.name_matches(case.statement, case.leads, suspects)[:2]
+    if found := _first_confirmed(case, swaps, case.core):
         return found
-    if case.leads.cover(case.core) < LEAST_COVER:
-        return []
-    places = case.core[:ASKED]
-    clear = next((place for place in places if case.read([place]).contradicts > 0.5), None)
-    if clear is None and denied > 0.9:
-        clear = max(places, key=lambda place: case.read([place]).contradicts)
+    suspects = [place for place in suspects if _is_about_the_same(case, place)]
+    clear = next((place for place in suspects if case.read([place]).contradicts > 0.5), None)
+    if clear is None and suspects and case.denial > 0.9:
+        clear = max(suspects, key=lambda place: case.read([place]).contradicts)
     return [] if clear is None else [Dissent(clear)]
+
+
+def _deniers(case: Case) -> list[int]:
+    """The sentences to ask, one at a time, if the model finds a denial in a passage."""
+    if case.denial > 0.5:
+        return case.core[:ASKED]
+    if case.read(wide := case.leads.wide(case.core)).contradicts < 0.9:
+        return []
+    beside = [place for core in case.core for place in (core + 1, core - 1)]
+    others = dict.fromkeys([*beside[:1], *case.leads.nearest, *beside])
+    return [place for place in others if place in wide and place not in case.core][:ASKED]
+
+
+def _is_about_the_same(case: Case, place: int) -> bool:
+    leads = case.leads
+    cover, cosine = leads.cover([place, *case.core]), leads.cosine[[place, *case.core]].max()
+    alike = cover >= LEAST_COVER and cover + cosine >= LEAST_LIKENESS
+    return bool(alike and leads.named[place] == leads.named.max())
+
+
+def once_true(case: Case, dissent: Dissent) -> bool:
+    """Whether a document from before the dissenting one says what the statement does."""
+    if not (denied := case.shelf.day(dissent.place)) or wording.dates_itself(case.statement, None):
+        return False
+    if dissent.part:
+        wrong = [match for match in case.agreeing if (match.stated.start, match.stated.end) == dissent.part]
+        places = [match.place for match in wrong if match.fit >= rivals.LEAST_FIT]
+    else:
+        places = _alike(case) if wording.speaks_of_now(case.statement) else []
+    earlier = [place for place in places if (case.shelf.day(place) or date.max) < denied]
+    return any(case.read([place]).entails > 0.5 for place in earlier[:2])
 
 
 def last_said(case: Case) -> date | None:
     """The day of the latest document that says what the statement does."""
     best = case.agreeing[0].fit if case.agreeing else 0
-    places = [case.core[0], *(match.place for match in case.agreeing if match.fit >= best - 0.25)]
+    echoes = [match.place for match in case.agreeing if match.fit >= best - 0.25]
+    places = [case.core[0], *echoes] if best >= rivals.LEAST_FIT else case.core
+    if wording.speaks_of_now(case.statement) and len({case.shelf.day(place) for place in places}) > 1:
+        # A later report may tell of the same state as past.
+        latest = sorted(dict.fromkeys(places), key=lambda place: case.shelf.day(place) or date.min)[::-1]
+        places = next(([place] for place in latest[:ASKED] if case.read([place]).entails > 0.5), places)
     return max(filter(None, map(case.shelf.day, places)), default=None)
+
+
+def _alike(case: Case) -> list[int]:
+    """Sentences on the statement's subject, in documents that mention whom it is about."""
+    leads = case.leads
+    return [place for place in leads.nearest if leads.cosine[place] >= 0.45 and leads.named[place] == 1]
 
 
 def other_accounts(case: Case) -> list[Dissent]:
@@ -119,8 +158,8 @@ def other_accounts(case: Case) -> list[Dissent]:
     found = [Dissent.of(match) for match in list(best_of_each.values())[:ASKED] if _is_rival(case, match)]
     if found or not wording.speaks_of_now(case.statement) or wording.dates_itself(case.statement, written):
         return found
-    near = [place for place in case.leads.nearest if counts(place) and case.leads.cosine[place] >= 0.5]
-    return next(([Dissent(place)] for place in near[:ASKED] if case.read([place]).contradicts > 0.95), [])
+    near = [place for place in _alike(case) if counts(place)][:ASKED]
+    return next(([Dissent(place)] for place in near if case.read([place]).contradicts > 0.95), [])
 
 
 def _names_the_owner(case: Case, match: Match) -> bool:

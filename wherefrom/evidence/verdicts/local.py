@@ -16,6 +16,8 @@ from wherefrom.text.terms import terms
 
 # The most that a statement scores once a source is found to say otherwise.
 REFUTED = 0.2
+# "The toll is 80,000" scores under a half on "it passed 80,000". From here up, it can still go stale.
+NEARLY = 0.25
 FOREIGN = "{} not in English, which is all that the model reads. Name a multilingual model to check it."
 
 
@@ -50,21 +52,30 @@ class LocalJudge:
 def _ruling(case: Case) -> Ruling:
     if found := conflicts.revised(case):
         return _refuted(case, "outdated", found, "the source now says")
-    if case.score >= 0.5 and not conflicts.misstated(case):
-        return _weighed_against_others(case)
-    if found := conflicts.refutation(case):
-        return _refuted(case, "contradicted", found, "the source says")
-    return _not_said(case)
+    sound = case.score >= NEARLY and not conflicts.misstated(case)
+    others = conflicts.other_accounts(case) if sound and (case.score >= 0.5 or case.agreeing) else []
+    if later := _later(case, others):
+        return _refuted(case, "outdated", later, "a later source says")
+    if sound and case.score >= 0.5:
+        return _supported(case, others)
+    if not (found := conflicts.refutation(case)):
+        return _not_said(case)
+    if conflicts.once_true(case, found[0]):
+        return _refuted(case, "outdated", found, "a later source says")
+    return _refuted(case, "contradicted", found, "the source says")
 
 
-def _weighed_against_others(case: Case) -> Ruling:
-    others, said = conflicts.other_accounts(case), conflicts.last_said(case) or date.max
+def _later(case: Case, others: Sequence[Dissent]) -> list[Dissent]:
+    """Those written after the statement was last said, the newest first."""
 
     def day(dissent: Dissent) -> date:
         return case.shelf.day(dissent.place) or date.min
 
-    if later := sorted((one for one in others if day(one) > said), key=day, reverse=True):
-        return _refuted(case, "outdated", later, "a later source says")
+    said = (others and conflicts.last_said(case)) or date.max
+    return sorted((one for one in others if day(one) > said), key=day, reverse=True)
+
+
+def _supported(case: Case, others: Sequence[Dissent]) -> Ruling:
     objections = tuple(one.objection(case, "another source says") for one in others)
     against = {objection.source for objection in objections}
     return Ruling(

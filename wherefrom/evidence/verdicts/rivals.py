@@ -7,12 +7,23 @@ from typing import NamedTuple
 from wherefrom.evidence.verdicts.searching import Leads
 from wherefrom.text.figures import Figure, figures
 from wherefrom.text.references import names
-from wherefrom.text.terms import is_number, placed_terms
+from wherefrom.text.terms import is_number, placed_terms, terms
 
 # How many of the nearest sentences are searched for figures.
 SEARCHED = 25
 # The least fit of a figure that is worth asking the model about.
 LEAST_FIT = 0.6
+# What reports of an unfolding event count, each in its many words. These are the figures that go stale.
+TALLIES = (
+    "dead death died kill toll fatalities victims lives perished",
+    "injured injuries wounded hurt hospitalized hospitalised",
+    "missing unaccounted",
+    "homeless displaced evacuated evacuees",
+    "infected infections cases sickened",
+    "arrested detained",
+)
+SAME_TALLY = 0.3
+_TALLY_OF = {term: words for words in TALLIES for term in terms(words)}
 
 
 class Match(NamedTuple):
@@ -31,7 +42,7 @@ def figure_matches(statement: str, leads: Leads) -> list[Match]:
     """Best first."""
     pairs = (
         (stated, found, place)
-        for place in (leads.nearest[:SEARCHED] if figures(statement) else ())
+        for place in _searched(statement, leads)
         for found in figures(leads.shelf.texts[place])
         for stated in figures(statement)
         if stated.unit == found.unit
@@ -81,6 +92,23 @@ def respelled(statement: str, matches: Sequence[Match], places: Sequence[int]) -
     return statement
 
 
+def _searched(statement: str, leads: Leads) -> list[int]:
+    """The nearest sentences, and the nearest of those that count the same thing in other words."""
+    if not figures(statement):
+        return []
+    index, counted = leads.shelf.index, {_tally(statement, figure) for figure in figures(statement)}
+    rows = set(index.counts[:, index.find(" ".join(counted))].tocoo().row.tolist())
+    alike = sorted(rows, key=lambda place: (-leads.nearness[place], place))
+    return list(dict.fromkeys([*leads.nearest[:SEARCHED], *alike[:SEARCHED]]))
+
+
+def _tally(text: str, figure: Figure) -> str:
+    """The line of TALLIES that a count belongs to, going by the nearest such word."""
+    company = _company(text, figure) if figure.unit == "count" else {}
+    near = [term for term, weight in company.items() if term in _TALLY_OF and weight > 0.25]
+    return _TALLY_OF[max(near, key=company.__getitem__)] if near else ""
+
+
 def _ranked(statement: str, leads: Leads, pairs: Iterable[tuple[Figure, Figure, int]]) -> list[Match]:
     matches = []
     for stated, found, place in pairs:
@@ -88,6 +116,8 @@ def _ranked(statement: str, leads: Leads, pairs: Iterable[tuple[Figure, Figure, 
         shared = sum(min(weight, theirs.get(term, 0)) for term, weight in own.items()) / (
             sum(own.values()) or 1
         )
+        if (counted := _tally(statement, stated)) and (other := _tally(leads.shelf.texts[place], found)):
+            shared += SAME_TALLY if counted == other else -SAME_TALLY
         matches.append(Match(stated, found, place, shared + float(leads.cosine[place])))
     return sorted(matches, key=lambda match: -match.fit)
 
@@ -99,7 +129,7 @@ def _company(text: str, figure: Figure) -> dict[str, float]:
     before = [term for term, _, end in reversed(words) if end <= figure.start]
     after = [term for term, start, _ in words if start >= figure.end]
     company: dict[str, float] = {}
-    for side in (before, after):
+    for side in (after, before):
         for distance, term in enumerate(side):
             company[term] = max(company.get(term, 0), 1 / (1 + distance / 2))
     return company

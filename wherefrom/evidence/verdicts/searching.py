@@ -16,7 +16,7 @@ from wherefrom.evidence.lexical import WordIndex
 from wherefrom.evidence.verdicts.claims import plain
 from wherefrom.evidence.verdicts.records import Objection, Origin, Part
 from wherefrom.models.arrays import Floats
-from wherefrom.text.references import leans_back
+from wherefrom.text.references import leans_back, names
 from wherefrom.text.sources import Source
 
 # Sources of up to this many sentences are all embedded. Of more, only those that share most words are.
@@ -27,6 +27,11 @@ LEAST_IDF = 1.5
 # A sentence joins the core while it adds this share of the statement's words.
 LEAST_GAIN, LARGEST_CORE = 0.06, 5
 WIDE_WORDS = 190
+# What it costs a sentence that its document never mentions whom the statement is about.
+NAMES_MISSING = 1.5
+# A sentence of a second document must be this like the statement, and not just have one of its words.
+LEAST_JOINING_COSINE = 0.3
+_CLAUSE = re.compile(r"[;,] | (?:and|but|while|whereas|after|before|than) ")
 # The embedder uses every core by itself, and two threads would embed the same sentences.
 _EMBEDDING = Lock()
 _SPEAKER = re.compile(r"[A-Z][\w.'-]*(?: [\w.'()-]+){0,3}:(?=\s|$)")
@@ -75,9 +80,18 @@ class Shelf:
             cosine[places] = self._vectors(places.tolist()) @ self.vectors.of_statements([statement])[0]
         weights = np.maximum(self.index.idf[columns], LEAST_IDF)
         holds = self.index.counts[:, columns].toarray() > 0
-        return Leads(
-            self, holds, weights / max(weights.sum(), 1), cosine, bm25 + 1.5 * cosine - self.handicaps
-        )
+        named = self._named(statement)
+        nearness = bm25 + 1.5 * cosine - self.handicaps - NAMES_MISSING * (named.max() - named)
+        return Leads(self, holds, weights / max(weights.sum(), 1), cosine, nearness, named)
+
+    def _named(self, statement: str) -> Floats:
+        """For each sentence, the share of a clause's names that its document has, taking the best clause."""
+        shares = []
+        for clause in _CLAUSE.split(statement):
+            holders = (self.index.counts[:, self.index.find(name.text)].tocoo().row for name in names(clause))
+            if known := [np.isin(self.firsts, self.firsts[rows]) for rows in holders if len(rows)]:
+                shares.append(np.mean(known, axis=0))
+        return np.max(shares, axis=0) if shares else np.ones(len(self.texts))
 
     def with_antecedents(self, places: Iterable[int]) -> list[int]:
         """In reading order, with what each sentence needs: the one that "he" points to, or a table's head."""
@@ -119,6 +133,7 @@ class Leads:
     weights: Floats
     cosine: Floats
     nearness: Floats
+    named: Floats
 
     @cached_property
     def nearest(self) -> list[int]:
@@ -154,7 +169,12 @@ class Leads:
         gain = self.holds @ (self.weights * ~self.holds[chosen].any(axis=0))
         worth = 3 * gain + 0.5 * self.nearness
         firsts = self.shelf.firsts
-        worth[np.isin(firsts, firsts[chosen])] += 0.3
+        begun = np.isin(firsts, firsts[chosen])
+        worth[begun] += 0.3
+        if chosen:
+            # Two documents about different actors would be read as one story: "A" from here, "did it" there.
+            joins = (np.minimum(self.named, self.named[chosen[0]]) == 1) & (self.cosine >= LEAST_JOINING_COSINE)
+            worth[~begun & ~joins] = -np.inf
         beside = {near for place in chosen for near in (place - 1, place + 1) if 0 <= near < len(firsts)}
         worth[list(beside)] += 0.15
         worth[chosen + barred] = -np.inf

@@ -1,0 +1,73 @@
+import pytest
+
+from wherefrom.evidence.verdicts.claims import claims_of, claims_something, standalone
+from wherefrom.evidence.verdicts.records import Claim
+from wherefrom.text.languages import is_english
+from wherefrom.text.sentences import spans_of
+
+
+def read(text, question=""):
+    claims = claims_of(((text[start:end], kind) for start, end, kind in spans_of(text)), question)
+    return [standalone(claim) for claim in claims if claims_something(claim)]
+
+
+def test_only_what_claims_something_is_checked():
+    draft = (
+        "# Flood briefing\n\nDear Ines,\n\nWhat happened? The dam **failed** on Monday.\n\nKey points:\n\n"
+        "- Twelve people died\n\nLet me know if you need more.\n\nBest regards,"
+    )
+    assert read(draft) == ["The dam failed on Monday.", "Twelve people died"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thanks to the dam nobody died.",
+        "Good morning traffic was halted.",
+        "Hi Corp bought Acme.",
+        "Let us know by Friday that the fee is $500.",
+        "The dam failed, didn't it? It killed 45 people.",
+    ],
+)
+def test_a_claim_does_not_hide_behind_a_courtesy(text):
+    assert claims_something(Claim(text))
+
+
+def test_a_row_is_read_with_the_head_of_its_table():
+    assert read("| Country | Pledge |\n|---|---|\n| China | $60 million |") == [
+        "Country: China, Pledge: $60 million"
+    ]
+
+
+def test_a_bare_answer_is_read_with_its_question():
+    assert read("Ines Balco.", "Who is the mayor?") == ['The answer to "Who is the mayor?" is: Ines Balco.']
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("Ines Balco was elected. She promised a dam.", "Ines Balco promised a dam."),
+        ("Norway pledged aid. It sent ships. Its navy helped.", "Norway's navy helped."),
+        ("The sailors were freed. They flew home.", "The sailors flew home."),
+        ("Norway pledged aid. It is likely that more follows.", "It is likely that more follows."),
+        ("The dam failed. He fled.", "He fled."),
+        ("Romanians raised money. She gave most.", "She gave most."),
+    ],
+)
+def test_a_pronoun_takes_the_subject_before_it_if_that_fits(text, last):
+    assert read(text)[-1] == last
+
+
+@pytest.mark.parametrize(
+    ("text", "english"),
+    [
+        ("Traian Băsescu met Călin Popescu-Tăriceanu.", True),
+        ("AtomSilo encrypts files.", True),
+        ("Norwegen hat 180 Millionen Dollar zugesagt.", False),
+        ("Le barrage a cédé lundi soir.", False),
+        ("Плотина рухнула в понедельник.", False),
+        ("大坝星期一倒塌了。", False),
+    ],
+)
+def test_other_languages_are_told_from_foreign_names(text, english):
+    assert is_english(text) == english

@@ -72,7 +72,25 @@ def test_a_change_is_no_range_and_a_pronoun_no_number():
     assert [figure.low for figure in figures("One of them rose from 9 to 12, no one knows why.")] == [9, 12]
 
 
-PIECES = ["1", "20", "3,000", "0", ".", ",", "-", " ", "$", "%", "m", " million", " to ", "May ", "one", "½", "٣"]
+PIECES = [
+    "1",
+    "20",
+    "3,000",
+    "0",
+    ".",
+    ",",
+    "-",
+    " ",
+    "$",
+    "%",
+    "m",
+    " million",
+    " to ",
+    "May ",
+    "one",
+    "½",
+    "٣",
+]
 PIECES += ["İ", "ſix", "K", "about ", "[.]", ":", "between ", " and ", "ſept. ", "uſd "]
 
 

@@ -9,6 +9,7 @@ from wherefrom.evidence.verdicts import rivals
 from wherefrom.evidence.verdicts.readings import Entailment, Readings
 from wherefrom.evidence.verdicts.records import Support
 from wherefrom.evidence.verdicts.searching import Leads
+from wherefrom.text.figures import figures
 from wherefrom.text.references import leans_back
 from wherefrom.text.words import words
 
@@ -69,7 +70,8 @@ class Case:
         return self.ask(places, rivals.respelled(self.statement, self.matches, places))
 
     def ask(self, places: Sequence[int], statement: str) -> Entailment:
-        return self.readings.read(self.shelf.passage(self.shelf.with_antecedents(places)), statement)
+        passage = self.shelf.passage(self.shelf.with_antecedents(places))
+        return self.readings.read(self._dateline(places, statement) + passage, statement)
 
     def citations(self) -> tuple[Support, ...]:
         cited = self.core[:1]
@@ -77,6 +79,16 @@ class Case:
             if self.leads.cover([*cited, place]) - self.leads.cover(cited) >= LEAST_CITED_GAIN:
                 cited.append(place)
         return tuple(Support(self.shelf.sources[place], self.leads.cover([place])) for place in cited)
+
+    def _dateline(self, places: Sequence[int], statement: str) -> str:
+        """Reports say "on Friday" or "on March 23". The rest of such a date is that of the document."""
+        if not (day := self.shelf.day(min(places))):
+            return ""
+        backed = {match.stated.key for match in self.agreeing if match.place in places}
+        lacking = (one.key for one in figures(statement) if one.unit == "date" and one.key not in backed)
+        if not any(year == day.year or (year, month) == (None, day.month) for year, month, _ in lacking):
+            return ""
+        return f"Written on {day:%A}, {day:%B} {day.day}, {day.year}. "
 
     def _is_copied(self) -> bool:
         source = self.shelf.texts[self.core[0]]

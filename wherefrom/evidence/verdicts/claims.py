@@ -12,7 +12,9 @@ from wherefrom.text.terms import terms
 from wherefrom.text.words import words
 
 CONTEXT = 3
-_MARKUP = re.compile(r"\*\*|`|(?<!\w)__|__(?!\w)|\]\([^()\s]{0,500}(?: \"[^\"]{0,200}\")?\)|\[(?=[^\[\]]{1,200}\]\()")
+_MARKUP = re.compile(
+    r"\*\*|`|(?<!\w)__|__(?!\w)|\]\([^()\s]{0,500}(?: \"[^\"]{0,200}\")?\)|\[(?=[^\[\]]{1,200}\]\()"
+)
 _QUESTION = re.compile(r"[^\"“]*[?？؟]\W*$")
 _COURTESY = re.compile(
     r"(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening))"

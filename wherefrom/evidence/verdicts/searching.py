@@ -173,7 +173,9 @@ class Leads:
         worth[begun] += 0.3
         if chosen:
             # Two documents about different actors would be read as one story: "A" from here, "did it" there.
-            joins = (np.minimum(self.named, self.named[chosen[0]]) == 1) & (self.cosine >= LEAST_JOINING_COSINE)
+            joins = (np.minimum(self.named, self.named[chosen[0]]) == 1) & (
+                self.cosine >= LEAST_JOINING_COSINE
+            )
             worth[~begun & ~joins] = -np.inf
         beside = {near for place in chosen for near in (place - 1, place + 1) if 0 <= near < len(firsts)}
         worth[list(beside)] += 0.15

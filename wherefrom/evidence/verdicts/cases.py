@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from scipy.special import expit
+import numpy as np
+from scipy.special import expit, logit
 
 from wherefrom.evidence.verdicts import rivals
 from wherefrom.evidence.verdicts.readings import Entailment, Readings
@@ -14,7 +15,7 @@ from wherefrom.text.references import leans_back
 from wherefrom.text.words import words
 
 # From `python -m benchmarks.verdicts_fit`: the log odds of support.
-WEIGHTS = {"always": -0.3, "entailment": 0.3, "missing": -1.5}
+WEIGHTS = {"always": -0.5, "entailment": 0.17, "denial": -0.11, "missing": -1.0}
 # A first reading with log odds beyond this, for or against, is not followed by one of a wider passage.
 SURE = 5
 SURE_CONTRADICTION = 0.993
@@ -39,11 +40,16 @@ class Case:
             for match in self.clashing
             if match.stated in backed and (match.stated, firsts[match.place]) not in backers
         }
-        self.core = leads.core(barred - {match.place for match in self.agreeing})
+        self._barred = sorted(barred - {match.place for match in self.agreeing})
+        self.core = leads.core(self._barred)
         # Words do not lead from "more than a dozen" to "15".
         near = [m for m in self.agreeing if m.fit >= rivals.LEAST_FIT and leads.named[m.place] == 1]
         if near and not any(m.stated == near[0].stated and m.place in self.core for m in self.agreeing):
             self.core.append(near[0].place)
+
+    @cached_property
+    def wide(self) -> list[int]:
+        return self.leads.wide(self.core, self._barred)
 
     @cached_property
     def score(self) -> float:
@@ -57,13 +63,13 @@ class Case:
         return 0 if self._is_copied() else self.read(self.core).contradicts
 
     def features(self) -> dict[str, float]:
-        first, wide = self.read(self.core), self.leads.wide(self.core)
+        first = self.read(self.core)
         sure = first.log_odds >= SURE or first.contradicts >= SURE_CONTRADICTION
-        second = first if sure else self.read(wide)
         return {
             "always": 1,
-            "entailment": (first.log_odds + second.log_odds) / 2,
-            "missing": 1 - self.leads.cover(wide),
+            "entailment": (first if sure else self.read(self.wide)).log_odds,
+            "denial": float(logit(np.clip(first.contradicts, 1e-5, 1 - 1e-5))),
+            "missing": 1 - self.leads.cover(self.wide),
         }
 
     def read(self, places: Sequence[int]) -> Entailment:
@@ -74,10 +80,14 @@ class Case:
         return self.readings.read(self._dateline(places, statement) + passage, statement)
 
     def citations(self) -> tuple[Support, ...]:
-        cited = self.core[:1]
-        for place in self.core[1:CITATIONS]:
-            if self.leads.cover([*cited, place]) - self.leads.cover(cited) >= LEAST_CITED_GAIN:
+        """No sentence that by itself denies the statement, even if the rest outweigh it."""
+        cited, own = self.core[:1], self.leads.by_clause(self._barred)
+        for place in dict.fromkeys([*own, *self.core]):
+            gain = self.leads.cover([*cited, place]) - self.leads.cover(cited)
+            if len(cited) < CITATIONS and gain >= (1e-6 if place in own else LEAST_CITED_GAIN):
                 cited.append(place)
+        if len({self.shelf.firsts[place] for place in cited}) > 1:
+            cited = [place for place in cited if self.read([place]).contradicts < SURE_CONTRADICTION] or cited
         return tuple(Support(self.shelf.sources[place], self.leads.cover([place])) for place in cited)
 
     def _dateline(self, places: Sequence[int], statement: str) -> str:

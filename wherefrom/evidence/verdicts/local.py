@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 
-from wherefrom.evidence.verdicts import conflicts, wording
+from wherefrom.evidence.verdicts import conflicts, updates, wording
 from wherefrom.evidence.verdicts.cases import Case
 from wherefrom.evidence.verdicts.conflicts import Dissent
 from wherefrom.evidence.verdicts.readings import Readings
@@ -17,7 +16,7 @@ from wherefrom.text.terms import terms
 # The most that a statement scores once a source is found to say otherwise.
 REFUTED = 0.2
 # "The toll is 80,000" scores under a half on "it passed 80,000". From here up, it can still go stale.
-NEARLY = 0.25
+NEARLY = 0.35
 FOREIGN = "{} not in English, which is all that the model reads. Name a multilingual model to check it."
 
 
@@ -50,29 +49,24 @@ class LocalJudge:
 
 
 def _ruling(case: Case) -> Ruling:
-    if found := conflicts.revised(case):
+    if found := updates.revised(case):
         return _refuted(case, "outdated", found, "the source now says")
-    sound = case.score >= NEARLY and not conflicts.misstated(case)
-    others = conflicts.other_accounts(case) if sound and (case.score >= 0.5 or case.agreeing) else []
-    if later := _later(case, others):
+    supported = case.score >= 0.5 and not conflicts.misstated(case)
+    others = updates.other_figures(case) or (updates.other_states(case) if supported else [])
+    later = [account.dissent for account in others if account.later]
+    if later and (supported or _was_nearly_true(case, later[0])):
         return _refuted(case, "outdated", later, "a later source says")
-    if sound and case.score >= 0.5:
-        return _supported(case, others)
+    if supported:
+        return _supported(case, [account.dissent for account in others])
     if not (found := conflicts.refutation(case)):
         return _not_said(case)
-    if conflicts.once_true(case, found[0]):
+    if updates.had_a_source(case, found[0]):
         return _refuted(case, "outdated", found, "a later source says")
     return _refuted(case, "contradicted", found, "the source says")
 
 
-def _later(case: Case, others: Sequence[Dissent]) -> list[Dissent]:
-    """Those written after the statement was last said, the newest first."""
-
-    def day(dissent: Dissent) -> date:
-        return case.shelf.day(dissent.place) or date.min
-
-    said = (others and conflicts.last_said(case)) or date.max
-    return sorted((one for one in others if day(one) > said), key=day, reverse=True)
+def _was_nearly_true(case: Case, dissent: Dissent) -> bool:
+    return not conflicts.misstated(case) and (case.score >= NEARLY or updates.had_a_source(case, dissent))
 
 
 def _supported(case: Case, others: Sequence[Dissent]) -> Ruling:
@@ -90,11 +84,12 @@ def _refuted(case: Case, verdict: VerdictName, found: Sequence[Dissent], opening
 
 def _not_said(case: Case) -> Ruling:
     """Partly supported, if it is supported without its most doubtful phrase."""
-    known = set(terms(case.shelf.passage(case.core)))
+    known = set(terms(case.shelf.passage([*case.core, *case.leads.by_clause()])))
     known |= {term for match in case.agreeing for term in terms(match.stated.text)}
     for part in wording.doubtful_parts(case.statement, known):
         text = wording.replaced(case.statement, part, "")
         rest = Case(text, case.shelf.search(text), case.readings)
-        if rest.leads.cover(rest.core) >= 0.4 and rest.read(rest.core).entails > 0.5:
+        places = [*rest.core, *rest.leads.by_clause()]
+        if rest.leads.cover(places) >= 0.4 and rest.read(places).entails > 0.5:
             return Ruling("partly_supported", case.score, rest.citations(), unsupported=part)
     return Ruling("unsupported", case.score, unsupported=Part(0, len(case.statement)))

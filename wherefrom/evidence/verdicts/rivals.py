@@ -42,9 +42,9 @@ def figure_matches(statement: str, leads: Leads) -> list[Match]:
     """Best first."""
     pairs = (
         (stated, found, place)
-        for place in _searched(statement, leads)
-        for found in figures(leads.shelf.texts[place])
         for stated in figures(statement)
+        for place in _searched(_tally(statement, stated), leads.about(stated.start))
+        for found in figures(leads.shelf.texts[place])
         if stated.unit == found.unit
     )
     return _ranked(statement, leads, pairs)
@@ -92,12 +92,10 @@ def respelled(statement: str, matches: Sequence[Match], places: Sequence[int]) -
     return statement
 
 
-def _searched(statement: str, leads: Leads) -> list[int]:
+def _searched(counted: str, leads: Leads) -> list[int]:
     """The nearest sentences, and the nearest of those that count the same thing in other words."""
-    if not figures(statement):
-        return []
-    index, counted = leads.shelf.index, {_tally(statement, figure) for figure in figures(statement)}
-    rows = set(index.counts[:, index.find(" ".join(counted))].tocoo().row.tolist())
+    index = leads.shelf.index
+    rows = set(index.counts[:, index.find(counted)].tocoo().row.tolist())
     alike = sorted(rows, key=lambda place: (-leads.nearness[place], place))
     return list(dict.fromkeys([*leads.nearest[:SEARCHED], *alike[:SEARCHED]]))
 
@@ -118,7 +116,7 @@ def _ranked(statement: str, leads: Leads, pairs: Iterable[tuple[Figure, Figure, 
         )
         if (counted := _tally(statement, stated)) and (other := _tally(leads.shelf.texts[place], found)):
             shared += SAME_TALLY if counted == other else -SAME_TALLY
-        matches.append(Match(stated, found, place, shared + float(leads.cosine[place])))
+        matches.append(Match(stated, found, place, shared + float(leads.about(stated.start).cosine[place])))
     return sorted(matches, key=lambda match: -match.fit)
 
 

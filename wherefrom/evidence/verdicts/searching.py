@@ -14,6 +14,7 @@ import numpy as np
 from wherefrom.evidence.embedding import Vectors
 from wherefrom.evidence.lexical import WordIndex
 from wherefrom.evidence.verdicts.claims import plain
+from wherefrom.evidence.verdicts.clauses import clauses
 from wherefrom.evidence.verdicts.records import Objection, Origin, Part
 from wherefrom.models.arrays import Floats
 from wherefrom.text.references import leans_back, names
@@ -31,7 +32,7 @@ WIDE_WORDS = 190
 NAMES_MISSING = 1.5
 # A sentence of a second document must be this like the statement, and not just have one of its words.
 LEAST_JOINING_COSINE = 0.3
-_CLAUSE = re.compile(r"[;,] | (?:and|but|while|whereas|after|before|than) ")
+_STRETCH = re.compile(r"[;,] | (?:and|but|while|whereas|after|before|than) ")
 # The embedder uses every core by itself, and two threads would embed the same sentences.
 _EMBEDDING = Lock()
 _SPEAKER = re.compile(r"[A-Z][\w.'-]*(?: [\w.'()-]+){0,3}:(?=\s|$)")
@@ -53,6 +54,7 @@ class Shelf:
         self.firsts = np.array(firsts)
         # What looks like a page's furniture may still be the only sentence that says a thing.
         self.handicaps = np.array([one.kind == "boilerplate" for one in self.sources], np.float32) / 2
+        self._posts = np.array([one.is_snippet for one in self.sources], np.float32)
         self.index = WordIndex(self.texts)
         self._embedded: dict[int, Floats] = {}
 
@@ -82,16 +84,25 @@ class Shelf:
         holds = self.index.counts[:, columns].toarray() > 0
         named = self._named(statement)
         nearness = bm25 + 1.5 * cosine - self.handicaps - NAMES_MISSING * (named.max() - named)
-        return Leads(self, holds, weights / max(weights.sum(), 1), cosine, nearness, named)
+        return Leads(self, statement, holds, weights / max(weights.sum(), 1), cosine, nearness, named)
 
     def _named(self, statement: str) -> Floats:
-        """For each sentence, the share of a clause's names that its document has, taking the best clause."""
+        """For each sentence, the share of a stretch's names that its document has, taking the best stretch."""
         shares = []
-        for clause in _CLAUSE.split(statement):
-            holders = (self.index.counts[:, self.index.find(name.text)].tocoo().row for name in names(clause))
+        for stretch in _STRETCH.split(statement):
+            holders = (self._holders(name.text, statement) for name in names(stretch))
             if known := [np.isin(self.firsts, self.firsts[rows]) for rows in holders if len(rows)]:
                 shares.append(np.mean(known, axis=0))
-        return np.max(shares, axis=0) if shares else np.ones(len(self.texts))
+        # A post is too short to say what it is about.
+        return np.maximum(np.max(shares, axis=0), self._posts) if shares else np.ones(len(self.texts))
+
+    def _holders(self, name: str, statement: str) -> list[int]:
+        """The sentences that have a word of the name. None, if it has its capital only for coming first."""
+        rows: list[int] = self.index.counts[:, self.index.find(name)].tocoo().row.tolist()
+        if statement.startswith(name) and name.istitle() and " " not in name:
+            if name.endswith("s") or any(name.lower() in self.texts[row] for row in rows[:CANDIDATES]):
+                return []
+        return rows
 
     def with_antecedents(self, places: Iterable[int]) -> list[int]:
         """In reading order, with what each sentence needs: the one that "he" points to, or a table's head."""
@@ -129,6 +140,7 @@ class Leads:
     """How each sentence compares with one statement. `holds` has a column for each term of the statement."""
 
     shelf: Shelf
+    statement: str
     holds: Floats
     weights: Floats
     cosine: Floats
@@ -153,17 +165,29 @@ class Leads:
             chosen.append(place)
         return chosen
 
-    def wide(self, core: Sequence[int]) -> list[int]:
-        """The core, and from its documents the opening and the next best sentences, up to two paragraphs."""
-        firsts = self.shelf.firsts
-        barred = np.flatnonzero(~np.isin(firsts, firsts[list(core)])).tolist()
-        chosen = [*core, int(firsts[core[0]])]
+    def wide(self, core: Sequence[int], without: Iterable[int] = ()) -> list[int]:
+        """The core, its document's opening, the next best sentences, and the best for each clause."""
+        chosen, barred = [*core, int(self.shelf.firsts[core[0]])], list(without)
         while (place := self._next(chosen, barred)) is not None:
             more = self.shelf.with_antecedents([*chosen, place])
             if len(self.shelf.passage(more).split()) > WIDE_WORDS:
                 break
             chosen.append(place)
-        return self.shelf.with_antecedents(chosen)
+        return self.shelf.with_antecedents([*chosen, *self.by_clause(barred)])
+
+    def by_clause(self, without: Sequence[int] = ()) -> list[int]:
+        """The best sentence for each clause. Reworded, a clause can be lost among the others' words."""
+        firsts = ((own, place) for _, own in self._clauses for place in own.core(without)[:1])
+        return [place for own, place in firsts if own.named[place] and own.cosine[place] >= LEAST_JOINING_COSINE]
+
+    def about(self, offset: int) -> "Leads":
+        """Those of the clause that has this character of the statement."""
+        return next((own for end, own in self._clauses if offset < end), self)
+
+    @cached_property
+    def _clauses(self) -> list[tuple[int, "Leads"]]:
+        found = clauses(self.statement)
+        return [(clause.end, self.shelf.search(clause.text)) for clause in found if len(found) > 1]
 
     def _next(self, chosen: list[int], barred: list[int]) -> int | None:
         gain = self.holds @ (self.weights * ~self.holds[chosen].any(axis=0))

@@ -16,6 +16,8 @@ ALL = (
     "attribution",
     "attribution_scale",
     "verify_start",
+    "verdicts",
+    "verdicts_speed",
 )
 
 

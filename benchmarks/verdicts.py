@@ -27,6 +27,10 @@ from wherefrom.evidence.verdicts.records import PROBLEMS, Claim
 def labelled(checker: Checker, sets: dict[str, list[Labelled]]) -> None:
     def passes(summary: Labelled) -> bool:
         shelf = shelf_of(checker, summary.documents)
+        # A low score is always a problem, and which one is not asked here.
+        scores = [checker.support(claim, shelf) for claim in summary.claims]
+        if any(score is not None and score < 0.5 for score in scores):
+            return False
         return not any(checker.check_one(claim, shelf).verdict in PROBLEMS for claim in summary.claims)
 
     print_header("Set", "Summaries", "Balanced accuracy", "Standard error")

@@ -1,6 +1,7 @@
 import pytest
 
 from wherefrom.evidence.verdicts.claims import claims_of, claims_something, standalone
+from wherefrom.evidence.verdicts.clauses import clauses
 from wherefrom.evidence.verdicts.records import Claim
 from wherefrom.text.languages import is_english
 from wherefrom.text.sentences import spans_of
@@ -37,6 +38,18 @@ def test_a_row_is_read_with_the_head_of_its_table():
     assert read("| Country | Pledge |\n|---|---|\n| China | $60 million |") == [
         "Country: China, Pledge: $60 million"
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("Four died, and 300 left their homes.", ["Four died.", "300 left their homes."]),
+        ("The fire destroyed homes but spared us.", ["The fire destroyed homes.", "The fire spared us."]),
+        ("Norway and Chile sent tents and food.", ["Norway and Chile sent tents and food."]),
+    ],
+)
+def test_clauses_stand_alone(text, parts):
+    assert [clause.text for clause in clauses(text)] == parts
 
 
 def test_a_bare_answer_is_read_with_its_question():

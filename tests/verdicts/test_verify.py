@@ -20,8 +20,9 @@ from wherefrom.text.sentences import spans_of
 
 SMALL = "cross-encoder/nli-deberta-v3-xsmall"
 MONDAY = (
-    "The flood in Marden has killed 12 people. The Tessel bridge is closed. Norway pledged $350 million in aid. "
-    "Chile pledged $60 million in aid. Ines Balco is the mayor of Marden. She promised a new dam. "
+    "The flood in Marden has killed 12 people. The Tessel bridge is closed. "
+    "Norway pledged $350 million in aid. Chile pledged $60 million in aid. "
+    "Ines Balco is the mayor of Marden. She promised a new dam. "
     "Fifteen schools were damaged. Engineers say that the old dam was likely sabotaged."
 )
 FRIDAY = "The flood in Marden has killed 45 people. The Tessel bridge is open again."
@@ -96,6 +97,25 @@ def test_a_later_source_outdates_a_figure_or_a_state(sources):
     assert (bridge.verdict, bridge.conflicts[0].text) == ("outdated", "The Tessel bridge is open again.")
 
 
+def test_each_clause_has_its_own_source_and_date():
+    true = check("Chile pledged $60 million, and the flood has killed 45 people.")
+    assert (true.verdict, {one.document for one in true.citations}) == ("supported", {"monday", "friday"})
+    stale = check("The flood has killed 12 people, and the Tessel bridge has reopened.")
+    assert (stale.verdict, doubted(stale), stale.conflicts[0].replacement) == ("outdated", "12", "45")
+
+
+def test_a_later_figure_of_another_owner_outdates_nothing():
+    later = document("later", "Chile was thanked. Norway's pledge has risen to $400 million.", "2024-03-09")
+    assert check("Chile pledged $60 million in aid.", [*DATED, later]).verdict == "supported"
+
+
+def test_a_report_that_is_later_called_false_is_no_support():
+    rumour = document("a", "The school in Marden burned down.", "2024-03-04")
+    denial = document("b", "Reports that the school in Marden burned down are false.", "2024-03-05")
+    checked = check("Marden's school burned down.", [rumour, denial])
+    assert (checked.citations, [one.document for one in checked.conflicts]) == ([], ["b"])
+
+
 def test_a_statement_that_dates_itself_is_not_outdated():
     assert check("By March 4 the flood had killed 12 people.").verdict == "supported"
 
@@ -164,7 +184,7 @@ def test_a_multilingual_model_reads_other_languages():
     sources = [
         "Der Damm brach am Montag. Norwegen hat 1.500 Zelte geschickt. Die Schulen bleiben geschlossen."
     ]
-    text = "Norwegen schickte Zelte. Die Schulen sind geöffnet. The dam broke. Norwegen hat 1500 Zelte geschickt."
+    text = "Norwegen schickte Zelte. Die Schulen sind geöffnet. The dam broke. Es kamen 1500 Zelte."
     checked = wherefrom.verify(text, sources, model=choices.MULTILINGUAL_MODEL)
     assert [one.verdict for one in checked] == ["supported", "contradicted", "supported", "supported"]
 

@@ -27,6 +27,7 @@ _EMPTY_IT = regex.compile(
 _VERBS = """is are was were has have had will would can could may might must did does do said says told took
     made gave came went won lost left met led held found began became got rose fell grew sent spent paid sold
     built bought brought wrote spoke ran hit put set cut laid saw struck broke chose drew flew kept stood
+    withdrew knew threw shot taught fought caught thought slept sank shut spread stole fled hid understood
     also now"""
 _PAST_OR_LISTED = rf"(?:{'|'.join(_VERBS.split())}|[a-z]{{2,}}ed)\b"
 # A word in -s after a name is a verb ("Acme sells"), unless a verb follows it ("British sailors were").

@@ -15,9 +15,9 @@ from wherefrom.text.references import leans_back
 from wherefrom.text.words import words
 
 # From `python -m benchmarks.verdicts_fit`: the log odds of support.
-WEIGHTS = {"always": -0.5, "entailment": 0.17, "denial": -0.11, "missing": -1.0}
+WEIGHTS = {"always": -0.6, "entailment": 0.17, "denial": -0.11, "missing": -1.0}
 # A first reading with log odds beyond this, for or against, is not followed by one of a wider passage.
-SURE = 5
+SURE = 4.5
 SURE_CONTRADICTION = 0.993
 COPIED = 0.99
 CITATIONS, LEAST_CITED_GAIN = 3, 0.12
@@ -42,6 +42,8 @@ class Case:
         }
         self._barred = sorted(barred - {match.place for match in self.agreeing})
         self.core = leads.core(self._barred)
+        begun = firsts[self.core]
+        self.core += dict.fromkeys(one for one in leads.by_clause(self._barred) if firsts[one] not in begun)
         # Words do not lead from "more than a dozen" to "15".
         near = [m for m in self.agreeing if m.fit >= rivals.LEAST_FIT and leads.named[m.place] == 1]
         if near and not any(m.stated == near[0].stated and m.place in self.core for m in self.agreeing):
@@ -53,22 +55,24 @@ class Case:
 
     @cached_property
     def score(self) -> float:
-        if self._is_copied():
+        if self.is_copied:
             return COPIED
         return float(expit(sum(WEIGHTS[name] * value for name, value in self.features().items())))
 
     @property
     def denial(self) -> float:
         """The model's probability that the best sentences say otherwise."""
-        return 0 if self._is_copied() else self.read(self.core).contradicts
+        return 0 if self.is_copied else self.read(self.core).contradicts
 
     def features(self) -> dict[str, float]:
         first = self.read(self.core)
         sure = first.log_odds >= SURE or first.contradicts >= SURE_CONTRADICTION
+        second = first if sure else self.read(self.wide)
         return {
             "always": 1,
-            "entailment": (first if sure else self.read(self.wide)).log_odds,
-            "denial": float(logit(np.clip(first.contradicts, 1e-5, 1 - 1e-5))),
+            # More text cannot take support away, except by a denial.
+            "entailment": max(first.log_odds, second.log_odds),
+            "denial": float(logit(np.clip([first.contradicts, second.contradicts], 1e-4, 1 - 1e-4)).mean()),
             "missing": 1 - self.leads.cover(self.wide),
         }
 
@@ -100,7 +104,8 @@ class Case:
             return ""
         return f"Written on {day:%A}, {day:%B} {day.day}, {day.year}. "
 
-    def _is_copied(self) -> bool:
+    @property
+    def is_copied(self) -> bool:
         source = self.shelf.texts[self.core[0]]
         same = self.statement.casefold().rstrip(".") == source.casefold().rstrip(".")
         return same and len(words(source)) > 3 and not leans_back(source)

@@ -36,7 +36,9 @@ class Dissent(NamedTuple):
 
 
 def misstated(case: Case) -> list[Dissent]:
-    """What the model is apt to let pass: surer words than the source's, or a figure that its sources lack."""
+    """What the model is apt to let pass: a rumour, surer words than the source's, or another figure."""
+    if found := _debunked(case):
+        return found
     if surer := wording.overstatement(case.statement, [case.shelf.texts[place] for place in case.core]):
         at, part, weaker = surer
         if case.ask(case.core, wording.replaced(case.statement, part, weaker)).entails > 0.5:
@@ -51,7 +53,8 @@ def misstated(case: Case) -> list[Dissent]:
 
 def refutation(case: Case) -> list[Dissent]:
     """Why a statement that is not supported is false, if it is."""
-    if found := misstated(case) or first_confirmed(case, case.clashing[:ASKED], case.core):
+    disputed = (match for match in case.clashing[:ASKED] if not _is_vouched_for(case, match))
+    if found := misstated(case) or first_confirmed(case, disputed, case.core):
         return found
     if not (suspects := _deniers(case)):
         return []
@@ -63,6 +66,27 @@ def refutation(case: Case) -> list[Dissent]:
     if clear is None and suspects and case.denial > 0.9:
         clear = max(suspects, key=lambda place: case.read([place]).contradicts)
     return [] if clear is None else [Dissent(clear)]
+
+
+def _debunked(case: Case) -> list[Dissent]:
+    """The model takes "reports that it burned are false" to say that it burned."""
+    if wording.is_hearsay(case.statement):
+        return []
+    for place in case.leads.nearest[: rivals.SEARCHED]:
+        rumour = wording.called_false(case.shelf.texts[place])
+        if rumour and case.readings.read(case.statement, rumour).entails > 0.9:
+            return [Dissent(place)]
+    return []
+
+
+def _is_vouched_for(case: Case, rival: Match) -> bool:
+    """Whether another document, not known to be older, has the statement's figure for the same thing."""
+    shelf, claim = case.shelf, clause_at(case.statement, rival.stated.start)
+    echo = next((match.place for match in case.agreeing if match.stated == rival.stated), None)
+    if echo is None or shelf.firsts[echo] == shelf.firsts[rival.place]:
+        return False
+    said, denied = shelf.day(echo), shelf.day(rival.place)
+    return not (said and denied and said < denied) and case.ask([echo], claim).entails > 0.5
 
 
 def _deniers(case: Case) -> list[int]:

@@ -22,7 +22,7 @@ TALLIES = (
     "infected infections cases sickened",
     "arrested detained",
 )
-SAME_TALLY = 0.3
+SAME_TALLY, SAME_THING = 0.3, 0.2
 _TALLY_OF = {term: words for words in TALLIES for term in terms(words)}
 
 
@@ -79,6 +79,16 @@ def name_matches(statement: str, leads: Leads, places: Sequence[int]) -> list[Ma
     return [match for match in _ranked(statement, leads, pairs) if match.fit > 0.5]
 
 
+def counts_the_same(statement: str, stated: Figure, source: str, found: Figure) -> bool:
+    """As "48,000 jars" and "130,000 jars" do, or two lengths. Anything at all is counted in people."""
+    if stated.unit != "count":
+        return stated.unit in ("length", "mass", "data")
+    own, theirs = (
+        terms("".join(text[one.end :].split()[:1])) for text, one in ((statement, stated), (source, found))
+    )
+    return bool(own) and own == theirs != terms("people")
+
+
 def respelled(statement: str, matches: Sequence[Match], places: Sequence[int]) -> str:
     """With its amounts as these sentences write them, where that says no less. Models cannot count."""
     for stated in reversed(figures(statement)):
@@ -116,6 +126,8 @@ def _ranked(statement: str, leads: Leads, pairs: Iterable[tuple[Figure, Figure, 
         )
         if (counted := _tally(statement, stated)) and (other := _tally(leads.shelf.texts[place], found)):
             shared += SAME_TALLY if counted == other else -SAME_TALLY
+        elif counts_the_same(statement, stated, leads.shelf.texts[place], found):
+            shared += SAME_THING
         matches.append(Match(stated, found, place, shared + float(leads.about(stated.start).cosine[place])))
     return sorted(matches, key=lambda match: -match.fit)
 

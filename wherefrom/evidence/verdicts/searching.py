@@ -87,7 +87,7 @@ class Shelf:
         return Leads(self, statement, holds, weights / max(weights.sum(), 1), cosine, nearness, named)
 
     def _named(self, statement: str) -> Floats:
-        """For each sentence, the share of a stretch's names that its document has, taking the best stretch."""
+        """For each sentence, the best share of one stretch's names that its document has."""
         shares = []
         for stretch in _STRETCH.split(statement):
             holders = (self._holders(name.text, statement) for name in names(stretch))
@@ -99,10 +99,9 @@ class Shelf:
     def _holders(self, name: str, statement: str) -> list[int]:
         """The sentences that have a word of the name. None, if it has its capital only for coming first."""
         rows: list[int] = self.index.counts[:, self.index.find(name)].tocoo().row.tolist()
-        if statement.startswith(name) and name.istitle() and " " not in name:
-            if name.endswith("s") or any(name.lower() in self.texts[row] for row in rows[:CANDIDATES]):
-                return []
-        return rows
+        opens = statement.startswith(name) and name.istitle() and " " not in name
+        common = name.endswith("s") or any(name.lower() in self.texts[row] for row in rows[:CANDIDATES])
+        return [] if opens and common else rows
 
     def with_antecedents(self, places: Iterable[int]) -> list[int]:
         """In reading order, with what each sentence needs: the one that "he" points to, or a table's head."""
@@ -167,7 +166,8 @@ class Leads:
 
     def wide(self, core: Sequence[int], without: Iterable[int] = ()) -> list[int]:
         """The core, its document's opening, the next best sentences, and the best for each clause."""
-        chosen, barred = [*core, int(self.shelf.firsts[core[0]])], list(without)
+        opening, barred = int(self.shelf.firsts[core[0]]), list(without)
+        chosen = [*core] if opening in barred else [*core, opening]
         while (place := self._next(chosen, barred)) is not None:
             more = self.shelf.with_antecedents([*chosen, place])
             if len(self.shelf.passage(more).split()) > WIDE_WORDS:
@@ -178,7 +178,9 @@ class Leads:
     def by_clause(self, without: Sequence[int] = ()) -> list[int]:
         """The best sentence for each clause. Reworded, a clause can be lost among the others' words."""
         firsts = ((own, place) for _, own in self._clauses for place in own.core(without)[:1])
-        return [place for own, place in firsts if own.named[place] and own.cosine[place] >= LEAST_JOINING_COSINE]
+        return [
+            place for own, place in firsts if own.named[place] and own.cosine[place] >= LEAST_JOINING_COSINE
+        ]
 
     def about(self, offset: int) -> "Leads":
         """Those of the clause that has this character of the statement."""

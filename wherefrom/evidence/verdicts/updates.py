@@ -11,6 +11,8 @@ from wherefrom.evidence.verdicts.clauses import clause_at
 from wherefrom.evidence.verdicts.conflicts import ASKED, Dissent, first_confirmed
 from wherefrom.evidence.verdicts.rivals import Match
 from wherefrom.text.figures import Figure, figures
+from wherefrom.text.references import names
+from wherefrom.text.terms import terms
 
 # "More than 80,000" stays true of 175,000, but is stale once the figure has grown by this factor.
 GROWN = 1.25
@@ -19,7 +21,10 @@ CLOSE_FIT = 0.25
 LEAST_COSINE = 0.45
 _REVISED = re.compile(r"\b(?:upgrad|downgrad|revis|correct|updat|postpon|reschedul)\w+ .{0,80}from $", re.I)
 _UPDATE = re.compile(r"^\W*(?:update|correction)d?\b|\b(?:bringing|brings|brought) the total\b", re.I)
-_DENIAL = re.compile(r"\b(?:false|untrue|incorrect|hoax|unfounded|retracted|recanted|ruled out)\b", re.I)
+_CHANGED = re.compile(
+    r"\b(?:rose|risen|gr[eo]wn?|fell|fallen|stands"
+    r"|(?:climb|rais|widen|increas|dropp|lower|revis)ed) (?:to|at) $"
+)
 
 
 class Account(NamedTuple):
@@ -52,11 +57,11 @@ def other_figures(case: Case) -> list[Account]:
 
 
 def other_states(case: Case) -> list[Account]:
-    """A sentence that ends a state ("is closed"), or calls a report false. What happened stays so."""
-    if wording.dates_itself(case.statement, case.shelf.day(case.core[0])):
+    """A sentence that ends a state, such as "the bridge is closed". What happened stays so."""
+    written = case.shelf.day(case.core[0])
+    if not wording.speaks_of_now(case.statement) or wording.dates_itself(case.statement, written):
         return []
-    now = wording.speaks_of_now(case.statement)
-    near = [place for place in _alike(case) if now or _DENIAL.search(case.shelf.texts[place])]
+    near = _alike(case)
     if len({case.shelf.firsts[place] for place in [case.core[0], *near]}) == 1:
         return []
     # A later report may tell of the same state as past, so the latest that says it is asked for.
@@ -90,7 +95,9 @@ def _suspects(case: Case, stated: Figure) -> Iterator[tuple[Match, bool]]:
     if wording.dates_itself(case.statement, case.shelf.day(echoes[0].place), stated):
         return
     sources = [match.place for match in echoes if match.fit >= echoes[0].fit - CLOSE_FIT]
-    grown = [one for one in agreeing if exact and stated.bound == "over" and one.found.low > GROWN * stated.low]
+    grown = [
+        one for one in agreeing if exact and stated.bound == "over" and one.found.low > GROWN * stated.low
+    ]
     named, seen = case.leads.about(stated.start).named, set()
     for match in sorted([*case.clashing, *grown], key=lambda match: -match.fit):
         first, later = case.shelf.firsts[match.place], _is_later(case, match.place, sources)
@@ -121,14 +128,29 @@ def _is_rival(case: Case, match: Match) -> bool:
     swapped = case.ask(places, clause_at(match.swapped(case.statement), match.stated.start))
     if swapped.entails > 0.5:
         return True
+    if swapped.contradicts > 0.05:
+        return False
     least_denial = 0.5 if swapped.entails > 0.05 else 0.9
-    return swapped.contradicts < 0.05 and case.ask(places, clause).contradicts > least_denial
+    return _announces_a_change(case, match) or case.ask(places, clause).contradicts > least_denial
+
+
+def _announces_a_change(case: Case, match: Match) -> bool:
+    """As in "the recall was widened to 130,000 jars", of the same things and with no other owner in sight."""
+    text = case.shelf.texts[match.place]
+    owners = {term for name in names(text[: match.found.start]) for term in terms(name.text)}
+    return (
+        bool(_CHANGED.search(text, 0, match.found.start))
+        and rivals.counts_the_same(case.statement, match.stated, text, match.found)
+        and owners <= set(terms(case.statement))
+    )
 
 
 def _alike(case: Case) -> list[int]:
     """Sentences on the statement's subject, in documents that mention whom it is about."""
     leads = case.leads
-    return [place for place in leads.nearest if leads.cosine[place] >= LEAST_COSINE and leads.named[place] == 1]
+    return [
+        place for place in leads.nearest if leads.cosine[place] >= LEAST_COSINE and leads.named[place] == 1
+    ]
 
 
 def _day(case: Case, place: int) -> date:

@@ -31,6 +31,13 @@ _THEN = re.compile(
 _AS_OF = re.compile(
     r"(?:^(?:on|in|at)|\b(?:as of|as at|by|until)) (?:the )?(?:end of |late |early |mid-)?$", re.IGNORECASE
 )
+_FALSE = "false|untrue|incorrect|unfounded|wrong|a hoax|not true"
+_CALLED_FALSE = re.compile(
+    rf"\b(?:reports?|claims?|rumou?rs?) that (.{{10,200}}?) (?:is|are|was|were|proved) (?:{_FALSE})\b"
+    rf"|\bit is (?:{_FALSE}) that ([^,.;]{{10,200}})",
+    re.IGNORECASE,
+)
+_HEARSAY = re.compile(rf"\b(?:reports?|reported(?:ly)?|claim\w*|rumou?r\w*|denied|{_FALSE})\b", re.IGNORECASE)
 _JOINT = re.compile(
     r"[,;:(]| [-–—] |—| (?=(?:and|but|which|who|while|after|before|because|when|where|with|without|including"
     r"|despite|although|as|since|during|using|to|in|on|at|for|from|by|through|via|that|so|near) )"
@@ -51,6 +58,16 @@ def overstatement(statement: str, sources: Sequence[str]) -> tuple[int, Part, st
 
 def _rung(found: re.Match[str]) -> int:
     return found.lastindex or 0
+
+
+def called_false(sentence: str) -> str:
+    """The rumour in "reports that the school burned are false"."""
+    found = _CALLED_FALSE.search(sentence)
+    return f"{found[1] or found[2]}." if found else ""
+
+
+def is_hearsay(statement: str) -> bool:
+    return bool(_HEARSAY.search(statement))
 
 
 def speaks_of_now(statement: str) -> bool:

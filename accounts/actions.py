@@ -3,12 +3,13 @@ import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from accounts.models import ApiToken, Invitation, Role, User
+from accounts.models import ApiToken, Identity, Invitation, Role, User
 from common.deletion import delete_rows
 from wherefrom.errors import Refusal
 
@@ -40,6 +41,10 @@ def add_user(name: str, role: str = Role.ANALYST, group: str = "", password: str
 def set_password(user: User, password: str | None) -> None:
     """Ends every other way in: the person's logins, API token and unused invitation link."""
     if password is not None:
+        if not settings.PASSWORDS:
+            raise Refusal("Passwords are turned off here. Use an invitation link and single sign-on.")
+        if user.sign_on and user.sign_on.gives_role:
+            raise Refusal(f"{user} is a coordinator by the provider's group, so must use single sign-on.")
         try:
             validate_password(password, user)
         except ValidationError as error:
@@ -55,6 +60,8 @@ def change_user(user: User, *, role: str, group: str, is_active: bool) -> None:
     coordinators = User.objects.select_for_update().filter(role=Role.COORDINATOR, is_active=True)
     if [person.pk for person in coordinators] == [user.pk] and not (is_active and role == Role.COORDINATOR):
         raise Refusal(f"{user} is the only coordinator. Make someone else a coordinator first.")
+    if role != user.role:
+        Identity.objects.filter(user=user).update(gives_role=False)
     user.role, user.group, user.is_active = role, group.strip(), is_active
     user.save(update_fields=["role", "group", "is_active"])
 
@@ -82,13 +89,18 @@ def open_invitation(secret: str) -> Invitation:
     raise Refusal("This link has been used or has expired. Ask your coordinator for a new one.")
 
 
-@transaction.atomic
-def accept_invitation(secret: str, password: str) -> User:
+def use_invitation(secret: str) -> User:
     invitation = open_invitation(secret)
     if not invitation.delete()[0]:
         raise Refusal("This link has just been used.")
-    set_password(invitation.user, password)
     return invitation.user
+
+
+@transaction.atomic
+def accept_invitation(secret: str, password: str) -> User:
+    user = use_invitation(secret)
+    set_password(user, password)
+    return user
 
 
 def issue_token(user: User) -> str:

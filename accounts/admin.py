@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.models import Group
 from django.db import transaction
@@ -45,7 +46,7 @@ class UserAdmin(DeletingAdmin):
     list_buttons = (("Invite people", "admin:accounts_user_invite"),)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return User.objects.colleagues()
+        return User.objects.colleagues().select_related("identity")
 
     def delete_rows(self, request: HttpRequest, rows: Sequence[Any]) -> None:
         actions.delete_people(rows, by=person(request))
@@ -62,6 +63,10 @@ class UserAdmin(DeletingAdmin):
     def status(self, user: User) -> str:
         if not user.is_active:
             return "Inactive"
+        if user.sign_on:
+            return "Single sign-on or password" if user.has_working_password else "Single sign-on"
+        if not settings.PASSWORDS:
+            return "Not linked yet"
         return "Active" if user.has_usable_password() else "No password yet"
 
     def invite_view(self, request: HttpRequest) -> HttpResponse:
@@ -70,10 +75,10 @@ class UserAdmin(DeletingAdmin):
             names = [name for name in re.split(r"[\r\n,]+", data["names"]) if name.strip()]
             return links_page(request, [actions.add_user(n, data["role"], data["group"]) for n in names])
 
-        intro = "Each person gets a single-use link with which they choose a password. No mail is sent."
+        intro = "Each person gets a single-use link with which they set up their login. No mail is sent."
         return form_page(request, InviteForm, act, title="Invite people", button="Make links", intro=intro)
 
-    @admin.action(description="Make new password links")
+    @admin.action(description="Make new login links")
     def make_links(self, request: HttpRequest, people: QuerySet[User]) -> HttpResponse:
         with transaction.atomic():
             return links_page(request, list(people))

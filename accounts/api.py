@@ -52,7 +52,7 @@ class PeopleViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.R
     @extend_schema(request=None, responses=InvitationSerializer)
     @action(detail=True, methods=["post"])
     def invitation(self, request: Request, username: str) -> Response:
-        """Make a single-use link with which this person chooses a password."""
+        """Make a single-use link with which this person chooses a password or links single sign-on."""
         return Response({"url": invitation_url(request, self.get_object())})
 
 

@@ -8,6 +8,8 @@ from accounts.lockouts import YEAR
 
 # site.js reads this cookie, and clears any tab that was drawn for someone else.
 COOKIE = "wherefrom_person"
+# While this one is set, single sign-on has the provider ask who is there, whoever it remembers.
+LEFT_COOKIE = "wherefrom_left"
 
 
 class SharedBrowser:
@@ -38,3 +40,15 @@ class SharedBrowser:
 def clear_tabs(response: HttpResponse) -> None:
     """A login that merely runs out clears nothing, so that its owner can log in again and go on."""
     response.delete_cookie(COOKIE, path=settings.SESSION_COOKIE_PATH, samesite="Lax")
+
+
+def mark_left(response: HttpResponse) -> None:
+    response.set_cookie(
+        LEFT_COOKIE,
+        "1",
+        max_age=YEAR,
+        path=settings.SESSION_COOKIE_PATH,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )

@@ -1,8 +1,10 @@
 import unicodedata
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.utils.crypto import salted_hmac
 
 
 class Role(models.TextChoices):
@@ -61,6 +63,23 @@ class User(AbstractBaseUser):
             self.folded_name = fold_name(self.username)
         super().save(*args, **options)
 
+    def get_session_auth_hash(self) -> str:
+        """Turning passwords off ends the logins that may have been made with one."""
+        usual = super().get_session_auth_hash()
+        if settings.PASSWORDS or not self.has_usable_password():
+            return usual
+        return salted_hmac("passwords off", usual, algorithm="sha256").hexdigest()
+
+    @property
+    def has_working_password(self) -> bool:
+        return settings.PASSWORDS and self.has_usable_password()
+
+    @property
+    def sign_on(self) -> "Identity | None":
+        """The person's account at the provider that is in use."""
+        identity = getattr(self, "identity", None) if settings.SIGN_ON else None
+        return identity if identity and identity.issuer == settings.SIGN_ON.issuer else None
+
     @property
     def browser_key(self) -> str:
         """Names this person's tabs and unsent answers. The time tells two installations apart."""
@@ -86,8 +105,23 @@ class User(AbstractBaseUser):
         return self.is_coordinator
 
 
+class Identity(models.Model):
+    """Who a person is at a single sign-on provider. Only the issuer and subject ever find them."""
+
+    user = models.OneToOneField(User, models.CASCADE)
+    issuer = models.TextField()
+    subject = models.CharField(max_length=255)
+    email = models.TextField(blank=True)
+    seen_at = models.DateTimeField()
+    # The provider's group made this person a coordinator, and so can unmake them.
+    gives_role = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_person_a_subject")]
+
+
 class Invitation(models.Model):
-    """A single-use link with which a person chooses their password."""
+    """A single-use link with which a person chooses their password, or their single sign-on account."""
 
     user = models.OneToOneField(User, models.CASCADE)
     digest = models.CharField(max_length=64, unique=True)

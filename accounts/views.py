@@ -20,7 +20,7 @@ from django.views.generic import FormView
 from accounts import actions
 from accounts.access import person
 from accounts.lockouts import remember_device
-from accounts.middleware import clear_tabs
+from accounts.middleware import clear_tabs, mark_left
 from accounts.models import ApiToken, User
 
 
@@ -30,9 +30,12 @@ def is_from_here(request: HttpRequest) -> bool:
     return request.headers.get("Origin") in own
 
 
+def _ways_in() -> dict[str, bool]:
+    return {"takes_passwords": settings.PASSWORDS, "takes_sign_on": bool(settings.SIGN_ON)}
+
+
 class LoginView(auth_views.LoginView):
     template_name = "accounts/login.html"
-    extra_context = {"has_people": lambda: User.objects.exists()}
 
     @method_decorator([csrf_exempt, never_cache])
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -40,6 +43,14 @@ class LoginView(auth_views.LoginView):
         if is_from_here(request):
             return FormView.dispatch(self, request, *args, **kwargs)
         return super().dispatch(request, *args, **kwargs)
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(has_people=User.objects.exists, **_ways_in(), **context)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not settings.PASSWORDS:
+            raise PermissionDenied("Passwords are turned off here. Log in with single sign-on.")
+        return super().post(request, *args, **kwargs)
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         response = super().form_valid(form)
@@ -58,6 +69,8 @@ def log_out(request: HttpRequest) -> HttpResponse:
     rotate_token(request)
     response = redirect("login")
     clear_tabs(response)
+    if settings.SIGN_ON:
+        mark_left(response)
     return response
 
 
@@ -70,7 +83,8 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     invited = actions.open_invitation(secret).user
     form = SetPasswordForm(invited, request.POST or None)
     if not form.is_valid():
-        return render(request, "accounts/invitation.html", {"form": form, "invited": invited})
+        context = {"form": form, "invited": invited, "secret": secret, **_ways_in()}
+        return render(request, "accounts/invitation.html", context)
     user = actions.accept_invitation(secret, form.cleaned_data["new_password1"])
     auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     response = redirect("home")
@@ -90,4 +104,4 @@ def account(request: HttpRequest) -> HttpResponse:
         messages.success(request, "Your password is changed. Any other login, API token or link has ended.")
         return redirect("account")
     context = {"form": form, "token": token, "issued": ApiToken.objects.filter(user=user).first()}
-    return render(request, "accounts/account.html", context)
+    return render(request, "accounts/account.html", context | _ways_in())

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 import django_stubs_ext
 
+from accounts.sso.configuration import read_passwords, read_sign_on
 from server.environment import calm_libraries
 from server.home import open_home
 from wherefrom.errors import Refusal
@@ -134,6 +135,8 @@ MAX_UPLOAD_BYTES = 1024**3
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
+SIGN_ON = read_sign_on(os.environ)
+PASSWORDS = read_passwords(os.environ, SIGN_ON)
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 
 PAGES = {
     *("home", "login", "logout", "join", "join-with-slash", "join-again", "participation"),
+    *("sso-login", "sso-callback"),
     *("my-work", "judge", "judge-items", "outbox", "my-answers", "study-guidelines", "practice"),
 }
 

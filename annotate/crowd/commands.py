@@ -4,7 +4,6 @@ from argparse import ArgumentParser
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
-from urllib.parse import urljoin
 
 from django.conf import settings
 
@@ -16,6 +15,7 @@ from annotate.labels import REFUTE_CELLS
 from annotate.models import Study
 from annotate.options import CheckOptions
 from common import commands
+from common.commands import full_link
 from common.exports import CONTENT_TYPES, encode
 from common.options import add_options
 from wherefrom.reading.decoding import decode
@@ -27,7 +27,6 @@ VERBS = {
     "check": "make a check item from one of the study's items",
     "checks": "print the study's own check items, or remove one",
 }
-LOCAL_URL = "http://127.0.0.1:8000"
 
 
 class CrowdVerbs(commands.Command):
@@ -78,7 +77,7 @@ class CrowdVerbs(commands.Command):
         return ""
 
     def _print_link(self, path: str) -> str:
-        self.stdout.write(urljoin(settings.PUBLIC_URL or LOCAL_URL, path))
+        self.stdout.write(full_link(path))
         return (
             "" if settings.PUBLIC_URL else "Set WHEREFROM_URL to get a link that works from other machines."
         )

@@ -6,7 +6,7 @@ from django.urls import URLResolver, get_resolver
 from django.urls.resolvers import RoutePattern
 from django.utils.regex_helper import normalize
 
-OPEN_TO_ALL = re.compile(r"/(login/|logout/|healthz|invitation/.*|join/.*|admin/log(in|out)/)")
+OPEN_TO_ALL = re.compile(r"/(login/.*|logout/|healthz|invitation/.*|join/.*|admin/log(in|out)/)")
 
 
 def addresses(patterns, prefix="/"):

@@ -11,9 +11,9 @@ from annotate.batches import ItemIndex
 from annotate.labels import Pick
 from annotate.models import Assignment, Study
 from annotate.spreading import Need, spread
-from annotate.teams import Lineup, by_name, listing
+from annotate.teams import Lineup, by_name, short_list
 from wherefrom.errors import Refusal
-from wherefrom.text.names import counted
+from wherefrom.text.counts import counted
 
 # The people who have each item.
 Holders = dict[int, set[int]]
@@ -66,7 +66,7 @@ class Allocation:
         elif self.is_stored:
             opening = f"Made {work}."
         else:
-            opening = f"This makes {work}: {listing(f'{who} {loads[who]:,}' for who in by_name(loads))}."
+            opening = f"This makes {work}: {short_list(f'{who} {loads[who]:,}' for who in by_name(loads))}."
         return " ".join([opening, *self.notes, *([] if self.is_stored else [outlook(self.overlaps)])])
 
 

@@ -13,7 +13,7 @@ from django.db.models import Count, Q
 from annotate.batches import ItemIndex
 from annotate.models import Assignment, Study, Team
 from annotate.progress import Progress, count_items, progress_of
-from wherefrom.text.names import counted
+from wherefrom.text.counts import counted
 
 # Counting reads every assignment. Past this many, answers may take KEPT_SECONDS to show in the counts.
 LARGE = 50_000

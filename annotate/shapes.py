@@ -9,7 +9,7 @@ from django.db.models import Count, Q
 
 from annotate.items import NewItem
 from annotate.models import Placement, Study
-from annotate.teams import listing
+from annotate.teams import short_list
 
 # Two arms that mix the same numbers of sources differ once a number's share of their items is this far apart.
 TELLING_GAP = 0.25
@@ -50,11 +50,11 @@ def _warning(shapes: Mapping[str, Counter[Shape]]) -> str:
     context = {arm: _shares((s.has_context, n) for s, n in shapes[arm].items()) for arm in sorted(shapes)}
     if any(a.keys() != b.keys() or _gap(a, b) >= TELLING_GAP for a, b in _pairs(sources)):
         shown = (f"{arm} shows {_sources(shares)}" for arm, shares in sources.items())
-        return f"Analysts could tell the arms apart by the number of sources: {listing(shown)}."
+        return f"Analysts could tell the arms apart by the number of sources: {short_list(shown)}."
     # A document of one sentence leaves a few items of any arm without context.
     if any(_gap(a, b) >= 2 * TELLING_GAP for a, b in _pairs(context)):
         shown = (f"{arm} in {shares.get(True, 0):.0%} of its items" for arm, shares in context.items())
-        return f"Analysts could tell the arms apart by whether they show context: {listing(shown)}."
+        return f"Analysts could tell the arms apart by whether they show context: {short_list(shown)}."
     return ""
 
 

@@ -8,6 +8,7 @@ from accounts.models import User
 from annotate.models import Membership, Study, Team
 from common.names import find
 from wherefrom.errors import Refusal
+from wherefrom.text.counts import listing
 from wherefrom.text.names import check_name
 
 Part = Membership.Part
@@ -40,20 +41,19 @@ class Lineup:
     def __str__(self) -> str:
         team = self.team
         items = "each item" if team.item_limit is None else f"each of {team.item_limit:,} items"
-        spare = f" If they are too few, {listing(self.stand_ins)} can stand in." if self.stand_ins else ""
+        spare = f" If they are too few, {short_list(self.stand_ins)} can stand in." if self.stand_ins else ""
         extra = f", and {team.extra}% of them to one more," if team.extra else ""
-        return (
-            f"{team} gives {items} to {team.overlap}{extra} of: {listing(self.members) or 'nobody'}.{spare}"
-        )
+        members = short_list(self.members) or "nobody"
+        return f"{team} gives {items} to {team.overlap}{extra} of: {members}.{spare}"
 
 
 def by_name(people: Iterable[User]) -> list[User]:
     return sorted(set(people), key=lambda person: person.username)
 
 
-def listing(names: Iterable[object], most: int = 12) -> str:
-    names = list(names)
-    return ", ".join(map(str, names[:most])) + f" and {len(names) - most:,} more" * (len(names) > most)
+def short_list(names: Iterable[object]) -> str:
+    """A team can be a hundred people, and a message names a dozen."""
+    return listing(list(map(str, names)), most=12)
 
 
 def find_people(names: Iterable[str] = (), groups: Iterable[str] = ()) -> list[User]:

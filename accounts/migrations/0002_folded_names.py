@@ -1,9 +1,10 @@
 import unicodedata
 
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def fold_names(apps, schema_editor):
+def fold_names(apps: Apps, schema_editor: object) -> None:
     """Of names that differ only in case, the oldest gets the folded one. All keep their own."""
     taken = set()
     for user in apps.get_model("accounts", "User").objects.order_by("pk"):

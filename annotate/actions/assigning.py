@@ -29,13 +29,13 @@ from annotate.teams import (
     find_lineup,
     lineup_meant,
     lineups_of,
-    listing,
     names_all,
+    short_list,
 )
 from common.db import turn
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
-from wherefrom.text.names import counted
+from wherefrom.text.counts import counted
 
 MOVES_A_TURN = 2000
 
@@ -226,15 +226,15 @@ def _changes(lineup: Lineup, lineups: list[Lineup]) -> list[str]:
     notes = [f"{team} becomes part of {lineup.team}." for team in lineup.merged]
     for other in others:
         if leaving := by_name(set(other.members).intersection(lineup.members)):
-            notes.append(f"No longer in {other.team}: {listing(leaving)}.")
-    besides = [f"That is on top of {listing(other.team for other in others)}."] if others else []
+            notes.append(f"No longer in {other.team}: {short_list(leaving)}.")
+    besides = [f"That is on top of {short_list(other.team for other in others)}."] if others else []
     return [*notes, str(lineup), *besides]
 
 
 def _work_kept(team: Team, people: Iterable[User]) -> list[str]:
     theirs = team.batches.filter(annotator__in=people, assignments__state__in=Assignment.UNFINISHED)
     names = sorted(set(theirs.values_list("annotator__username", flat=True)))
-    return [f"Unfinished items stay with {listing(names)} until you move their work."] if names else []
+    return [f"Unfinished items stay with {short_list(names)} until you move their work."] if names else []
 
 
 def _recipients_of(index: ItemIndex, items: set[int], recipients: list[User]) -> dict[int, User]:
@@ -273,7 +273,7 @@ def _move_outlook(
 ) -> list[str]:
     loads = Counter(recipient_of.values())
     work = f"{counted(len(items), 'unfinished item')} from {leaver}"
-    shares = listing(f"{person} {loads[person]:,}" for person in by_name(loads))
+    shares = short_list(f"{person} {loads[person]:,}" for person in by_name(loads))
     live = index.study.assignments.exclude(state=Assignment.State.WITHDRAWN)
     people = Counter(live.values_list("item", flat=True).iterator(10_000))
     people.subtract(items - recipient_of.keys())
@@ -301,7 +301,9 @@ def _store(allocation: Allocation, due: date | None, changed: Lineup | None = No
     written: list[tuple[HiddenBatch, Team | None]] = []
     for lineup, person, items in allocation.shares:
         pick = Pick.RANDOM if lineup else Pick.LIKELY_REFUTED
-        written.append((write_batch(allocation.index, person, items, due, pick), lineup and lineup.team))
+        written.append(
+            (write_batch(allocation.index, person, items, due, pick), lineup.team if lineup else None)
+        )
     with transaction.atomic():
         if changed:
             _save(changed)
@@ -310,7 +312,11 @@ def _store(allocation: Allocation, due: date | None, changed: Lineup | None = No
             batch.publish(team)
         for lineup, person, items in allocation.reused:
             both = study.batches.create(
-                team=lineup and lineup.team, annotator=person, group=person.group, due=due, pick=Pick.BOTH
+                team=lineup.team if lineup else None,
+                annotator=person,
+                group=person.group,
+                due=due,
+                pick=Pick.BOTH,
             )
             for chunk in chunks(items, 900):
                 study.assignments.filter(annotator=person, item__in=chunk).update(batch=both)

@@ -27,7 +27,8 @@ from jobs.models import Job
 from jobs.tasks import delete_in_background
 from summaries.models import listed_systems
 from wherefrom.errors import Refusal
-from wherefrom.text.names import check_name, counted
+from wherefrom.text.counts import counted
+from wherefrom.text.names import check_name
 
 State = Study.State
 

@@ -7,7 +7,9 @@ from rest_framework import mixins, routers, serializers, viewsets
 
 from annotate.guidelines import versions
 from annotate.guidelines.examples import Example
+from annotate.labels import Task
 from annotate.models import Guideline, Study
+from annotate.models.guidelines import Flavour
 from common.names import find
 
 
@@ -27,6 +29,9 @@ class WorkedExampleSerializer(serializers.Serializer):
 
 
 class GuidelineSerializer(serializers.ModelSerializer):
+    # Spelt as in a study's options, so that the schema has one list of each.
+    task = serializers.ChoiceField(Task.values)
+    flavour = serializers.ChoiceField(Flavour.values)
     body = serializers.CharField(max_length=versions.MAX_TEXT)
     definitions = serializers.DictField(child=serializers.CharField(max_length=versions.MAX_TEXT))
     questions = serializers.CharField(max_length=versions.MAX_TEXT, allow_blank=True, required=False)

@@ -25,7 +25,7 @@ def test_only_coordinators_get_in(route, analyst, client_of, desk):
     for method in list(route.callback.actions):
         assert getattr(Client(), method)(url).status_code == 401
         assert getattr(client_of(analyst), method)(url).status_code == 403
-        assert getattr(desk, method)(url).status_code in (200, 400)
+        assert getattr(desk, method)(url).status_code in (200, 202, 400)
 
 
 def test_a_whole_study(desk, dataset):

@@ -76,7 +76,7 @@ def test_a_dropout_keeps_what_they_judged_and_the_recipient_takes_their_place():
     leaver, recipient = make_people("c", "d")
     judge(live(study, annotator=leaver).first())
     assert move_work(study, leaver, [recipient]) == (
-        "Moved 5 unfinished items from c. Team 1 gives each item to 3 of: a, b, d."
+        "Moved 5 unfinished items from c. Team 1 gives each item to 3 of: a, b and d."
     )
     assert assign(study, make_people(*"abc")).assignments == 0
     add_items(study, 1)

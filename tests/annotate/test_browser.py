@@ -36,8 +36,8 @@ def test_from_a_dataset_to_an_export_and_back(live_server, page, coordinator, da
     page.get_by_label("analysts", exact=True).check()
     page.get_by_label("People for each item").fill("2")
     expect(page.locator("#workload")).to_have_text(
-        "This makes 12 assignments for 3 people: ann 4, bob 4, cy 4. Team 1 gives each item to 2 of: "
-        "ann, bob, cy. That leaves 6 items with 2 people."
+        "This makes 12 assignments for 3 people: ann 4, bob 4 and cy 4. Team 1 gives each item to 2 of: "
+        "ann, bob and cy. That leaves 6 items with 2 people."
     )
     assert not accessibility_faults(page)
     press("Assign")
@@ -52,7 +52,7 @@ def test_from_a_dataset_to_an_export_and_back(live_server, page, coordinator, da
     press("Top up")
     press("Edit")
     page.get_by_label("Name").fill("Analysts")
-    expect(page.locator("#workload")).to_contain_text("Analysts gives each item to 2 of: ann, bob, cy.")
+    expect(page.locator("#workload")).to_contain_text("Analysts gives each item to 2 of: ann, bob and cy.")
     assert not accessibility_faults(page)
     press("Save")
     press("Close")

@@ -39,7 +39,7 @@ def test_beside_an_arm_with_only_cited_sources_every_arm_shows_only_those(upload
 
 def test_the_default_can_be_overruled_and_that_is_said(uploaded):
     plan = plan_study("s", uploaded, 2, ARMS, cited_only=False)
-    assert "human:best shows always 3, human:worst shows always 1." in plan.message
+    assert "human:best shows always 3 and human:worst shows always 1." in plan.message
 
 
 def test_a_runner_up_never_displaces_a_cited_source(dataset):

@@ -123,8 +123,8 @@ def test_a_dry_run_says_what_the_action_then_does_and_changes_nothing():
     before = rows()
     assert top_up(study, dry_run=True).message.startswith("This makes 6 assignments for 5 people: ")
     assert assign(study, others, 1, dry_run=True).message == (
-        "This makes 14 assignments for 2 people: s 7, t 7. Team 3 gives each item to 1 of: s, t. That is on "
-        "top of Team 1, Team 2. That leaves 12 items with 4 people, 2 items with 1 person."
+        "This makes 14 assignments for 2 people: s 7 and t 7. Team 3 gives each item to 1 of: s and t. "
+        "That is on top of Team 1 and Team 2. That leaves 12 items with 4 people, 2 items with 1 person."
     )
     assert move_work(study, r, [], dry_run=True).startswith(
         "This takes back 8 unfinished items from r. That leaves 4 items with 3 people, "

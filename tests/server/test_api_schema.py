@@ -8,6 +8,8 @@ from tests.support.api import Api
 FILL = """
 from accounts.models import User
 from annotate.actions.assigning import assign
+from annotate.actions.crowds import open_crowd
+from annotate.actions.joining import join
 from annotate.actions.studies import create_study
 from tests.annotate.factories import judge, make_people
 from tests.attribution.factories import make_run
@@ -20,6 +22,7 @@ study = create_study("pilot", dataset, 2, ["pilot:pilot"])
 assign(study, make_people("pilot", "script"), 2)
 for assignment in study.assignments.filter(annotator__username="pilot"):
     judge(assignment, refute=True)
+join(open_crowd(study), "pilot", "a browser")
 print(study.assignments.filter(annotator__username="script").first().token)
 """
 # Requests name rows that exist, so that they get past the first 404.
@@ -30,6 +33,7 @@ CONFIGURATION = """
 "path.system" = "pilot"
 "path.run" = "pilot"
 "path.username" = "pilot"
+"path.participant" = "pilot"
 "path.topic" = 1
 "path.token" = "{token}"
 """

@@ -15,8 +15,3 @@ def check_name(name: str, kind: str) -> str:
     if re.search(r"[/\\:]", name) or not name.isprintable() or not name.strip("."):
         raise Refusal(f"{name!r} cannot name a {kind}: use printable characters other than / \\ and :.")
     return name
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    """Such as "1 item" and "2,000 items"."""
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"

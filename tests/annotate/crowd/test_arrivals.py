@@ -1,4 +1,4 @@
-"""Two hundred people open the link at once, on a real server."""
+"""Crowds on a real server: two hundred at once, a crash, races and a restore."""
 
 import json
 import sqlite3
@@ -121,3 +121,29 @@ def test_the_server_is_killed_as_they_arrive_and_again_as_they_judge(either_site
             person.result()
     assert arrivals.failures
     arrivals.check()
+
+
+def test_races(either_site):
+    either_site.python("from tests.annotate.crowd.races import run; run()")
+
+
+def test_a_participant_resumes_behind_a_path_prefix_after_a_restore(new_site, postgres, tmp_path):
+    def judge(page):
+        form = lxml.html.fromstring(page.text).get_element_by_id("judge")
+        return http.post(urljoin(page.url, form.action), dict(form.form_values()) | {"support": "unclear"})
+
+    old, new = new_site(), new_site(DATABASE_URL=postgres.new_database())
+    new.port = old.port
+    old.environment["WHEREFROM_URL"] = new.environment["WHEREFROM_URL"] = f"{old.url}/lab"
+    old.python(SET_UP)
+    link = old.run("study", "crowd", "pilot", "--items-each", 2, "--completion-code", "DONE42").stdout.strip()
+    assert link.startswith(f"{old.url}/lab/join/")
+    server, http, link = old.serve(), requests.Session(), f"{link}?PROLIFIC_PID=ann"
+    http.get(link)
+    judge(http.post(link, {"consent": "yes"}))
+    old.kill(server)
+    old.run("backup", tmp_path / "backup.zip")
+    new.run("restore", tmp_path / "backup.zip")
+    new.serve()
+    http.close()
+    assert "DONE42" in judge(http.get(link)).text

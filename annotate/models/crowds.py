@@ -47,10 +47,16 @@ class Seat(models.Model):
     number = models.PositiveIntegerField()
     # Seats go out from the highest turn down.
     turn = models.PositiveIntegerField()
-    assignment = models.OneToOneField(Assignment, models.CASCADE, null=True, related_name="seat")
+    assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="+", db_index=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint("item", "number", name="one_seat_a_number")]
+        constraints = [
+            models.UniqueConstraint("item", "number", name="one_seat_a_number"),
+            # Without the condition, SQLite would look for free seats here, and then sort them all.
+            models.UniqueConstraint(
+                "assignment", condition=models.Q(assignment__isnull=False), name="one_seat_an_assignment"
+            ),
+        ]
         indexes = [
             models.Index(
                 fields=["crowd", "-turn", "id"], condition=models.Q(assignment=None), name="free_seats"

@@ -27,7 +27,7 @@ def test_from_a_dataset_to_an_export_and_back(live_server, page, coordinator, da
         page.get_by_label(arm).uncheck()
     page.get_by_label("Sentences for each arm").fill("2")
     press("Update the preview")
-    expect(page.locator(".stats")).to_contain_text("18judgments")
+    expect(page.locator(".stats").first).to_contain_text("18judgments")
     assert not accessibility_faults(page)
     press("Create the study")
 

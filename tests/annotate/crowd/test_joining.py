@@ -223,6 +223,7 @@ def test_the_people_needed_are_enough(items, arms, overlap, each):
 EVENTS = st.tuples(st.sampled_from(["join", "judge", "wait", "resume", "dismiss", "add"]), st.integers(0, 3))
 
 
+@pytest.mark.slow
 @settings(max_examples=25, phases=[Phase.generate])
 @given(st.lists(EVENTS, min_size=6, max_size=14))
 def test_any_sequence_ends_in_the_exact_overlap_and_shows_nobody_two_versions(events):

@@ -27,6 +27,7 @@ from annotate.models import Item, Study
 from common.admin import admin_page, form_page
 from common.exports import download
 from wherefrom.errors import Refusal
+from wherefrom.stats.planning import LEAN
 
 PEOPLE_A_PAGE = 50
 LINK_ACTIONS = {"revoke": crowds.revoke_link, "renew": crowds.renew_link}
@@ -68,9 +69,10 @@ def options(request: HttpRequest, study: Study) -> HttpResponse:
         return _back(study)
 
     crowd = crowds.crowd_of(study)
+    planned = CrowdOptions(**LEAN._asdict()) if study.lean else CrowdOptions()
     return form_page(
         request,
-        partial(CrowdForm, options_in_force(crowd) if crowd else CrowdOptions()),
+        partial(CrowdForm, options_in_force(crowd) if crowd else planned),
         act,
         title="Change the crowd" if crowd else "Recruit a crowd",
         button="Save" if crowd else "Make the link",

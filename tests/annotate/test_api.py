@@ -54,6 +54,7 @@ def test_a_whole_study(desk, dataset):
         {
             "name": "Team 1",
             "overlap": 2,
+            "extra": 0,
             "items": None,
             "members": ["ann", "cy"],
             "stand_ins": [],

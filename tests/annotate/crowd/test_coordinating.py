@@ -109,6 +109,13 @@ def test_the_admin_makes_the_link_and_previews_it_without_a_trace(desk):
     assert User.objects.count() == 1 and not Assignment.objects.exists()
 
 
+def test_the_form_suggests_the_design_that_was_planned(desk):
+    study = make_study()
+    Study.objects.update(lean=True)
+    initial = desk.get(page_of(study, "crowd_options")).context["form"].initial
+    assert (initial["overlap"], initial["extra"]) == (1, 20)
+
+
 def test_an_excluded_persons_items_are_judged_again(desk):
     crowd = make_crowd(arms=["alpha"], overlap=1, study={"check_items": 4})
     study, ann = (

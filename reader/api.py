@@ -15,7 +15,6 @@ from reader.choosing import choose
 from reader.drafts import pasting
 from reader.drafts.access import open_to_delete
 from reader.drafts.actions import delete_draft
-from reader.drafts.exports import download_draft
 from reader.exports import CONTENT_TYPES, download_summary
 from reader.statements import read_statements
 
@@ -80,10 +79,8 @@ class Export(ReaderView):
     def get(self, request: Request, dataset: str, topic: int, form: str) -> HttpResponse:
         """A summary with footnotes."""
         opened = access.open_topic(person(request), dataset, topic)
-        if form in CONTENT_TYPES and (
-            paste := pasting.asked_paste(person(request), opened, request.query_params)
-        ):
-            return download_draft(paste[1], None, form, clean=False)
+        if paste := pasting.asked_paste(person(request), opened, request.query_params):
+            return pasting.download_paste(opened, paste[1], form)
         return download_summary(choose(opened, request.query_params, exact=True), form)
 
 

@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import Truncator, capfirst, slugify
 
 from attribution.templatetags.verdicts import verdict_label
+from corpus.models import Topic
 from reader.choosing import Choice, summary_label
 from reader.dates import spell
 from reader.statements import Quotation, Reference, Statement, footnotes, read_statements
@@ -32,13 +33,20 @@ def plain(text: str) -> str:
 
 
 def download_summary(choice: Choice, form: str) -> HttpResponse:
-    if choice.summary is None or choice.run is None or form not in CONTENT_TYPES:
+    if choice.summary is None or choice.run is None:
         raise Http404
     statements = read_statements(choice.summary, choice.run)
-    title, label = str(choice.topic), summary_label(choice.summary)
-    origin = (
-        f"Dataset: {choice.topic.dataset}. Summary: {label}. Citations: {choice.run}. "
-        "Exported from Wherefrom."
+    return download_statements(choice.topic, summary_label(choice.summary), choice.run.name, statements, form)
+
+
+def download_statements(
+    topic: Topic, label: str, run: str, statements: list[Statement], form: str
+) -> HttpResponse:
+    if form not in CONTENT_TYPES:
+        raise Http404
+    title, origin = (
+        str(topic),
+        f"Dataset: {topic.dataset}. Summary: {label}. Citations: {run}. Exported from Wherefrom.",
     )
     if form == "md":
         text = "\n\n".join(_markdown(title, origin, statements)) + "\n"
@@ -49,7 +57,7 @@ def download_summary(choice: Choice, form: str) -> HttpResponse:
             "cautions": _cautions(statements),
         }
         text = render_to_string("reader/export.html", {"title": title, "origin": origin, **context})
-    name = slugify(f"{choice.topic.name[:60]} {label[:60]}", allow_unicode=True) or "summary"
+    name = slugify(f"{topic.name[:60]} {label[:60]}", allow_unicode=True) or "summary"
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{form}")}
     return HttpResponse(text, CONTENT_TYPES[form], headers=headers)
 

@@ -110,7 +110,7 @@ def sentences(request: HttpRequest, dataset: str, topic: int, document: int) -> 
 def export(request: HttpRequest, dataset: str, topic: int, form: str) -> HttpResponse:
     opened = access.open_topic(person(request), dataset, topic)
     if paste := pasting.asked_paste(person(request), opened, request.GET):
-        return redirect("draft-download", paste[1].pk, form)
+        return pasting.download_paste(opened, paste[1], form)
     return download_summary(choose(opened, request.GET, exact=True), form)
 
 

@@ -161,6 +161,8 @@ def share_draft(draft: Draft, name: str, may: str) -> Colleague:
             f"This draft quotes the dataset {link.dataset}, which {user} may not read. "
             "Ask a coordinator to give them access first."
         )
+    # This takes out the quotations of a dataset that has been deleted.
+    checking.catch_up(draft)
     with locked(draft):
         return draft.colleagues.update_or_create(user=user, defaults={"may": may})[0]
 

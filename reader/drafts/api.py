@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import include, path, re_path
+from django.urls import include, path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, permissions, status
 from rest_framework.request import Request
@@ -241,8 +241,10 @@ class SourceDetail(DraftView):
 
 
 def _uploaded(source: str) -> int:
-    if not source.startswith(sources.UPLOADED):
+    if sources.is_source_id(source, sources.IN_DATASET):
         raise Refusal("This document belongs to a dataset, which only a coordinator can change.")
+    if not sources.is_source_id(source, sources.UPLOADED):
+        raise Http404
     return int(source[1:])
 
 
@@ -344,7 +346,7 @@ draft = [
     path("sentences/<int:sentence>/", include(sentence)),
     path("search/", SourceSearch.as_view(), name="draft-search"),
     path("sources/", SourceList.as_view(), name="draft-sources"),
-    re_path(rf"^sources/(?P<source>{sources.SOURCE_ID})/$", SourceDetail.as_view(), name="draft-source"),
+    path("sources/<slug:source>/", SourceDetail.as_view(), name="draft-source"),
     path("colleagues/", ColleagueList.as_view(), name="draft-colleagues"),
     path("colleagues/<path:name>/", ColleagueDetail.as_view(), name="draft-colleague"),
     path("sign/", DraftSigning.as_view(), name="draft-sign"),

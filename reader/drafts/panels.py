@@ -19,7 +19,7 @@ from reader.drafts.versions import LISTED_SOURCES
 from wherefrom.evidence.verdicts.records import PROBLEMS
 
 Context = dict[str, Any]
-LISTED_SENTENCES = 200
+LISTED_SENTENCES, NEAREST = 200, 3
 SOURCE_PAGE, LEAD = 200, 20
 
 
@@ -94,11 +94,14 @@ def sentence(shown: DraftOnShow) -> Context:
     parts = [quote.part for quote in conflicts if quote.part]
     part = parts[0] if parts else entry.unsupported if entry.verdict == "partly_supported" else None
     start, end = part or (0, 0)
+    is_bare = entry.state == OPEN and not exhibits and not entry.note and not shown.version
+    nearest = search_sources(shown.draft, entry.text) if is_bare and sources.is_small(shown.draft) else []
     return {
         "entry": entry,
         "pieces": (entry.text[:start], entry.text[start:end], entry.text[end:]),
         "fixes": [(text, old, quote) for text, (old, quote) in fixes.items()],
         "exhibits": exhibits,
+        "nearest": [quote for quote in nearest if quote.id not in entry.dropped][:NEAREST],
         "timeline": evidence.timeline(shown.sources, exhibits),
     }
 

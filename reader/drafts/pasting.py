@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
-from django.http import Http404, QueryDict
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
@@ -19,6 +19,7 @@ from reader.drafts.checking import catch_up, draft_status
 from reader.drafts.models import Draft, PasteAddress
 from reader.drafts.records import OPEN, Entry, Quote
 from reader.excerpts import Passage
+from reader.exports import download_statements
 from reader.statements import Quotation, Reference, Statement
 from wherefrom.errors import Refusal
 from wherefrom.evidence.verdicts.records import Part
@@ -87,6 +88,13 @@ def read_paste(draft: Draft) -> tuple[PasteProgress | None, list[Statement]]:
     footnotes: dict[str, int] = {}
     entries = (row.entry for row in draft.sentences.exclude(text=""))
     return progress, [_statement(draft, number, entry, footnotes) for number, entry in enumerate(entries)]
+
+
+def download_paste(topic: Topic, draft: Draft, form: str) -> HttpResponse:
+    progress, statements = read_paste(draft)
+    if progress:
+        raise Http404
+    return download_statements(topic, f"Pasted by {draft.owner or 'a former member'}", RUN, statements, form)
 
 
 def _at(topic: Topic, number: int) -> QuerySet[PasteAddress]:

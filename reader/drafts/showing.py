@@ -1,14 +1,18 @@
 """A draft's text as HTML. Each sentence carries what the page's script needs to know of it."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
+from urllib.parse import urlencode
 
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from reader.drafts.models import Draft
 from reader.drafts.records import ASSESSMENT, Entry
 from wherefrom.writing.markup import Dressing, draft_html
-from wherefrom.writing.records import CurrentSentence, Manuscript
+from wherefrom.writing.pictures import is_showable
+from wherefrom.writing.records import CurrentSentence
 
 LABELS = {
     "supported": "Supported",
@@ -30,12 +34,19 @@ EXPLANATIONS = {
 }
 
 
-def sheet_html(manuscript: Manuscript | None, entries: Sequence[Entry]) -> SafeString:
-    if manuscript is None:
+def sheet_html(draft: Draft, entries: Sequence[Entry]) -> SafeString:
+    if (manuscript := draft.manuscript()) is None:
         return SafeString()
-    present = [entry for entry in entries if entry.text]
-    sentences = [CurrentSentence(entry.place, entry.text) for entry in present]
-    return mark_safe(draft_html(manuscript, sentences, lambda at: dressing(present[at]), top_heading=2))
+
+    def picture(target: str) -> str:
+        # A Markdown picture lies elsewhere, and fetching it would tell its host who reads the draft.
+        is_inside = manuscript.format == "docx" and is_showable(target)
+        return f"{reverse('draft-picture', args=[draft.pk])}?{urlencode({'q': target})}" if is_inside else ""
+
+    sentences = [CurrentSentence(entry.place, entry.text) for entry in entries]
+    return mark_safe(
+        draft_html(manuscript, sentences, lambda at: dressing(entries[at]), top_heading=2, picture=picture)
+    )
 
 
 def dressing(entry: Entry) -> Dressing:
@@ -71,7 +82,7 @@ def entry_mark(entry: Entry) -> SafeString:
     return _mark(f"is-{entry.verdict}", LABELS[entry.verdict])
 
 
-@cache
+@lru_cache(maxsize=500)
 def _mark(classes: str, label: str, by: str = "") -> SafeString:
     name = format_html(" · <bdi>{}</bdi>", by) if by else ""
     return format_html(

@@ -1,12 +1,14 @@
 """A draft's sources, whether they were uploaded with it or lie in a dataset."""
 
 import hashlib
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, QuerySet, Sum
+from django.db.models.functions import Length
 
 from corpus.models import CORRECTED, Document, Sentence, Topic
 from reader.drafts.models import DatasetLink, Draft
@@ -15,8 +17,9 @@ from wherefrom.text.sentences import Span
 from wherefrom.text.sources import SourceDocument
 
 UPLOADED, IN_DATASET = "u", "d"
+FEW_DOCUMENTS, FEW_CHARACTERS = 500, 2_000_000
 FACTS = ("name", "title", "date", "url")
-# Matches a source's id in an address, and keeps its number within the database's integers.
+# Matches a source's id, and keeps its number within the database's integers.
 SOURCE_ID = r"[ud][0-9]{1,18}"
 
 
@@ -94,6 +97,19 @@ def quote_of(source: str, document: SourceDocument, number: int) -> Quote:
     )
 
 
+def is_source_id(source: str, prefix: str) -> bool:
+    return source.startswith(prefix) and re.fullmatch(SOURCE_ID, source) is not None
+
+
+def is_small(draft: Draft) -> bool:
+    """Whether the sources can be searched at every click."""
+    uploaded, documents = _tables(draft).values()
+    size = uploaded.aggregate(size=Sum("size", default=0))["size"]
+    if documents[FEW_DOCUMENTS:].exists():
+        return False
+    return bool(size + documents.aggregate(size=Sum(Length("text"), default=0))["size"] <= FEW_CHARACTERS)
+
+
 def _tables(draft: Draft, ids: Collection[str] | None = None) -> dict[str, QuerySet[Any]]:
     tables: dict[str, QuerySet[Any]] = {
         UPLOADED: draft.sources.all(),
@@ -102,6 +118,6 @@ def _tables(draft: Draft, ids: Collection[str] | None = None) -> dict[str, Query
     if ids is None:
         return tables
     return {
-        prefix: rows.filter(pk__in=[int(source[1:]) for source in ids if source[0] == prefix])
+        prefix: rows.filter(pk__in=[int(source[1:]) for source in ids if is_source_id(source, prefix)])
         for prefix, rows in tables.items()
     }

@@ -8,6 +8,7 @@ draft = [
     path("changes/", views.changes, name="draft-changes"),
     path("panels/<slug:name>/", views.panel, name="draft-panel"),
     path("download.<slug:form>", views.download, name="draft-download"),
+    path("picture/", views.picture, name="draft-picture"),
     path("delete/", views.delete, name="draft-delete"),
 ]
 urlpatterns = [

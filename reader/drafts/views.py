@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
@@ -16,10 +16,12 @@ from reader.drafts.checking import catch_up, draft_status
 from reader.drafts.exports import download_draft
 from reader.drafts.forms import DraftQuery, NewDraftForm
 from reader.drafts.listings import draft_list
-from reader.drafts.models import Draft
+from reader.drafts.models import Draft, DraftFile
 from reader.drafts.panels import PANELS, Context, DraftOnShow
 from reader.drafts.showing import dressing, sheet_html
 from wherefrom.errors import Refusal
+from wherefrom.writing.manuscripts import from_json
+from wherefrom.writing.pictures import Pictures
 
 UPLOAD_LIMITS = {"most_files": limits.MAX_SOURCE_FILES, "most_bytes": limits.MAX_UPLOAD_BYTES}
 
@@ -60,7 +62,7 @@ def draft(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
     shown = _show(request, pk, number)
     if not shown.version:
         catch_up(shown.draft)
-    sheet = sheet_html(shown.draft.manuscript(), shown.entries)
+    sheet = sheet_html(shown.draft, shown.entries)
     context = {**_state(shown), **PANELS["overview"](shown), **UPLOAD_LIMITS, "sheet": sheet}
     return render(request, "drafts/draft.html", context)
 
@@ -79,7 +81,7 @@ def changes(request: HttpRequest, pk: int) -> HttpResponse:
         },
     }
     if current.text_clock > since:
-        reply["sheet"] = sheet_html(current.manuscript(), shown.entries)
+        reply["sheet"] = sheet_html(current, shown.entries)
     else:
         rows = current.sentences.filter(changed__gt=since).exclude(text="")
         reply["sentences"] = [vars(dressing(row.entry)) for row in rows]
@@ -98,6 +100,15 @@ def panel(request: HttpRequest, pk: int, name: str) -> HttpResponse:
 def download(request: HttpRequest, pk: int, form: str) -> HttpResponse:
     shown = _show(request, pk)
     return download_draft(shown.draft, shown.version, form, shown.query["clean"])
+
+
+@login_required
+def picture(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = _show(request, pk)
+    file = get_object_or_404(DraftFile, draft=shown.draft)
+    if (found := Pictures(from_json(file.manuscript), bytes(file.content)).content(shown.query["q"])) is None:
+        raise Http404
+    return HttpResponse(found[1], found[0])
 
 
 @login_required

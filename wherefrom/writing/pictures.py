@@ -23,13 +23,24 @@ class Pictures:
         """A Word file's picture is packed into the URL. Empty if it cannot be shown."""
         if self._archive is None:
             return target if ADDRESS.fullmatch(target) else ""
+        media_type, data = self.content(target) or ("", b"")
+        return media_type and f"data:{media_type};base64,{b64encode(data).decode()}"
+
+    def content(self, target: str) -> tuple[str, bytes] | None:
+        """The media type and bytes of a Word file's picture."""
+        if self._archive is None or not is_showable(target):
+            return None
         try:
-            kind, member = TYPES[PurePosixPath(target).suffix.lower()], self._archive.getinfo(target)
+            member = self._archive.getinfo(target)
         except KeyError:
-            return ""
+            return None
         if member.file_size > self._room:
-            return ""
+            return None
         self._room -= member.file_size
-        return (
-            f"data:image/{kind};base64,{b64encode(read_member(self._archive, member, self._name)).decode()}"
+        return f"image/{TYPES[PurePosixPath(target).suffix.lower()]}", read_member(
+            self._archive, member, self._name
         )
+
+
+def is_showable(target: str) -> bool:
+    return PurePosixPath(target).suffix.lower() in TYPES

@@ -54,13 +54,14 @@ const spell = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(byt
 
 export function describe(chosen) {
   const names = [...new Set([...chosen.keys()].map((path) => path.split("/")[0]))];
-  const count = chosen.size > 1 ? `${chosen.size.toLocaleString("en")} files, ` : "";
-  return chosen.size ? `${names.slice(0, 3).join(", ")}${names.length > 3 ? ", …" : ""} (${count}${spell(bytesOf(chosen))})` : "";
+  const count = `${chosen.size.toLocaleString("en")} files`;
+  const what = names.length > 2 ? count : names.join(", ") + (chosen.size > names.length ? `: ${count}` : "");
+  return chosen.size ? `${what} (${spell(bytesOf(chosen))})` : "";
 }
 
 // Refuses before the upload what the server would refuse after it.
 export function attach(form, chosen, { mostFiles, mostBytes }) {
-  if (chosen.size >= mostFiles) throw new Error(`${chosen.size.toLocaleString("en")} files are too many for one upload. Zip them, or add them in parts.`);
+  if (chosen.size + form.has("file") > mostFiles) throw new Error(`${chosen.size.toLocaleString("en")} files are too many for one upload. Zip them, or add them in parts.`);
   if (bytesOf(chosen) > mostBytes) throw new Error(`${spell(bytesOf(chosen))} is too much for one upload. Add the sources in parts.`);
   for (const [path, file] of chosen) {
     form.append("sources", file);

@@ -36,14 +36,15 @@ function step(by, onlyOpen) {
   const at = all.indexOf(current());
   const [before, after] = [all.slice(0, Math.max(at, 0)), all.slice(at + 1)];
   const round = by > 0 ? [...after, ...before] : [...after, ...before].reverse();
-  const next = onlyOpen ? round.find(({ dataset }) => dataset.state === "open") : all[Math.max(at + by, 0)];
+  const { top } = sheet.parentElement.getBoundingClientRect();
+  const beside = () => (at < 0 ? all.find((sentence) => sentence.getBoundingClientRect().top >= top) : all[at + by]);
+  const next = onlyOpen ? round.find(({ dataset }) => dataset.state === "open") : beside();
   if (next) choose(next);
   else if (onlyOpen && current()?.dataset.state !== "open") choose(null);
 }
 
 // The panel beside the text
 
-let drawing = Promise.resolve();
 let drawn = { url: panelUrl("overview"), html: "", at: 0 };
 let requests = 0;
 
@@ -53,7 +54,7 @@ function drawPanel() {
   const request = ++requests;
   // Until it is drawn, its buttons are about another sentence.
   panel.inert = url !== drawn.url && !panel.contains(document.activeElement);
-  drawing = ask(url).then((html) => {
+  return ask(url).then((html) => {
     if (request !== requests) return;
     panel.inert = false;
     if (html !== drawn.html) fillPanel(html, url === drawn.url);
@@ -66,7 +67,6 @@ function drawPanel() {
     panel.replaceChildren(Object.assign(document.createElement("p"), { className: "empty", textContent: trouble.message }));
     drawn = { url, clock: -1, at: 0 };
   });
-  return drawing;
 }
 
 function fillPanel(html, isSame) {
@@ -121,7 +121,7 @@ function apply(reply) {
   }
   const hadFocus = document.activeElement.matches(".sentence");
   editing.around(() => {
-    if (reply.sheet !== undefined) sheet.innerHTML = reply.sheet;
+    if (reply.sheet !== undefined) redraw(reply.sheet);
     for (const { attributes, ending } of reply.sentences ?? []) {
       const sentence = document.getElementById(attributes.id);
       if (!sentence) continue;
@@ -133,6 +133,24 @@ function apply(reply) {
   current()?.setAttribute("aria-current", "true");
   if (hadFocus && !document.activeElement.matches(".sentence")) current()?.focus({ preventScroll: true });
   return changedState || reply.sheet !== undefined || reply.sentences.some(({ attributes }) => attributes.id === chosen);
+}
+
+// Only the blocks that differ are replaced, so that pictures do not load again and the text stays where it is.
+function redraw(html) {
+  const fresh = Object.assign(document.createElement("template"), { innerHTML: html }).content;
+  const shown = new Map([...sheet.children].map((block) => [block.outerHTML, block]));
+  const blocks = [...fresh.children].map((block) => {
+    const same = shown.get(block.outerHTML);
+    shown.delete(block.outerHTML);
+    return same ?? block;
+  });
+  const staying = new Set(blocks);
+  for (const block of [...sheet.children]) if (!staying.has(block)) block.remove();
+  let next = sheet.firstElementChild;
+  for (const block of blocks) {
+    if (block === next) next = next.nextElementSibling;
+    else sheet.insertBefore(block, next);
+  }
 }
 
 function warn(trouble) {
@@ -233,6 +251,10 @@ const CLICKS = {
   "button[data-dialog]": ({ dataset }) => {
     if (dataset.dialog === "signing" && editing.hasUnsaved()) tell("Save or cancel your edit first.");
     else openDialog(panelUrl(dataset.dialog, dataset.query));
+  },
+  ".menu a": (link, event) => {
+    const lacks = editing.hasUnsaved() ? "An edit is not saved yet, and the file will lack it." : !version && main.dataset.state !== "ready" && "The check is not finished, and unchecked statements get no footnote.";
+    if (lacks && !confirm(`${lacks} Download it anyway?`)) event.preventDefault();
   },
   ".dot": ({ dataset }) => {
     const exhibit = document.getElementById(`exhibit-${dataset.source}`);

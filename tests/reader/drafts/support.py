@@ -1,4 +1,8 @@
+import io
+
+import docx
 from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
 
 from corpus.importing.uploads import Upload
 
@@ -23,6 +27,18 @@ LATER = {"2024-03-09-friday.txt": "The flood killed 45 people, officials now say
 
 def file_of(name, content):
     return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+
+
+def word_file(paragraph, heading=""):
+    """With a picture."""
+    document, picture, stream = docx.Document(), io.BytesIO(), io.BytesIO()
+    if heading:
+        document.add_heading(heading)
+    document.add_paragraph(paragraph)
+    Image.new("RGB", (40, 20), "teal").save(picture, "png")
+    document.add_picture(picture)
+    document.save(stream)
+    return stream.getvalue()
 
 
 def files_of(texts):

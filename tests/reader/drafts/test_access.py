@@ -8,7 +8,7 @@ from reader.drafts import api, urls
 from reader.drafts.actions import NewDraft, create_draft, share_draft
 from reader.drafts.panels import PANELS
 from reader.drafts.versions import save_version
-from tests.reader.drafts.support import EARLY, DraftApi, upload_of
+from tests.reader.drafts.support import EARLY, DraftApi, file_of, upload_of, word_file
 from tests.reader.test_access import names, send, study_for
 from tests.support.jobs import run_jobs
 from wherefrom.errors import Refusal
@@ -27,7 +27,10 @@ SECRETS = (b"Secret", b"harbour", b"Nine people")
 def secret(dataset, analyst):
     share_dataset(dataset, [analyst])
     new = NewDraft(
-        title="Secret", text="Nine people died in the storm.", dataset=dataset, sources=upload_of(EARLY)
+        title="Secret",
+        file=file_of("a.docx", word_file("Nine people died in the storm.")),
+        dataset=dataset,
+        sources=upload_of(EARLY),
     )
     draft = create_draft(analyst, new)
     run_jobs()
@@ -44,6 +47,7 @@ def requests(draft):
         ("draft-version", "get", [1], {}, READ),
         ("draft-changes", "get", [], {}, READ),
         *(("draft-panel", "get", [panel], query, READ) for panel in PANELS),
+        ("draft-picture", "get", [], {"q": "word/media/image1.png"}, READ),
         ("draft-download", "get", ["md"], {}, READ),
         ("api:draft", "get", [], {}, READ),
         ("api:draft-sentences", "get", [], {}, READ),

@@ -66,7 +66,7 @@ def test_the_whole_job_by_keyboard_on_a_tablet(live_server, analyst, colleague, 
     press("c")
     page.get_by_role("searchbox").fill("ferries")
     press("Enter")
-    page.get_by_role("button", name="Cite Ferries stayed in port.").press("Enter")
+    page.get_by_role("dialog").get_by_role("button", name="Cite Ferries stayed in port.").press("Enter")
     expect(page.locator(".uses")).to_contain_text("Cited by analyst")
     press("d")
     page.get_by_label("Your reason").fill("The curator told me.")
@@ -136,6 +136,7 @@ def test_no_typing_is_lost_to_a_reload_a_dropped_connection_or_an_expired_login(
     assert text_of(draft, 4) == "Typed at lunchtime."
 
 
+@pytest.mark.slow
 def test_two_tabs_that_edit_one_sentence_are_told(opened, draft):
     second = opened.context.new_page()
     second.goto(opened.url)
@@ -181,7 +182,7 @@ def test_every_part_is_accessible(opened, scheme):
     opened.emulate_media(color_scheme=scheme)
     assert accessibility_faults(opened) == []
     opened.keyboard.press("n")
-    for key, shown in (("e", ".editor"), ("c", ".found"), ("d", "#reason"), ("?", "dialog dl")):
+    for key, shown in (("e", ".editor"), ("c", "dialog .found"), ("d", "#reason"), ("?", "dialog dl")):
         opened.keyboard.press(key)
         expect(opened.locator(shown)).to_be_visible()
         assert accessibility_faults(opened) == []
@@ -209,6 +210,8 @@ def test_starting_editing_and_deciding_in_firefox(live_server, analyst, tmp_path
     firefox = Firefox(tmp_path / "profile")
     request.addfinalizer(firefox.stop)
     tab, enter = firefox.new_page(), "\ue007"
+    # A tab in the background does not ask for changes.
+    firefox.ask("SwitchToWindow", handle=tab.handle, focus=True)
 
     def reads(words):
         def is_there():

@@ -11,7 +11,7 @@ from jobs.models import Job, State
 from reader.drafts import limits
 from reader.drafts.models import Draft, DraftFile, DraftSentence, DraftSource, DraftVersion
 from tests.corpus.factories import make_dataset
-from tests.reader.drafts.support import BRIEFING, EARLY, LATER, DraftApi, file_of, files_of
+from tests.reader.drafts.support import BRIEFING, EARLY, LATER, DraftApi, file_of, files_of, word_file
 from tests.reader.support import tree
 from tests.support.jobs import run_jobs
 
@@ -54,13 +54,11 @@ def test_a_draft_keeps_its_layout_and_gets_verdicts(owner):
 
 
 def test_a_word_draft_comes_back_with_its_edit_footnotes_and_comments(start):
-    document, stream = docx.Document(), io.BytesIO()
-    document.add_heading("Flood")
-    document.add_paragraph(
-        "The flood killed 12 people. The flood damaged 450 homes. Pirates stole a submarine."
-    )
-    document.save(stream)
-    api = start(file=file_of("brief.docx", stream.getvalue()), sources=files_of(EARLY))
+    text = "The flood killed 12 people. The flood damaged 450 homes. Pirates stole a submarine."
+    api = start(file=file_of("brief.docx", word_file(text, "Flood")), sources=files_of(EARLY))
+    [picture] = tree(api.client.get(reverse("draft", args=[api.pk]))).xpath("//article//img/@src")
+    assert api.client.get(picture).content.startswith(b"\x89PNG")
+    assert api.client.get(picture.partition("?")[0], {"q": "word/document.xml"}).status_code == 404
     api.edit("450", "The flood damaged 300 homes.")
     run_jobs()
     back, clean = (docx.Document(io.BytesIO(api.download("docx", clean=clean))) for clean in (False, True))

@@ -109,6 +109,16 @@ def rename_draft(draft: Draft, title: str) -> None:
         draft.title = _one_line(title) or draft.title
 
 
+def change_checker(draft: Draft, name: str) -> None:
+    wanted = _checker(name)
+    with locked(draft):
+        if wanted["model"] != draft.checker.get("model"):
+            draft.checker = wanted
+            checking.check_again(draft)
+            # These would read as the sources' doing.
+            draft.sentences.update(earlier="")
+
+
 def delete_draft(draft: Draft) -> None:
     """It vanishes at once. A job purges it with its sources, versions and vectors."""
     delete_in_background([draft])

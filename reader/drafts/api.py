@@ -99,10 +99,13 @@ class DraftDetail(DraftView):
         """How far the check has come, and how many statements are open."""
         return self.whole(pk)
 
-    @extend_schema(request=serializers.DraftTitleSerializer)
+    @extend_schema(request=serializers.DraftChangeSerializer)
     def patch(self, request: Request, pk: int) -> Response:
-        """Rename it."""
-        actions.rename_draft(self.open(Right.OWN), self.given(serializers.DraftTitleSerializer)["title"])
+        """Rename it, or change its checker."""
+        draft, data = self.open(Right.OWN), self.given(serializers.DraftChangeSerializer)
+        actions.rename_draft(draft, data["title"])
+        if data["checker"]:
+            actions.change_checker(draft, data["checker"])
         return self.whole(pk)
 
     def delete(self, request: Request, pk: int) -> Response:

@@ -11,9 +11,10 @@ from django.shortcuts import get_object_or_404
 
 from reader.drafts import evidence, sources
 from reader.drafts.access import WRITERS, OpenDraft
+from reader.drafts.actions import CHECKERS
 from reader.drafts.checking import draft_status
 from reader.drafts.models import Colleague, Draft, DraftVersion
-from reader.drafts.records import DECISIONS, OPEN, Entry, SourceFacts
+from reader.drafts.records import DECISIONS, OPEN, UNREAD, Entry, SourceFacts
 from reader.drafts.searching import search_sources
 from reader.drafts.versions import LISTED_SOURCES
 from wherefrom.evidence.verdicts.records import PROBLEMS
@@ -71,14 +72,16 @@ def overview(shown: DraftOnShow) -> Context:
     open_entries = [entry for entry in shown.entries if entry.state == OPEN]
     news = [] if shown.version else [entry for entry in shown.entries if entry.is_news]
     worse = [entry for entry in news if entry.verdict in ("outdated", "contradicted")]
-    tally = Counter(entry.outcome for entry in shown.entries if entry.state and entry.outcome)
+    tally = Counter(UNREAD if entry.is_unread else entry.outcome for entry in shown.entries if entry.state)
     return {
         "status": None if shown.version else draft_status(shown.draft),
         "open_entries": open_entries[:LISTED_SENTENCES],
         "more_open": len(open_entries[LISTED_SENTENCES:]),
         "worse": worse[:LISTED_SENTENCES],
         "other_news": [entry for entry in news if entry not in worse][:LISTED_SENTENCES],
-        "tally": [(name, tally[name]) for name in dict.fromkeys((*PROBLEMS, *DECISIONS)) if tally[name]],
+        "tally": [
+            (name, tally[name]) for name in dict.fromkeys((*PROBLEMS, UNREAD, *DECISIONS)) if tally[name]
+        ],
         "decided": sum(entry.decided is not None for entry in shown.entries),
     }
 
@@ -176,5 +179,5 @@ PANELS: dict[str, Callable[[DraftOnShow], Context]] = {
     "signing": signing,
     "versions": version_list,
     "keeping": lambda shown: {},
-    "renaming": lambda shown: {},
+    "renaming": lambda shown: {"checkers": CHECKERS},
 }

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from wherefrom.evidence.verdicts.records import PROBLEMS, VERDICTS
 
-ASSESSMENT = "assessment"
+ASSESSMENT, UNREAD = "assessment", "unread"
 DECISIONS = (*VERDICTS, ASSESSMENT)
 # What a sentence counts as.
 OPEN, SETTLED, NO_CLAIM = "open", "settled", ""

@@ -42,12 +42,19 @@ class NewDraftSerializer(SourceFilesSerializer):
     checker = serializers.ChoiceField(list(CHECKERS), default="careful")
 
 
-class DraftTitleSerializer(serializers.Serializer):
-    title = serializers.CharField(max_length=TITLE_LENGTH)
+class DraftChangeSerializer(serializers.Serializer):
+    title = serializers.CharField(max_length=TITLE_LENGTH, default="")
+    checker = serializers.CharField(
+        allow_blank=True, default="", help_text=f"One of {', '.join(CHECKERS)}. The draft is checked again."
+    )
+
+    def validate_checker(self, name: str) -> str:
+        return name and str(serializers.ChoiceField(list(CHECKERS)).run_validation(name))
 
 
-class DraftRowSerializer(DraftTitleSerializer):
+class DraftRowSerializer(serializers.Serializer):
     id = serializers.IntegerField()
+    title = serializers.CharField()
     owner = serializers.CharField(allow_null=True)
     changed_at = serializers.DateTimeField()
     statements = serializers.IntegerField(

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from reader.drafts.models import Draft
-from reader.drafts.records import ASSESSMENT, Entry
+from reader.drafts.records import ASSESSMENT, UNREAD, Entry
 from wherefrom.writing.markup import Dressing, draft_html
 from wherefrom.writing.pictures import is_showable
 from wherefrom.writing.records import CurrentSentence
@@ -22,6 +22,7 @@ LABELS = {
     "outdated": "Outdated",
     "not_checked": "Makes no claim",
     ASSESSMENT: "Own assessment",
+    UNREAD: "Not checked",
 }
 EXPLANATIONS = {
     "supported": "The sources say all of it.",
@@ -30,6 +31,7 @@ EXPLANATIONS = {
     "contradicted": "The sources say otherwise.",
     "outdated": "A source said so, and a later one says otherwise.",
     "not_checked": "There is nothing in it to check.",
+    UNREAD: "The checker could not say whether it holds.",
     ASSESSMENT: "It is the writer’s own judgment, and needs no source.",
 }
 
@@ -70,7 +72,7 @@ def entry_mark(entry: Entry) -> SafeString:
     if entry.lacks_citation:
         return _mark("is-unsupported", "No citation")
     if entry.is_unread:
-        return _mark("is-unsupported", "Not checked")
+        return _mark(f"is-{UNREAD}", LABELS[UNREAD])
     if entry.verdict == "supported":
         return (
             _mark("is-supported", "Sources disagree")

@@ -100,6 +100,14 @@ def test_a_draft_follows_its_dataset_and_outlives_it(start, dataset, guest, desk
     assert [(bool(s["text"]), s["citations"]) for s in api.sentences()] == [(True, [])] * 2
 
 
+def test_another_checker_checks_everything_again(owner):
+    assert owner.call("patch", checker="careful")["state"] == "ready"
+    assert owner.send("patch", checker="someone/model").status_code == 400
+    changed = owner.call("patch", checker="multilingual")
+    assert (changed["unchecked"], changed["title"]) == (7, "The Marden flood")
+    assert "multilingual" in changed["checker"]["model"] and "revision" not in changed["checker"]
+
+
 def test_unreadable_sources_are_named_and_others_can_follow(start):
     before = uploads()
     api = start(text="The flood killed 12 people.", sources=files_of({"photo.xyz": "?"}))

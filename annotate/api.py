@@ -223,4 +223,8 @@ router = routers.SimpleRouter()
 router.register("studies", StudyViewSet)
 router.register("study-imports", StudyImportViewSet, "study-import")
 router.register("study-previews", StudyPreviewViewSet, "study-preview")
-urlpatterns = [*router.urls, path("", include("annotate.crowd.api"))]
+urlpatterns = [
+    *router.urls,
+    path("", include("annotate.crowd.api")),
+    path("", include("annotate.answers.api")),
+]

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from itertools import cycle
 
-from annotate.guidelines.checks import check_items
-from annotate.items import Texts
+from annotate.guidelines.checks import ANY_QUESTION, check_items
+from annotate.items import TEXT_COLUMNS, Texts
 from annotate.models import Item, Study
 
 
@@ -32,7 +32,8 @@ def _built_in(study: Study, count: int) -> list[Item]:
     for number, (check, like) in enumerate(
         zip(check_items(study.task, flavour)[:count], real, strict=False), 1
     ):
-        texts = Texts(*(check.get(name, "") if getattr(like, name) else "" for name in Texts._fields))
+        shown = (check.get(name, "") if getattr(like, name) else "" for name in TEXT_COLUMNS)
+        texts = Texts._make([*shown, ANY_QUESTION if like.question else "", ()])
         fields = check | texts._asdict() | {"study": study, "digest": texts.digest}
         items.append(stored.get_or_create(key=f"check-{flavour}-{number}", defaults=fields)[0])
     return items

@@ -8,14 +8,14 @@ from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.crypto import salted_hmac
 
-from annotate.items import Texts
+from annotate.items import TEXT_COLUMNS, ExtraColumns, Texts
 from annotate.labels import REFUTE_CELLS, Pick
 from annotate.models import Guideline, Item, Judgment, Placement, Pool, Study
 from annotate.supplement import CodingCells, supplement
 from common.exports import Table, download
 
 ITEMS_A_QUERY = 1000
-ITEM_COLUMNS = ("item", "arm", *Texts._fields)
+ITEM_COLUMNS = ("item", "arm", *TEXT_COLUMNS)
 JUDGMENT_COLUMNS = (
     *ITEM_COLUMNS,
     *("annotator", "group", "support", "refute", "codes", "comment", "seconds", "judged_at"),
@@ -23,25 +23,29 @@ JUDGMENT_COLUMNS = (
 )
 UNCODED = CodingCells()
 
-# Each item's topic, and the start of its row in each of its arms.
-Heads = dict[int, tuple[str, list[tuple[str, ...]]]]
+# Each item's topic, the start of its row in each of its arms, and its extra cells.
+Heads = dict[int, tuple[str, list[tuple[str, ...]], list[str]]]
 
 
 def judgment_table(study: Study, pseudonyms: bool = False, *, history: bool = False) -> Table:
     """One row per counted judgment and arm. `history` adds the answers that do not count."""
     # Without it, likely refutations would enter the rates of whoever imports the file.
     picked = study.batches.exclude(pick=Pick.RANDOM).exists()
-    columns = (*JUDGMENT_COLUMNS, *["pick"] * picked, *["revision", "status"] * history)
-    return Table(columns, _judgment_rows(study, pseudonyms, history, picked))
+    extra = ExtraColumns.of(study)
+    columns = (*JUDGMENT_COLUMNS, *extra.names, *["pick"] * picked, *["revision", "status"] * history)
+    return Table(columns, _judgment_rows(study, extra, pseudonyms, history, picked))
 
 
 def item_table(study: Study) -> Table:
     """One row per item and arm, judged or not."""
-    items = (item for _, heads in _pages(study, checks=False) for item in heads.values())
+    extra = ExtraColumns.of(study)
+    items = (item for _, heads in _pages(study, extra, checks=False) for item in heads.values())
     pools = Pool.objects.filter(arm__study=study).values_list("arm__name", "topic", "chance")
     chances = {(arm, topic): chance for arm, topic, chance in pools}
-    rows = ((*head, topic, chances.get((head[1], topic))) for topic, heads in items for head in heads)
-    return Table((*ITEM_COLUMNS, "topic", "chance"), rows)
+    rows = (
+        (*head, topic, chances.get((head[1], topic)), *more) for topic, heads, more in items for head in heads
+    )
+    return Table((*ITEM_COLUMNS, "topic", "chance", *extra.names), rows)
 
 
 def study_download(
@@ -54,7 +58,9 @@ def study_download(
     return download(table, f"{study}-{'simulated-' * study.simulated}{rows}", format, raw=raw)
 
 
-def _judgment_rows(study: Study, pseudonyms: bool, history: bool, picked: bool) -> Iterator[tuple[Any, ...]]:
+def _judgment_rows(
+    study: Study, extra: ExtraColumns, pseudonyms: bool, history: bool, picked: bool
+) -> Iterator[tuple[Any, ...]]:
     guidelines = {
         pk: f"{flavour} {version}"
         for pk, flavour, version in Guideline.objects.values_list("pk", "flavour", "version")
@@ -74,7 +80,7 @@ def _judgment_rows(study: Study, pseudonyms: bool, history: bool, picked: bool) 
         "revision",
         "status",
     )
-    for items, heads in _pages(study, checks=history):
+    for items, heads in _pages(study, extra, checks=history):
         codings = supplement().codings(items)
         rows = judgments.filter(assignment__item__in=items).values_list(
             "assignment__item",
@@ -90,14 +96,14 @@ def _judgment_rows(study: Study, pseudonyms: bool, history: bool, picked: bool) 
                 people = _people(study, pseudonyms)
             if item not in heads or (person in excluded and not history):
                 continue
-            topic, item_heads = heads[item]
+            topic, item_heads, more = heads[item]
             codes, *coding = codings.get(assignment, UNCODED) if status == "current" else UNCODED
             name, group, pick = people[batch]
             tail = (
                 *(name, group),
                 *(support, REFUTE_CELLS[refute], codes, comment, seconds),
                 *(judged_at and judged_at.isoformat(), refuting, *coding, topic),
-                *(guidelines.get(guideline, ""), simulated, *[pick] * picked),
+                *(guidelines.get(guideline, ""), simulated, *more, *[pick] * picked),
             )
             if history:
                 if status == "current":
@@ -122,7 +128,7 @@ def _pseudonym(study: Study, person: int) -> str:
     return f"annotator-{digest[:10]}"
 
 
-def _pages(study: Study, *, checks: bool) -> Iterator[tuple[QuerySet[Item], Heads]]:
+def _pages(study: Study, extra: ExtraColumns, *, checks: bool) -> Iterator[tuple[QuerySet[Item], Heads]]:
     """No query stays open between pages, so a slow download holds nothing in the database."""
     rows = study.items.order_by("pk").values_list("pk", "topic", "key", *Texts._fields)
     last = 0
@@ -135,8 +141,8 @@ def _pages(study: Study, *, checks: bool) -> Iterator[tuple[QuerySet[Item], Head
         yield (
             items,
             {
-                pk: (topic, [(key, arm, *texts) for arm in arms[pk] or [""]])
-                for pk, topic, key, *texts in chunk
+                pk: (topic, [(key, arm, *texts) for arm in arms[pk] or [""]], extra.cells(question, more))
+                for pk, topic, key, *texts, question, more in chunk
                 if checks or arms[pk]
             },
         )

@@ -1,6 +1,7 @@
 """Freezing texts into a study's items, whether they were sampled or read from a file."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -28,14 +29,49 @@ class Texts(NamedTuple):
     eval_3: str = ""
     context_before: str = ""
     context_after: str = ""
+    question: str = ""
+    more_evals: tuple[str, ...] = ()
+
+    @classmethod
+    def showing(cls, summary: str, evals: Sequence[str], question: str = "") -> "Texts":
+        first, second, third, *_ = *evals, "", ""
+        return cls(summary, first, second, third, question=question, more_evals=tuple(evals[3:]))
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """Every text. Stored digests count the last two fields only where they are set."""
+        return (*self[:6], self.question, *self.more_evals) if self.question or self.more_evals else self[:6]
 
     @property
     def digest(self) -> str:
-        return hashlib.blake2b("\0".join(self).encode(), digest_size=16).hexdigest()
+        return hashlib.blake2b("\0".join(self.cells).encode(), digest_size=16).hexdigest()
 
     @property
     def evals(self) -> list[str]:
-        return [text for text in self[1:4] if text]
+        return [text for text in (*self[1:4], *self.more_evals) if text]
+
+
+# The texts that every table of items has a column for.
+TEXT_COLUMNS = Texts._fields[:6]
+
+
+class ExtraColumns(NamedTuple):
+    """The columns that a table of items gains where they have a question, or more than three sources."""
+
+    question: bool
+    more_evals: int
+
+    @classmethod
+    def of(cls, study: Study) -> "ExtraColumns":
+        more = study.items.exclude(more_evals=[]).values_list("more_evals", flat=True)
+        return cls(study.items.exclude(question="").exists(), max(map(len, more.iterator()), default=0))
+
+    @property
+    def names(self) -> list[str]:
+        return ["question"] * self.question + [f"eval_{n + 4}" for n in range(self.more_evals)]
+
+    def cells(self, question: str, more_evals: Sequence[str]) -> list[str]:
+        return [question] * self.question + [*more_evals, *[""] * (self.more_evals - len(more_evals))]
 
 
 @dataclass(slots=True)
@@ -47,9 +83,10 @@ class NewItem:
     arms: dict[str, int | None] = field(default_factory=dict)
 
 
-def statement_key(summary: str) -> str:
+def statement_key(texts: Texts) -> str:
     """Pairs the versions of a sentence. The prefix keeps a spreadsheet from reading it as a number."""
-    return f"s-{hashlib.blake2b(summary.encode(), digest_size=6).hexdigest()}"
+    said = f"{texts.question}\0{texts.summary}" if texts.question else texts.summary
+    return f"s-{hashlib.blake2b(said.encode(), digest_size=6).hexdigest()}"
 
 
 def newest_item_id(study: Study) -> int:
@@ -70,7 +107,7 @@ def store_items(study: Study, items: Sequence[NewItem]) -> list[int]:
     }
     last = newest_item_id(study)
     new = (
-        (study.pk, *identity, item.topic, *item.texts)
+        (study.pk, *identity, item.topic, *item.texts[:-1], json.dumps(item.texts.more_evals))
         for item, identity in zip(items, identities, strict=True)
         if identity not in known
     )

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any, NamedTuple
 
-from annotate.items import NewItem, Texts, statement_key
+from annotate.items import TEXT_COLUMNS, NewItem, Texts, statement_key
 from annotate.labels import SUPPORT_LABELS, Pick, Task
 from annotate.supplement import CodingCells, supplement
 from wherefrom.errors import Refusal
@@ -23,16 +24,17 @@ DEFAULT_ARM = "imported"
 MAX_TEXT = 200_000
 MAX_ANNOTATORS = 10_000
 LENGTHS = {"item": 500, "arm": 201, "topic": 200, "annotator": 150, "group": 100}
+TEXTS = (*TEXT_COLUMNS, "question")
+EVAL_COLUMN = re.compile(r"eval_\d{1,4}")
 CODING = CodingCells._fields
 ANSWER = ("annotator", "group", "support", "refute", "refuting", "comment", "seconds", "judged_at", *CODING)
-COLUMNS = dict.fromkeys(
-    ("item", "arm", "topic", *Texts._fields, *ANSWER, "pick", "status", "simulated"), ()
-) | {
+COLUMNS = dict.fromkeys(("item", "arm", "topic", *TEXTS, *ANSWER, "pick", "status", "simulated"), ()) | {
     "item": ("item_id",),
     "eval_1": ("eval",),
 }
 REQUIRED = ("summary", "eval_1")
 UNSHOWN = {Task.ONE: ("eval_2", "eval_3"), Task.TWO: ("context_before", "context_after")}
+FROM_ONE = "the eval columns count from eval_1."
 PICKS = Pick.values
 UNCOUNTED = ("superseded", "late", "check", "excluded")
 
@@ -71,7 +73,7 @@ class Contents:
         return [*omissions, *_lookalikes("arms", arms), *_lookalikes("groups", groups), *self._escapes()]
 
     def _escapes(self) -> Iterator[str]:
-        texts = [text for item in self.items for text in item.texts]
+        texts = [text for item in self.items for text in item.texts.cells]
         texts += [answer.comment for answers in self.answers.values() for answer in answers.values()]
         if count := sum(bool(ESCAPED.match(text)) for text in texts):
             yield f"Texts whose leading apostrophe was kept as part of the text: {count:,}."
@@ -87,7 +89,7 @@ def read_judgments(data: bytes, name: str, task: int) -> Contents:
         found = read_tables(data, name, COLUMNS, REQUIRED)
         reader.contents.skipped_sheets = found.notes
         for table in found.tables:
-            reader.add_all(table, table.name, DateColumn(partial(table.cells, "judged_at")))
+            reader.add_all(table.numbered("eval"), table.name, DateColumn(partial(table.cells, "judged_at")))
     if not reader.contents.items:
         raise Refusal(f"{name} holds no items.")
     reader.blank_unasked()
@@ -136,7 +138,7 @@ class _Reader:
 
     def _place(self, row: Row) -> int:
         texts = self._texts(row)
-        key = _name(row, "item") or statement_key(texts.summary)
+        key = _name(row, "item") or statement_key(texts)
         items = self.contents.items
         place = self.places.setdefault((key, texts), len(items))
         if place == len(items):
@@ -149,11 +151,17 @@ class _Reader:
         if row[first].strip() or row[second].strip():
             self.contents.omissions[f"{first} and {second}, which Task {self.task} does not show"] += 1
         row[first] = row[second] = ""
-        texts = Texts._make([_text(row, column) for column in Texts._fields])
+        more = _more_evals(row) if len(row) > len(COLUMNS) else ()
+        if more and self.task == Task.ONE:
+            self.contents.omissions["eval_4 and later, which Task 1 does not show"] += 1
+            more = ()
+        texts = Texts._make([*(_text(row, column) for column in TEXTS), more])
         if not texts.summary or not texts.eval_1:
             raise Refusal(f"{'eval_1' if texts.summary else 'summary'} is empty.")
         if texts.eval_3 and not texts.eval_2:
             raise Refusal("eval_3 is filled, but eval_2 is empty.")
+        if more and not texts.eval_3:
+            raise Refusal("eval_4 is filled, but eval_3 is empty.")
         return texts
 
     def _add_answer(self, row: Row, place: int, times: DateColumn) -> None:
@@ -168,6 +176,15 @@ class _Reader:
         if _value(row, "refute"):
             self.asked.add((name, _name(row, "arm") or DEFAULT_ARM))
             self.refutes.add(answer.refute)
+
+
+def _more_evals(row: Row) -> tuple[str, ...]:
+    columns = (column for column in row if column not in COLUMNS)
+    texts = {int(column.removeprefix("eval_")): text for column in columns if (text := _text(row, column))}
+    for expected, number in enumerate(sorted(texts), 4):
+        if number != expected:
+            raise Refusal(f"eval_{number} is filled, but eval_{expected} is empty." if number else FROM_ONE)
+    return tuple(texts[number] for number in sorted(texts))
 
 
 def _answer(row: Row, task: Task, texts: Texts, times: DateColumn) -> Answer:
@@ -202,9 +219,9 @@ def _eval_numbers(row: Row, column: str, texts: Texts) -> str:
     if not row[column]:
         return ""
     numbers = set(_words(row[column]))
-    if not numbers <= set("123"[: len(texts.evals)]):
+    if not numbers <= {str(number + 1) for number in range(len(texts.evals))}:
         raise Refusal(f"{column} must list EVAL sentences of this item by number, not {row[column][:40]!r}.")
-    return " ".join(sorted(numbers))
+    return " ".join(sorted(numbers, key=int))
 
 
 def _text(row: Row, column: str) -> str:
@@ -280,6 +297,7 @@ def _json_rows(data: bytes, name: str) -> Iterator[tuple[int, Row]]:
         try:
             record = json.loads(text)
             row = {column: _cell(record.get(column)) for column in COLUMNS}
+            row |= {key: _cell(record[key]) for key in record.keys() - row if EVAL_COLUMN.fullmatch(key)}
         except (ValueError, RecursionError, AttributeError):
             raise Refusal(f"{name}, line {line}: this is not a JSON object of plain values.") from None
         check_text(" ".join(row.values()), f"{name}, line {line}")

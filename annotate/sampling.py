@@ -1,7 +1,7 @@
 """Draws summary sentences from a dataset and freezes them, with their citations, into items."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,14 +11,14 @@ from annotate.items import NewItem, Texts, statement_key
 from annotate.labels import Task
 from annotate.models import Arm, Placement, Pool, Study
 from annotate.spreading import chances_in_turn, lot
-from attribution.models import Assessment, Citation
-from corpus.models import Dataset, Document
-from corpus.sources import sources_in
+from attribution.models import UPLOADED, Assessment, Citation
+from corpus.models import Dataset, Document, Topic
+from corpus.sources import document_texts, sources_in
 from summaries.models import SummarySentence, System, listed_systems
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 
-# An item has room for this many sources.
+# An item is filled up to this many sources. In Task 2 it shows all that are cited, however many.
 SOURCES = {Task.ONE: 1, Task.TWO: 3}
 
 
@@ -28,6 +28,18 @@ class Statement(NamedTuple):
     text: str
     # The names of the arms that cite a source for it.
     cited_in: frozenset[str]
+    question: str = ""
+
+    @property
+    def wording(self) -> tuple[str, str]:
+        """The same words say another thing in answer to another question."""
+        return self.question, self.text
+
+
+class Shown(NamedTuple):
+    document: int
+    number: int
+    whole: bool
 
 
 @dataclass
@@ -83,7 +95,7 @@ def draw_sample(study: Study, arms: Sequence[Arm], count: int) -> Sample:
                 )
             sample.notes += _overflow(study, arm, cited)
             for statement, texts in _freeze(study, arm, cited):
-                item = items.setdefault(texts, NewItem(statement_key(texts.summary), texts, statement.topic))
+                item = items.setdefault(texts, NewItem(statement_key(texts), texts, statement.topic))
                 item.arms[arm.name] = statement.pk
     sample.items = sorted(items.values(), key=lambda item: lot(study.seed, item.texts.digest))
     return sample
@@ -118,7 +130,9 @@ def needs_cited_only(arms: Sequence[Arm]) -> bool:
 def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[Statement]:
     """The system's sentences in reading order, but for those that one of its runs has still to reach."""
     sentences = SummarySentence.objects.filter(summary__system=system, summary__in=system.summaries.all())
-    ordered = sentences.order_by("summary__topic__name", "summary__number", "number")
+    ordered = sentences.filter(is_statement=True).order_by(
+        "summary__topic__name", "summary__number", "number"
+    )
     rows = [row for row in ordered.values_list("pk", "summary__topic__name", "text") if row[2].strip()]
     cited, reached = {}, {pk for pk, _, _ in rows}
     for arm in arms:
@@ -132,15 +146,23 @@ def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[State
                 "or wait for its job to end."
             )
         # An upload is complete as it stands: what it leaves out is uncited.
-        if not arm.run.is_given:
+        if arm.run.method != UPLOADED:
             reached &= set(Assessment.objects.filter(**its).values_list("summary_sentence", flat=True))
     if missing := len(rows) - len(reached):
         notes.append(
             f"{missing:,} of the {len(rows):,} sentences of {system} are not attributed yet in one of "
             "its arms, and were not drawn from."
         )
+    asked = Topic.objects.filter(dataset=system.dataset_id).exclude(question="")
+    questions = dict(asked.values_list("name", "question"))
     return [
-        Statement(pk, topic, text, frozenset(name for name, pks in cited.items() if pk in pks))
+        Statement(
+            pk,
+            topic,
+            text,
+            frozenset(name for name, pks in cited.items() if pk in pks),
+            questions.get(topic, ""),
+        )
         for pk, topic, text in rows
         if pk in reached
     ]
@@ -158,14 +180,22 @@ def _pools(arm: Arm, statements: list[Statement], chances: dict[str, float]) -> 
 def _undrawn(study: Study, arms: list[Arm], order: list[Statement]) -> list[Statement]:
     """An earlier draw is known by its items or, where no arm cites a statement, by how far it went."""
     stored = [arm.pk for arm in arms if arm.pk]
-    used = set(Placement.objects.filter(arm__in=stored).values_list("item__summary", flat=True))
+    used = set(Placement.objects.filter(arm__in=stored).values_list("item__question", "item__summary"))
     passed = (study.sample or 0) if stored else 0
-    return [s for place, s in enumerate(order) if s.text not in used and (s.cited_in or place >= passed)]
+    return [s for place, s in enumerate(order) if s.wording not in used and (s.cited_in or place >= passed)]
 
 
-def _shared_topics(systems: Iterable[list[Statement]], notes: list[str]) -> set[str]:
+def _shared_topics(systems: Collection[list[Statement]], notes: list[str]) -> set[str]:
     topics = [{statement.topic for statement in statements} for statements in systems]
-    if not (shared := set.intersection(*topics)):
+    shared = set.intersection(*topics)
+    # Logs of two systems at work seldom hold the same questions.
+    if 2 * len(shared) < min(map(len, topics)) and all(s.question for own in systems for s in own):
+        notes.append(
+            "These systems mostly answered different questions, so each was drawn from its own. "
+            "A difference between them may come from the questions."
+        )
+        return set.union(*topics)
+    if not shared:
         raise Refusal(
             "These arms have no topic in common with attributed sentences, so none can be compared."
         )
@@ -176,7 +206,7 @@ def _shared_topics(systems: Iterable[list[Statement]], notes: list[str]) -> set[
 
 def _in_turn(statements: list[Statement], topics: set[str], seed: int) -> list[Statement]:
     """One wording of each topic, then another of each, with topics in the same order for every system."""
-    wordings = {statement.text: statement for statement in reversed(statements)}
+    wordings = {statement.wording: statement for statement in reversed(statements)}
     turns: Counter[str] = Counter()
     ranks = {}
     for statement in sorted(wordings.values(), key=lambda statement: lot(seed, statement.text)):
@@ -187,12 +217,12 @@ def _in_turn(statements: list[Statement], topics: set[str], seed: int) -> list[S
 
 
 def _overflow(study: Study, arm: Arm, statements: list[Statement]) -> list[str]:
-    room, over = SOURCES[Task(study.task)], 0
-    for chunk in chunks(statements, 900) if study.task == Task.TWO else ():
-        cited = Citation.objects.filter(run=arm.run, cited=True, summary_sentence__in=[s.pk for s in chunk])
-        over += cited.values("summary_sentence").annotate(n=Count("*")).filter(n__gt=room).count()
-    note = f"{arm} cites more than {room} sources for {over:,} of the sentences drawn."
-    return [f"{note} Task 2 shows the first {room}."] if over else []
+    over = 0
+    for chunk in chunks(statements, 900) if study.task == Task.ONE else ():
+        cited = Citation.objects.filter(run=arm.run, whole=True, summary_sentence__in=[s.pk for s in chunk])
+        over += cited.values("summary_sentence").annotate(n=Count("*")).filter(n__gt=1).count()
+    note = f"{arm} cites several passages for {over:,} of the sentences drawn."
+    return [f"{note} Task 1 shows only the first, and Task 2 shows all."] if over else []
 
 
 def _freeze(study: Study, arm: Arm, statements: list[Statement]) -> Iterable[tuple[Statement, Texts]]:
@@ -200,29 +230,32 @@ def _freeze(study: Study, arm: Arm, statements: list[Statement]) -> Iterable[tup
         shown = _shown(study, arm, chunk)
         places = [place for its in shown.values() for place in its]
         steps = (-1, 0, 1) if study.task == Task.ONE else (0,)
-        documents = Document.objects.filter(pk__in={document for document, _ in places})
-        near = sources_in(documents, number__in={number + step for _, number in places for step in steps})
+        documents = Document.objects.filter(pk__in={document for document, _, _ in places})
+        near = sources_in(documents, number__in={place.number + step for place in places for step in steps})
+        passages = document_texts({place.document for place in places if place.whole})
         sources = {(source.document_id, source.number): source for source in near}
         for statement in chunk:
-            first, *_ = evals = [sources[place] for place in shown[statement.pk]]
-            texts = Texts(statement.text, *(source.text for source in evals))
-            if study.task == Task.ONE and not first.is_snippet:
+            own = shown[statement.pk]
+            evals = [passages[at.document] if at.whole else sources[at[:2]].text for at in own]
+            texts, first = Texts.showing(statement.text, evals, statement.question), sources[own[0][:2]]
+            if study.task == Task.ONE and not first.is_snippet and not own[0].whole:
                 neighbours = (sources.get((first.document_id, first.number + step)) for step in (-1, 1))
                 before, after = (source.text.strip() if source else "" for source in neighbours)
                 texts = texts._replace(context_before=before, context_after=after)
             yield statement, texts
 
 
-def _shown(study: Study, arm: Arm, statements: list[Statement]) -> dict[int, list[tuple[int, int]]]:
-    """Each statement's sources by rank, as document and number. A runner-up never displaces a cited one."""
+def _shown(study: Study, arm: Arm, statements: list[Statement]) -> dict[int, list[Shown]]:
+    """Each statement's sources by rank. A runner-up never displaces a cited one."""
     citations = Citation.objects.filter(run=arm.run, summary_sentence__in=[s.pk for s in statements])
     if study.cited_only:
         citations = citations.filter(cited=True)
     rows = citations.order_by("-cited", "rank").values_list(
-        "summary_sentence", "rank", "source__document", "source__number"
+        "summary_sentence", "rank", "cited", "source__document", "source__number", "whole"
     )
-    ranked = defaultdict(list)
-    for statement, rank, document, number in rows:
-        ranked[statement].append((rank, (document, number)))
+    ranked: dict[int, list[tuple[int, Shown]]] = defaultdict(list)
     room = SOURCES[Task(study.task)]
-    return {statement: [place for _, place in sorted(its[:room])] for statement, its in ranked.items()}
+    for statement, rank, cited, document, number, whole in rows:
+        if len(ranked[statement]) < room or (cited and study.task == Task.TWO):
+            ranked[statement].append((rank, Shown(document, number, whole)))
+    return {statement: [place for _, place in sorted(its)] for statement, its in ranked.items()}

@@ -116,6 +116,7 @@ class PreviewItemSerializer(serializers.Serializer):
     item = serializers.CharField(source="key")
     topic = serializers.CharField()
     arms = serializers.ListField(child=serializers.CharField())
+    question = serializers.CharField(source="texts.question")
     summary = serializers.CharField(source="texts.summary")
     evals = serializers.ListField(child=serializers.CharField(), source="texts.evals")
     context_before = serializers.CharField(source="texts.context_before")

@@ -38,10 +38,13 @@ def shape_warning(study: Study) -> str:
         third=~Q(item__eval_3=""),
         context=~Q(item__context_before="", item__context_after=""),
     )
+    rows, long = rows.filter(item__more_evals=[]), rows.exclude(item__more_evals=[])
     counts = rows.values_list("arm", "second", "third", "context").annotate(n=Count("*")).order_by()
     shapes: dict[str, Counter[Shape]] = defaultdict(Counter)
     for arm, second, third, context, count in counts:
         shapes[arms[arm]][Shape(1 + second + third, context)] += count
+    for arm, context, more in long.values_list("arm", "context", "item__more_evals").iterator():
+        shapes[arms[arm]][Shape(3 + len(more), context)] += 1
     return _warning(shapes)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Max
 from django.urls import reverse
 
-from attribution.models import Run
+from attribution.models import MARKERS, Run
 from attribution.runs import check_name_is_free, open_sentences
 from common.names import find
 from corpus.models import Dataset
@@ -73,4 +73,6 @@ def delete_runs(runs: Sequence[Run]) -> Job:
 
 
 def why_kept(run: Run) -> str:
+    if run.method == MARKERS:
+        return "it holds the answers' own citations, and goes only with the answers"
     return "it is still being made. Cancel its job first" if active_job(run) else ""

@@ -10,6 +10,7 @@ from django.urls import URLPattern
 from django.views.decorators.http import require_POST
 
 from attribution import actions
+from attribution.answers import admin as answer_pages
 from attribution.exports import citation_table
 from attribution.forms import AttributeForm, CitationsForm
 from attribution.importing import CITATIONS
@@ -64,6 +65,8 @@ class RunAdmin(DeletingAdmin):
             self.page("verify/", verdict_pages.verify, "attribution_verify"),
             self.page("verdicts/<int:pk>/", verdict_pages.verdicts, "attribution_verdicts"),
             self.page("verdicts/<int:pk>/export/", verdict_pages.export, "attribution_verdicts_export"),
+            self.page("comparison/<int:pk>/", answer_pages.comparison, "attribution_comparison"),
+            self.page("comparison/<int:pk>/report/", answer_pages.report, "attribution_comparison_report"),
             self.page("named/<int:dataset>/<str:name>/", named, "attribution_run_named"),
             self.page("<int:pk>/export/", export_run, "attribution_run_export"),
             self.page("<int:pk>/resume/", require_POST(resume), "attribution_run_resume"),

@@ -123,6 +123,7 @@ def _valid(serializer: serializers.Serializer) -> dict[str, Any]:
 
 urlpatterns = [
     path("", include("attribution.verdicts.api")),
+    path("", include("attribution.answers.api")),
     path("datasets/<str:name>/runs/", RunViewSet.as_view({"get": "list", "post": "create"})),
     path("datasets/<str:name>/runs/<str:run>/", RunViewSet.as_view({"get": "retrieve", "delete": "destroy"})),
     path("datasets/<str:name>/citations/", CitationViewSet.as_view({"get": "download", "post": "upload"})),

@@ -12,6 +12,7 @@ from typing import BinaryIO, NamedTuple, TypeVar
 
 from django.db import transaction
 
+from attribution.answers.importing import AnswerRows
 from attribution.exports import WHOLE
 from attribution.models import UPLOADED, Run
 from attribution.runs import Finding, Ranked, check_name_is_free, describe_size, write_findings
@@ -146,6 +147,7 @@ def _write(delivery: Delivery, chosen: Chosen, report: Report) -> Outcome:
 
 CITATIONS = ImportKind("citations", lambda chosen: check_name(chosen["name"], "run"), _preview, _write)
 KINDS = [CITATIONS]
+COMPANIONS = [AnswerRows]
 
 
 def _tables(file: BinaryIO, file_name: str) -> Tables:

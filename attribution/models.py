@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from common.staging import Publishable
 from corpus.models import IMPORTING, Dataset, Sentence
-from summaries.models import SummarySentence
+from summaries.models import Summary, SummarySentence
 from wherefrom.evidence.verdicts.records import VERDICTS, Part
 from wherefrom.text.names import NAME_LENGTH
 
@@ -37,7 +37,7 @@ class Run(Publishable):
 
     @property
     def is_given(self) -> bool:
-        """Such a run is complete as it stands: what it leaves out is uncited, and it has no runners-up."""
+        """No model ranked its sources, so it has no runners-up."""
         return self.method in (UPLOADED, MARKERS, PASSAGES)
 
 
@@ -132,6 +132,18 @@ class Ground(models.Model):
     @property
     def part(self) -> Part | None:
         return _part(self.start, self.end)
+
+
+class StoredScore(models.Model):
+    """An answer's statements and citations as a model scored them. `counts` and `notes` come from `score`."""
+
+    summary = models.OneToOneField(Summary, models.CASCADE, related_name="+")
+    verifier = models.ForeignKey(Verifier, models.PROTECT, related_name="+")
+    # As a verdict's.
+    sources = models.CharField(max_length=32)
+    counts = models.JSONField()
+    notes = models.JSONField()
+    score = models.JSONField()
 
 
 def _part(start: int | None, end: int | None) -> Part | None:

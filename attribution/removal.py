@@ -2,11 +2,12 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from attribution.models import Assessment, AutomaticVerdict, Citation, Ground
-from common.db import purge
+from attribution.models import MARKERS, PASSAGES, Assessment, AutomaticVerdict, Citation, Ground, Run
+from common.db import dependents, purge
 from corpus.models import Import
 from corpus.removal import Removal
-from summaries.removal import going_summaries
+from summaries.models import Summary
+from summaries.removal import FREED, going_summaries
 from wherefrom.chunks import chunks
 
 
@@ -37,4 +38,15 @@ def clear_verdicts(removal: Removal, unseen: Import) -> None:
         purge(AutomaticVerdict.objects.filter(pk__in=some))
 
 
-CLEANERS = [clear_citations, clear_verdicts]
+def clear_answer_runs(removal: Removal, unseen: Import) -> None:
+    """They go with the last answer. A hidden answer that does not go is being imported, and needs them."""
+    answers = Summary.with_hidden.filter(system__dataset=removal.dataset_id, number__lt=FREED).exclude(
+        retrieval=None
+    )
+    if not answers.exclude(pk__in=going_summaries(removal)).exists():
+        for run in Run.objects.filter(dataset=removal.dataset_id, method__in=(MARKERS, PASSAGES)):
+            if not dependents(run):
+                run.hide()
+
+
+CLEANERS = [clear_answer_runs, clear_citations, clear_verdicts]

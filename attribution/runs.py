@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import count, groupby
 from statistics import fmean
 
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet, Sum
-from django.template.defaultfilters import pluralize
 
 from attribution.models import Assessment, Citation, Run
 from common.db import insert_rows
@@ -15,6 +14,7 @@ from wherefrom.errors import Refusal
 from wherefrom.evidence import recipes
 from wherefrom.evidence.base import Ranked
 from wherefrom.evidence.support import is_weak
+from wherefrom.text.counts import counted
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -45,6 +45,12 @@ def check_name_is_free(dataset: int, name: str, method: str, settings: recipes.S
         return run
     cause = "holds other citations" if "digest" in settings else f"has other settings ({'; '.join(changes)})"
     raise Refusal(f"A run named {name} exists and {cause}. Choose another name, such as --name {name}-2.")
+
+
+def free_run_name(dataset: int, wanted: str) -> str:
+    taken = set(Run.with_hidden.filter(dataset=dataset).values_list("name", flat=True))
+    names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+    return next(name for name in names if name not in taken)
 
 
 def open_sentences(
@@ -84,8 +90,7 @@ def shown_assessments(run: Run) -> QuerySet[Assessment]:
 
 
 def describe_size(run: Run) -> str:
-    count = shown_assessments(run).count()
-    return f"The run {run} covers {count:,} summary sentence{pluralize(count)}."
+    return f"The run {run} covers {counted(shown_assessments(run).count(), 'summary sentence')}."
 
 
 def summac_by_summary(assessments: QuerySet[Assessment]) -> dict[int, float]:

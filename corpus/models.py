@@ -104,7 +104,9 @@ class Document(Importable):
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="documents")
     # Null for a document that all of the topic's summaries share.
-    retrieval = models.ForeignKey(Retrieval, models.CASCADE, null=True, related_name="passages")
+    retrieval = models.ForeignKey(
+        Retrieval, models.CASCADE, null=True, related_name="passages", db_index=False
+    )
     name = models.CharField(max_length=200)
     title = models.TextField(blank=True)
     date = models.CharField(max_length=200, blank=True)
@@ -127,6 +129,8 @@ class Document(Importable):
                 "topic", "name", condition=models.Q(retrieval=None), name="one_document_a_name"
             )
         ]
+        # With the nulls in it, SQLite would read every shared document to find those of one topic.
+        indexes = [models.Index("retrieval", condition=models.Q(retrieval__isnull=False), name="passages")]
 
     def __str__(self) -> str:
         return self.title or self.name

@@ -17,7 +17,7 @@ from common.exports import download
 from corpus.actions import active_jobs, correct_date
 from corpus.exports import sentence_table
 from corpus.forms import DateForm
-from corpus.models import Dataset, Document, Import, Importable, Sentence, Topic
+from corpus.models import Dataset, Document, Import, Importable, Retrieval, Sentence, Topic
 from corpus.removal import delete_from_dataset, why_kept
 from wherefrom.text.sentences import EXTRACTABLE
 
@@ -51,6 +51,8 @@ def dataset(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     context = {
         "dataset": dataset,
         "stages": stages,
+        "has_answers": Retrieval.objects.filter(topic__dataset=dataset).exists(),
+        "has_documents": Document.objects.filter(topic__dataset=dataset, retrieval=None).exists(),
         "next": next((stage for stage in stages if not stage.done), None),
         "jobs": active_jobs(dataset),
         "imports": dataset.imports.order_by("-pk")[:10],

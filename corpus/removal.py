@@ -24,7 +24,7 @@ from wherefrom.text.counts import listing
 
 M = TypeVar("M", bound=Importable)
 
-TOPIC_PARTS: tuple[type[Importable], ...] = (Document, Retrieval)
+TOPIC_PARTS: tuple[type[Any], ...] = (Document, Retrieval)
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,12 @@ class Removal:
     @cached_property
     def topics(self) -> QuerySet[Topic]:
         """Those that lose their last document or answer."""
-        losing, emptied = Q(), Q()
+        losing, staying = Q(), []
         for model in TOPIC_PARTS:
             going = self.rows(model)
             losing |= Q(pk__in=going.values("topic"))
-            emptied &= ~Exists(model.objects.filter(topic=OuterRef("pk")).exclude(pk__in=going))
-        return Topic.with_hidden.filter(losing, emptied)
+            staying.append(model.objects.filter(topic=OuterRef("pk")).exclude(pk__in=going))
+        return Topic.with_hidden.filter(losing, *(~Exists(parts) for parts in staying))
 
     def users(self) -> str:
         return listing(sorted({user for find in supplied("removal", "USERS") for user in find(self)}), most=5)

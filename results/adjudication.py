@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from annotate.items import ExtraColumns
 from annotate.models import Study
 from common.exports import Table
 from results.answers import Answers, majority
@@ -42,13 +43,14 @@ def disagreements(answers: Answers) -> list[int]:
 
 
 def label_table(findings: Findings) -> Table:
-    columns = ["item", "arm", *TEXTS, "support", "refute", "basis", "judgments", "note"]
+    extra = ExtraColumns.of(findings.study)
+    columns = ["item", "arm", *TEXTS, "support", "refute", "basis", "judgments", "note", *extra.names]
     caveats = [" ".join(findings.caveats)] if findings.caveats else []
-    rows = ([*row, *caveats] for row in _label_rows(findings.study, findings.answers.with_hunted))
+    rows = ([*row, *caveats] for row in _label_rows(findings.study, findings.answers.with_hunted, extra))
     return Table(columns + ["caveats"] * len(caveats), rows)
 
 
-def _label_rows(study: Study, answers: Answers) -> Iterator[list[str | int]]:
+def _label_rows(study: Study, answers: Answers, extra: ExtraColumns) -> Iterator[list[str | int]]:
     arms: dict[int, list[str]] = {}
     for arm, items in answers.arms.items():
         for pk in answers.item_ids[items].tolist():
@@ -57,14 +59,25 @@ def _label_rows(study: Study, answers: Answers) -> Iterator[list[str | int]]:
         standing_decisions(study),
         dict(zip(answers.item_ids.tolist(), _voted(answers), strict=True)),
     )
-    for pk, key, *texts in study.items.order_by("pk").values_list("pk", "key", *TEXTS).iterator():
+    rows = study.items.order_by("pk").values_list("pk", "key", *TEXTS, "question", "more_evals")
+    for pk, key, *texts, question, more in rows.iterator():
         if pk not in arms:
             continue
         (support, refute, basis, size), note = voted[pk], ""
         if decision := decided.get(pk):
             support, basis, note = decision.support, "adjudicated", decision.note
             refute = "yes" if decision.refute else "no"
-        yield [key, "; ".join(arms[pk]), *texts, support, refute, basis, size, note]
+        yield [
+            key,
+            "; ".join(arms[pk]),
+            *texts,
+            support,
+            refute,
+            basis,
+            size,
+            note,
+            *extra.cells(question, more),
+        ]
 
 
 def _voted(answers: Answers) -> Iterator[tuple[str, str, str, int]]:

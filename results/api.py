@@ -33,7 +33,7 @@ PERSON = OpenApiParameter("annotator", str, OpenApiParameter.PATH)
 class CodingSerializer(serializers.Serializer):
     codes = serializers.ListField(child=serializers.CharField(), help_text=", ".join(CODES))
     tags = serializers.ListField(child=serializers.CharField(), required=False, help_text=", ".join(TAGS))
-    evals = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=3), required=False)
+    evals = serializers.ListField(child=serializers.IntegerField(min_value=1), required=False)
     note = serializers.CharField(max_length=NOTE_LENGTH, allow_blank=True, required=False)
     annotators = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="By default, all who marked a refutation."
@@ -61,6 +61,7 @@ class CaseAnswerSerializer(serializers.Serializer):
 class CaseSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     item = serializers.CharField()
+    question = serializers.CharField()
     summary = serializers.CharField()
     evals = serializers.ListField(child=serializers.CharField())
     context_before = serializers.CharField()

@@ -156,6 +156,27 @@ class Agreement:
 
 
 @dataclass(frozen=True)
+class Concordance:
+    """A model's verdicts against most of an item's judges, on one question with a yes or no."""
+
+    measure: str
+    # None for all arms together.
+    arm: str | None
+    items: int
+    # Items that are left out because their judges split evenly.
+    tied: int
+    people: Rate
+    model: Rate
+    same: Rate
+    kappa: float | None
+    # The items on which only the model says yes, and only people do.
+    model_only: int
+    people_only: int
+    # How often two people give the same answer, where several judged an item.
+    among_people: float | None
+
+
+@dataclass(frozen=True)
 class CheckScore:
     passed: int
     answered: int
@@ -231,6 +252,7 @@ class StudyFacts:
 class StudyFigures(GroupFigures, StudyFacts):
     groups: dict[str, GroupFigures]
     annotators: list[AnnotatorFigures]
+    automatic_agreement: list[Concordance]
 
 
 def plain(value: object) -> object:

@@ -14,12 +14,13 @@ from django.http import QueryDict
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Study
 from annotate.shapes import shape_warning
-from results import annotators, rates, typology, wording
+from results import annotators, concordance, rates, typology, wording
 from results.answers import NO_GROUP, Answers, load_answers
 from results.figures import (
     Agreement,
     AnnotatorFigures,
     ArmFigures,
+    Concordance,
     Counts,
     Difference,
     ExcludedPerson,
@@ -109,6 +110,10 @@ class Findings:
         )
 
     @cached_property
+    def concordances(self) -> list[Concordance]:
+        return concordance.concordances(self.answers)
+
+    @cached_property
     def sensitivity(self) -> Sensitivity:
         return leave_one_out(self.answers, self.differences, by_majority=self.scope.by_majority)
 
@@ -183,6 +188,7 @@ class Findings:
             assisted = {name: self.assisted[name].shown() for name in arms} if len(arms) == 1 else {}
             details.append(wording.assisted(assisted, self.assisted_differences, self.labels))
         otherwise = wording.CUT_SHORT if self.study.is_finished else wording.NOT_ENOUGH
+        details += concordance.in_words(self.concordances, self.labels)
         stopping = [self.enough or otherwise] if arms and not self.is_complete else []
         return Finding(headline, details, self._cautions(), stopping)
 
@@ -257,6 +263,7 @@ class Findings:
             **vars(self._group_figures()),
             groups={name: group._group_figures() for name, group in self.groups.items()},
             annotators=self.annotators,
+            automatic_agreement=self.concordances,
         )
 
     def as_json(self) -> object:

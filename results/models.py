@@ -13,7 +13,7 @@ class Coding(models.Model):
     # Each of these three holds values separated by spaces.
     codes = models.CharField(max_length=100)
     tags = models.CharField(max_length=100, blank=True)
-    evals = models.CharField(max_length=5, blank=True)
+    evals = models.TextField(blank=True)
     note = models.TextField(blank=True)
 
     class Meta:

@@ -61,6 +61,7 @@ class Case:
 
     id: int
     item: str
+    question: str
     summary: str
     evals: list[str]
     context_before: str
@@ -106,7 +107,7 @@ def _case(item: Item, judgments: list[Judgment]) -> Case:
         decision = CaseDecision(stored.support, stored.refute, stored.note, stored.decided_by.username)
         if not stands(stored, [judgment.pk for judgment in judgments]):
             decision, lapsed = None, decision
-    texts = item.summary, item.evals, item.context_before, item.context_after
+    texts = item.question, item.summary, item.evals, item.context_before, item.context_after
     return Case(item.pk, item.key, *texts, list(map(_answer, judgments)), decision, lapsed)
 
 

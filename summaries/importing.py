@@ -1,7 +1,7 @@
 """Storing the summaries that an import brings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from django.db.models import F
@@ -126,12 +126,7 @@ class Summaries(Companion):
             )
 
     def write(self, topic_ids: dict[str, int], draft: Import, pulse: Callable[[], None]) -> None:
-        systems = {
-            name: System.with_hidden.get_or_create(
-                dataset=draft.dataset, name=name, defaults={"method": Method.IMPORTED, "imported": draft}
-            )[0].pk
-            for name in dict.fromkeys(new.record.system for new in self.new)
-        }
+        systems = imported_systems((new.record.system for new in self.new), draft)
         for batch in batches(self.new, lambda new: new.record.content.length):
             rows = [
                 (systems[record.system], topic_ids[topic], number, record.content.text, record.digest)
@@ -149,12 +144,21 @@ class Summaries(Companion):
     def publish(self, draft: Import) -> None:
         if self.replaced:
             take_out(self._removal(draft.dataset_id))
-            Summary.with_hidden.filter(imported=draft, number__gte=WAITING).update(
+            Summary.with_hidden.filter(imported=draft, retrieval=None, number__gte=WAITING).update(
                 number=F("number") - WAITING
             )
 
     def _removal(self, dataset_id: int) -> Removal:
         return Removal(dataset_id, Summary, self.replaced)
+
+
+def imported_systems(names: Iterable[str], draft: Import) -> dict[str, int]:
+    """The id of each. Those that are new belong to the import."""
+    defaults = {"method": Method.IMPORTED, "imported": draft}
+    return {
+        name: System.with_hidden.get_or_create(dataset=draft.dataset, name=name, defaults=defaults)[0].pk
+        for name in dict.fromkeys(names)
+    }
 
 
 def _summaries(count: int) -> str:

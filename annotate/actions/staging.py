@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 
 from django.db import transaction
 
 from annotate.models import Arm, Batch, Study
 from common.staging import hold, staging
+from corpus.models import Dataset
 from wherefrom.errors import Refusal
 
 
@@ -40,3 +42,8 @@ def changing(study: Study) -> Iterator[None]:
 def refuse_taken_name(name: str) -> None:
     if Study.objects.filter(name=name).exists():
         raise Refusal(f"There is already a study named {name!r}. Choose another name.")
+
+
+def free_study_name(dataset: Dataset) -> str:
+    taken = set(Study.objects.values_list("name", flat=True))
+    return next(name for n in count(1) if (name := f"{dataset.name[:80]}-{n}") not in taken)

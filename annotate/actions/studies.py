@@ -137,7 +137,7 @@ def add_items(study: Study, choose: Callable[[], Sequence[NewItem]]) -> str:
     with changing(study):
         refuse_finished(study)
         items, before = choose(), study.items.count()
-        characters = sum(len(text) for item in items for text in item.texts)
+        characters = sum(len(text) for item in items for text in item.texts.cells)
         if len(items) > MAX_ADDED_ITEMS or characters > MAX_ADDED_CHARACTERS:
             raise Refusal(
                 f"Add at most {MAX_ADDED_ITEMS:,} items, or {MAX_ADDED_CHARACTERS:,} characters, at a time."

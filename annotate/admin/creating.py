@@ -1,17 +1,15 @@
 """The two ways to start a study."""
 
-from itertools import count
-
 from django.contrib import messages
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from annotate.actions.staging import free_study_name
 from annotate.actions.studies import StudyPlan, plan_study, save_plan
 from annotate.admin.forms import CreateForm, ImportForm
 from annotate.importing import JUDGMENTS
 from annotate.labels import Task
-from annotate.models import Study
 from annotate.options import SampleOptions, StudyOptions
 from annotate.planning import SECONDS_AN_ITEM, offers
 from annotate.sampling import possible_arms
@@ -38,7 +36,7 @@ def create(request: HttpRequest) -> HttpResponse:
     if "design" in posted:
         posted["lean"], _, posted["sample"] = request.POST["design"].partition(" ")
         posted["preview"] = ""
-    form = CreateForm(_free_name(dataset), arms, posted or None)
+    form = CreateForm(free_study_name(dataset), arms, posted or None)
     plan = None
     try:
         if arms and not form.is_bound:
@@ -66,11 +64,6 @@ def create(request: HttpRequest) -> HttpResponse:
         "workload": plan and _workload(plan),
     }
     return admin_page(request, "admin/annotate/create.html", f"New study of {dataset}", **page)
-
-
-def _free_name(dataset: Dataset) -> str:
-    taken = set(Study.objects.values_list("name", flat=True))
-    return next(name for n in count(1) if (name := f"{dataset.name[:80]}-{n}") not in taken)
 
 
 def _workload(plan: StudyPlan) -> dict[str, int]:

@@ -14,6 +14,7 @@ from django.utils.html import format_html
 
 from annotate.actions.studies import change_state, delete_studies, why_kept
 from annotate.admin import checks, creating, home, managing
+from annotate.answers.admin import study_of_answers
 from annotate.crowd import admin as crowd
 from annotate.models import Study
 from annotate.progress import study_tallies
@@ -96,6 +97,7 @@ class StudyAdmin(DeletingAdmin):
         return [
             self.page("", self.changelist_view, "annotate_study_changelist"),
             self.page("create/", creating.create, "annotate_study_create"),
+            self.page("answers/<int:pk>/", study_of_answers, "annotate_study_answers"),
             self.page("import/", creating.UPLOAD.show, "annotate_study_import"),
             self.page("<str:object_id>/delete/", self.delete_view, "annotate_study_delete"),
             self.page("<int:pk>/teams/<int:team_id>/", _with_study(managing.team), "annotate_study_team"),

@@ -24,8 +24,8 @@ class TypedAnswer(TypedDict):
 
 def read_answer(data: QueryDict) -> Answer:
     ranks = data.getlist("refuting")
-    if not set(ranks) <= {"1", "2", "3"}:
-        raise Refusal("EVAL sentences are numbered 1 to 3.")
+    if not all(map(whole_number, ranks)):
+        raise Refusal("EVAL sentences are numbered from 1.")
     return Answer(
         support=data.get("support", ""),
         refute=data.get("refute", ""),
@@ -44,7 +44,7 @@ def as_typed(data: QueryDict) -> TypedAnswer:
         "item": data.get("item", "")[:64],
         "support": data.get("support", "")[:64],
         "refute": "yes" if data.get("refute") == "yes" else "no",
-        "refuting": [rank for rank in "123" if rank in data.getlist("refuting")],
+        "refuting": [rank for rank in data.getlist("refuting") if whole_number(rank)],
         "comment": data.get("comment", "")[: 2 * MAX_COMMENT],
     }
 

@@ -53,6 +53,7 @@ class MyJudgmentSerializer(serializers.Serializer):
 class MyAssignmentSerializer(serializers.Serializer):
     token = serializers.CharField()
     state = serializers.CharField()
+    question = serializers.CharField(source="item.question", help_text="Empty unless it is of an answer.")
     summary = serializers.CharField(source="item.summary")
     evals = serializers.ListField(child=serializers.CharField(), source="item.evals")
     context_before = serializers.CharField(source="item.context_before")
@@ -68,8 +69,7 @@ class MyAnswerSerializer(serializers.Serializer):
     support = serializers.CharField(help_text="One of the study's labels.")
     refute = serializers.CharField(help_text="`no` or `yes`.")
     refuting = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=3),
-        max_length=3,
+        child=serializers.IntegerField(min_value=1),
         required=False,
         help_text="The ranks of the EVAL sentences that refute.",
     )

@@ -27,15 +27,19 @@ class ShownItem(TypedDict):
     number: int
     html: SafeString
     evals: int
+    # Those of its fourth source and after, which have no key.
+    later_ranks: list[str]
     skipped: bool
     answer: ShownAnswer | None
 
 
 def passage(item: Item | Example, *, highlighted: bool = False) -> SafeString:
     texts = [item.summary, *item.evals]
-    length = sum(map(len, [*texts, item.context_before, item.context_after]))
+    question = item.question if isinstance(item, Item) else ""
+    length = sum(map(len, [question, *texts, item.context_before, item.context_after]))
     summary, *evals = highlight(item.summary, item.evals) if highlighted else texts
     context = {
+        "question": question,
         "summary": summary,
         "evals": evals,
         "before": item.context_before,
@@ -52,6 +56,7 @@ def shown(assignment: Assignment, study: Study, numbering: Numbering) -> ShownIt
         "number": numbering.of(assignment.position),
         "html": passage(assignment.item, highlighted=study.highlight),
         "evals": len(assignment.item.evals),
+        "later_ranks": [str(rank) for rank, _ in enumerate(assignment.item.more_evals, 4)],
         "skipped": assignment.state == Assignment.State.SKIPPED,
         "answer": answer_of(judgment) if judgment else None,
     }

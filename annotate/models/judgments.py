@@ -19,7 +19,7 @@ class Judgment(models.Model):
     # None where an imported file shows that the question was not asked.
     refute = models.BooleanField(default=False, null=True)
     # The EVAL sentences that the analyst says refute, such as "1 3".
-    refuting = models.CharField(max_length=5, blank=True)
+    refuting = models.TextField(blank=True)
     comment = models.TextField(blank=True)
     seconds = models.FloatField(null=True)
     judged_at = models.DateTimeField(null=True)

@@ -105,6 +105,10 @@ class Item(models.Model):
     eval_3 = models.TextField(blank=True)
     context_before = models.TextField(blank=True)
     context_after = models.TextField(blank=True)
+    # What was asked, where the summary is part of an answer.
+    question = models.TextField(blank=True)
+    # The texts of a fourth cited source and those after it.
+    more_evals = models.JSONField(default=list, blank=True)
     # Set on check items alone, which stand in no arm.
     expected_support = models.CharField(max_length=20, blank=True)
     expected_refute = models.BooleanField(null=True)
@@ -118,7 +122,7 @@ class Item(models.Model):
 
     @property
     def evals(self) -> list[str]:
-        return [text for text in (self.eval_1, self.eval_2, self.eval_3) if text]
+        return [text for text in (self.eval_1, self.eval_2, self.eval_3, *self.more_evals) if text]
 
 
 class Placement(models.Model):

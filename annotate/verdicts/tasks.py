@@ -55,4 +55,6 @@ def _check(checker: "Checker", item: Item) -> Ruling:
     # As for a person, the context only says who and what the EVAL sentence means.
     before = split(item.context_before)
     shown = [resolved(text, before) for text in item.evals]
-    return checker.check_one(Claim(item.summary), checker.prepare(sentences_of(shown)))
+    return checker.check_one(
+        Claim(item.summary, question=item.question), checker.prepare(sentences_of(shown))
+    )

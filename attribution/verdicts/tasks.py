@@ -41,7 +41,7 @@ def step(params: VerdictParams, pk: int, report: Report) -> None:
     checker, verifier = open_checker(params["settings"])
     rulings = checker.check(waiting.values(), _shelf(checker, summary.source_set, sources))
     for count, (sentence, ruling) in enumerate(zip(waiting, rulings, strict=True), 1):
-        _store(sentence, ruling, verifier, sources)
+        store_verdict(sentence, ruling, verifier, sources)
         report(count / len(waiting), message)
 
 
@@ -70,7 +70,7 @@ def _shelf(checker: "Checker", source_set: SourceSet, digest: str) -> "Shelf":
 
 
 @transaction.atomic
-def _store(sentence: int, ruling: Ruling, verifier: Verifier, sources: str) -> None:
+def store_verdict(sentence: int, ruling: Ruling, verifier: Verifier, sources: str) -> None:
     # The lock keeps two jobs that meet in a sentence from mixing their grounds.
     if not SummarySentence.objects.select_for_update(no_key=True).filter(pk=sentence):
         return

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from django.db import transaction
@@ -14,6 +15,7 @@ from corpus.importing.known import Known, drop_empty_topics, drop_known_document
 from corpus.importing.storing import store_dates, store_documents, store_topics
 from corpus.models import IMPORTING, Dataset, Import
 from jobs.steps import Outcome, Report, report_nothing
+from wherefrom.answers.uploads import take_answers
 from wherefrom.errors import Refusal
 from wherefrom.options import option
 from wherefrom.reading import read_corpus
@@ -36,8 +38,15 @@ class DocumentOptions(Options):
     )
     replace: bool = option(
         False,
-        "A summary with new text takes the place of its system's stored one, whose citations go with it.",
+        "A summary or answer with new text replaces its system's stored one, whose citations go with it.",
         label="Replace stored summaries with their corrections",
+    )
+    passages: str = option(
+        "",
+        "For TREC RAG answers, which give passages by id: the file that holds their texts.",
+        label="Name of the uploaded file of passages",
+        most=1000,
+        metavar="FILE",
     )
 
     def __post_init__(self) -> None:
@@ -82,7 +91,7 @@ class Additions:
 
     def message(self, verb: str, sentences: int = 0) -> str:
         documents = sum(len(topic.documents) for topic in self.corpus.topics.values())
-        counts = {"topic": len(self.topics), "document": documents, "sentence": sentences}
+        counts = {"topic": len(self.topics), "document": documents, "sentence": sentences * bool(documents)}
         added = [counted(count, kind) for kind, count in counts.items() if count]
         added += [companion.added for companion in self.companions if companion.added]
         there = f"{counted(self.known.count, 'document was', 'documents were')} there already."
@@ -103,10 +112,14 @@ def import_path(
     return _import(delivery, DocumentOptions.of({"dataset": dataset, **chosen}), report)
 
 
+def _read(delivery: Delivery, options: DocumentOptions, reading: Callable[[float], None]) -> Corpus:
+    # Only a command may name a file that lies on this machine.
+    answers = partial(take_answers, passages=options.passages, on_disk=bool(delivery.shown))
+    return read_corpus(delivery.path, options, delivery.shown, reading, first=answers)
+
+
 def _import(delivery: Delivery, options: DocumentOptions, report: Report) -> Import:
-    corpus = read_corpus(
-        delivery.path, options, delivery.shown, lambda done: report(READING * done, "Reading.")
-    )
+    corpus = _read(delivery, options, lambda done: report(READING * done, "Reading."))
     with staging(IMPORTING):
         additions = Additions(corpus, options, delivery.name)
         dataset, is_new = Dataset.with_hidden.get_or_create(
@@ -142,7 +155,7 @@ def _write(delivery: Delivery, chosen: Chosen, report: Report) -> Outcome:
 
 def _preview(delivery: Delivery, chosen: Chosen, report: Report) -> Preview:
     options = DocumentOptions.of(chosen)
-    corpus = read_corpus(delivery.path, options, delivery.shown, lambda done: report(done, "Reading."))
+    corpus = _read(delivery, options, lambda done: report(done, "Reading."))
     files = describe_files(corpus)
     additions = Additions(corpus, options, delivery.name)
     offers = [name for companion in additions.companions for name in companion.offers]

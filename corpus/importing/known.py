@@ -83,7 +83,7 @@ def drop_empty_topics(corpus: Corpus, dataset: str) -> tuple[list[TopicRecord], 
     new, twins = [], []
     for topic in [topic for topic in corpus.topics.values() if topic.name not in stored]:
         twin = spellings.get(topic.name.casefold())
-        if topic.documents:
+        if topic.documents or topic.answers:
             new.append(topic)
             twins += [f"“{topic.name}” beside “{twin}”"] if twin else []
         elif twin:

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from common.db import ROWS_A_TURN, batches, insert_rows, turn
 from corpus.models import CORRECTED, Document, Import, Importable, Sentence, Topic
@@ -11,9 +12,15 @@ from wherefrom.reading.options import Options
 from wherefrom.reading.records import Corpus, DocumentRecord, TopicRecord
 
 DOCUMENT_FIELDS = (
-    *("topic", "name", "title", "date", "date_source", "stream", "url"),
+    *("topic", "retrieval", "name", "title", "date", "date_source", "stream", "url"),
     *("text", "is_snippet", "pages", "digest", "file_digest"),
 )
+
+
+class Placed(NamedTuple):
+    topic: int
+    document: DocumentRecord
+    retrieval: int | None = None
 
 
 def add_rows(
@@ -28,9 +35,9 @@ def add_rows(
 def store_topics(new: list[TopicRecord], draft: Import) -> dict[str, int]:
     """Return the id of each of the dataset's topics."""
     ids = dict(draft.dataset.topics.values_list("name", "pk"))
-    for batch in batches(new, lambda topic: len(topic.title)):
-        rows = [(draft.dataset_id, topic.name, topic.title) for topic in batch]
-        added = add_rows(draft, Topic, ("dataset", "name", "title"), rows)
+    for batch in batches(new, lambda topic: len(topic.title) + len(topic.question)):
+        rows = [(draft.dataset_id, topic.name, topic.title, topic.question) for topic in batch]
+        added = add_rows(draft, Topic, ("dataset", "name", "title", "question"), rows)
         ids.update(zip((topic.name for topic in batch), added, strict=True))
     draft.topics = len(new)
     return ids
@@ -42,19 +49,27 @@ def store_documents(
     """Cut and store every document. `cutting` hears what share of the text is done."""
     total, done = sum(document.content.length for _, document in corpus.documents()), 0
     for batch in batches(corpus.documents(), lambda pair: pair[1].content.length):
-        rows = [_document_row(topic_ids[topic], document, corpus.options) for topic, document in batch]
-        documents = dict(zip(add_rows(draft, Document, DOCUMENT_FIELDS, rows), batch, strict=True))
-        sentences = (
-            (pk, number, *span)
-            for pk, (_, document) in documents.items()
-            for number, span in enumerate(document.spans(corpus.options))
-        )
-        for chunk in batches(sentences, lambda _: 0):
-            insert_rows(Sentence, ("document", "number", "start", "end", "kind"), chunk)
-            draft.sentences += len(chunk)
-            cutting(done / total)
-        draft.documents += len(batch)
+        placed = [Placed(topic_ids[topic], document) for topic, document in batch]
+        add_documents(placed, corpus.options, draft, partial(cutting, done / total))
         done += sum(document.content.length for _, document in batch)
+
+
+def add_documents(
+    placed: list[Placed], options: Options, draft: Import, pulse: Callable[[], None]
+) -> list[int]:
+    """Cut and store a batch of documents, and return their ids."""
+    ids = add_rows(draft, Document, DOCUMENT_FIELDS, [_document_row(each, options) for each in placed])
+    sentences = (
+        (pk, number, *span)
+        for pk, each in zip(ids, placed, strict=True)
+        for number, span in enumerate(each.document.spans(options))
+    )
+    for chunk in batches(sentences, lambda _: 0):
+        insert_rows(Sentence, ("document", "number", "start", "end", "kind"), chunk)
+        draft.sentences += len(chunk)
+        pulse()
+    draft.documents += len(placed)
+    return ids
 
 
 def store_dates(dates: Mapping[tuple[str, str], list[int]]) -> None:
@@ -68,7 +83,8 @@ def store_dates(dates: Mapping[tuple[str, str], list[int]]) -> None:
                 documents.update(date=date, date_source=source)
 
 
-def _document_row(topic_id: int, document: DocumentRecord, options: Options) -> tuple[Any, ...]:
+def _document_row(placed: Placed, options: Options) -> tuple[Any, ...]:
+    topic_id, document, retrieval = placed
     about = (
         document.name,
         document.title,
@@ -80,6 +96,7 @@ def _document_row(topic_id: int, document: DocumentRecord, options: Options) -> 
     content, pages = document.content, json.dumps(document.pages) if document.pages else "[]"
     return (
         topic_id,
+        retrieval,
         *about,
         content.text,
         document.is_snippet(options),

@@ -94,7 +94,8 @@ def overview(studies: Studies) -> dict[str, object]:
 
 def main_tables(studies: Studies) -> list[str]:
     assisted = ["assisted", "assisted-differences"] * any(findings.is_assisted for findings in studies)
-    return ["support", "groups", "differences", *assisted, "agreement"]
+    automatic = ["automatic"] * any(findings.concordances for findings in studies)
+    return ["support", "groups", "differences", *automatic, *assisted, "agreement"]
 
 
 def _draw(name: str, studies: Studies, form: str, theme: str = "light") -> bytes:

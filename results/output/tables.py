@@ -33,6 +33,11 @@ ASSISTED = (
     "An assisted rate estimates what people would say of every item. A model's verdicts only correct for"
     " how the judged items differ from the rest. Intervals are 95%."
 )
+AUTOMATIC = (
+    "The model read the same sources as the judges. People's answer is that of most of an item's judges, and"
+    " tied items are left out. Model only counts the items on which the model says yes and people say no."
+    " Kappa is Cohen's, and intervals are 95%."
+)
 LABEL_ORDER = ("full_support", "partial_support", "support", "no_support", "unclear")
 
 
@@ -148,6 +153,20 @@ def assisted_differences(studies: Studies) -> Table:
 
     columns = [*COMPARED, Column("gap", "Assisted gap in points", GAP)]
     return _table("Assisted differences between arms", studies, columns, rows)
+
+
+def automatic(studies: Studies) -> Table:
+    def rows(findings: Findings) -> Rows:
+        for each in findings.concordances:
+            measure = wording.measure_name(each.measure, findings.labels)
+            yield {**vars(each), "measure": measure, "arm": each.arm or "All"}
+
+    columns = [Column("measure", "Measure"), ARM, Column("items", "Items", COUNT)]
+    columns += [Column("people", "People", ESTIMATE), Column("model", "Model", ESTIMATE)]
+    columns += [Column("same", "Same answer", ESTIMATE), Column("kappa", "Kappa", COEFFICIENT)]
+    columns += [Column("model_only", "Model only", COUNT), Column("people_only", "People only", COUNT)]
+    columns += [Column("tied", "Tied", COUNT), Column("among_people", "Two people alike", PERCENT)]
+    return _table("Automatic verdicts beside people's", studies, columns, rows, AUTOMATIC)
 
 
 def _parts(findings: Findings) -> Iterable[tuple[str, Findings]]:
@@ -269,15 +288,17 @@ def _refutation_rows(findings: Findings) -> Rows:
         arms[pk].append(arm)
     fields = ["annotator__username", "item", "item__key", "item__summary"]
     fields += ["coding__codes", "coding__tags", "coding__evals", "coding__note"]
-    fields += ["item__eval_1", "item__eval_2", "item__eval_3"]
+    fields += ["item__eval_1", "item__eval_2", "item__eval_3", "item__more_evals"]
     values = marked.order_by("assignment__item").values_list(*(f"assignment__{name}" for name in fields))
     in_scope, people = set(findings.answers.refutations()), defaultdict(list)
-    for name, *row in values:
+    for name, *row, more in values:
         if (row[0], name) in in_scope:
-            people[tuple(row)].append(findings.name_of(name))
+            people[(*row, *more)].append(findings.name_of(name))
     for (pk, key, summary, codes, tags, evals, note, *texts), names in people.items():
         concerned = [
-            f"[{n}] {text}" for n, text in enumerate(texts, 1) if text and str(n) in (evals or "123")
+            f"[{n}] {text}"
+            for n, text in enumerate(texts, 1)
+            if text and (not evals or str(n) in evals.split())
         ]
         yield {
             "item": key,
@@ -297,6 +318,7 @@ TABLES: dict[str, Callable[[Studies], Table]] = {
     "differences": differences,
     "assisted": assisted,
     "assisted-differences": assisted_differences,
+    "automatic": automatic,
     "agreement": agreement,
     "pairs": pairs,
     "annotators": annotators,

@@ -29,6 +29,7 @@ TABLE_NAMES = {
     "support": "Support and refutation by arm",
     "groups": "The same by annotator group",
     "differences": "Differences between arms",
+    "automatic": "Automatic verdicts beside people's",
     "assisted": "Rates assisted by automatic verdicts",
     "assisted-differences": "Assisted differences",
     "agreement": "Agreement",

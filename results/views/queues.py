@@ -76,7 +76,7 @@ def code(request: HttpRequest, name: str, pk: int) -> HttpResponse:
         "withdrawable": any(answer.coding for answer in marked),
         "codes": CODES,
         "tags": [(tag, label, label[0]) for tag, label in TAGS.items()],
-        "evals": list(zip(map(str, range(1, len(item.evals) + 1)), "QWE", strict=False)),
+        "evals": [(str(at + 1), "QWE"[at : at + 1]) for at in range(len(item.evals))],
     }
     return _case_page(request, "code", item, queue, "refutation", form, context)
 

@@ -60,6 +60,18 @@
     outbox.showChanging(changed);
   }
 
+  // The page comes with a box for each of three sources, or of its first item's.
+  function offerRanks(count) {
+    const boxes = [...inputs("refuting")];
+    for (let rank = boxes.length + 1; boxes.length && rank <= count; rank++) {
+      const label = Object.assign(document.createElement("label"), { className: "refutes" });
+      const box = { type: "checkbox", name: "refuting", value: rank };
+      label.append(Object.assign(document.createElement("input"), box), ` ${rank}`);
+      boxes[0].closest(".choice").append(label);
+    }
+    inputs("refuting").forEach((box, at) => (box.parentElement.hidden = at >= count));
+  }
+
   function show() {
     const item = queue.current;
     form.hidden = !item;
@@ -69,7 +81,7 @@
     if (item) {
       byId("item").innerHTML = item.html;
       inputs("item")[0].value = item.token;
-      inputs("refuting").forEach((box, at) => (box.parentElement.hidden = at >= item.evals));
+      offerRanks(item.evals);
       shown = queue.answerTo(item) ?? BLANK;
       replaces = shown.submission ?? "";
       fill(JSON.parse(draft("getItem") ?? "null") ?? shown);

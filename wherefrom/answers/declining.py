@@ -1,8 +1,10 @@
 """Telling "I don't know" from a statement. English only, and by rule of thumb."""
 
 import re
+from collections.abc import Sequence
 
-from wherefrom.evidence.verdicts.claims import plain
+from wherefrom.evidence.verdicts.claims import claims_something, plain
+from wherefrom.evidence.verdicts.records import Claim
 
 _GIVEN = r"(?:provided|given|retrieved|available|supplied|above|following|search|cited)"
 _MATERIAL = (
@@ -82,6 +84,17 @@ def claim_start(sentence: str) -> int | None:
             hedge = _HEDGE.match(sentence, turn.end())
             return hedge.end() if hedge else turn.end()
     return None
+
+
+def claim_starts(claims: Sequence[Claim]) -> list[int | None]:
+    """`claim_start` for each sentence of an answer. All of a refusal declines, its asides too."""
+    starts = [claim_start(claim.text) for claim in claims]
+    if None in starts and all(
+        start is None or is_aside(claim.text) or not claims_something(claim)
+        for claim, start in zip(claims, starts, strict=True)
+    ):
+        starts = [None] * len(starts)
+    return starts
 
 
 def is_aside(sentence: str) -> bool:

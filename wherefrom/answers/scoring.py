@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from wherefrom.answers.cache import VerdictCache, digest
-from wherefrom.answers.declining import claim_start, is_aside
+from wherefrom.answers.declining import claim_starts
 from wherefrom.answers.records import CitedSentence, CitedText, RetrievedPassage
 from wherefrom.answers.scores import AnswerScore, SentenceScore
 from wherefrom.evidence.verdicts.checker import Checker, sentences_of
@@ -29,13 +29,7 @@ def score_answer(
     """Works in the caller's thread: `checker.in_order` spreads answers over the cores."""
     evidence = _Evidence(checker, passages, cache)
     claims = list(claims_of(((one.text, one.kind) for one in text.sentences), question))
-    starts = [claim_start(claim.text) for claim in claims]
-    if None in starts and all(
-        start is None or is_aside(claim.text) or not claims_something(claim)
-        for claim, start in zip(claims, starts, strict=True)
-    ):
-        starts = [None] * len(starts)
-    scores = tuple(map(evidence.score, text.sentences, claims, starts))
+    scores = tuple(map(evidence.score, text.sentences, claims, claim_starts(claims)))
     return AnswerScore(scores, len(words(text.text)))
 
 

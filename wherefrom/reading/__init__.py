@@ -22,16 +22,21 @@ SNIFFED_BYTES = 16_000
 
 
 def read_corpus(
-    path: Path, options: Options, shown: str, reading: Callable[[float], None] = lambda fraction: None
+    path: Path,
+    options: Options,
+    shown: str,
+    reading: Callable[[float], None] = lambda fraction: None,
+    first: Callable[[list[File], Corpus], list[File]] = lambda files, corpus: files,
 ) -> Corpus:
     """Read a file, folder or zip file whole, so that bad input is found before anything is stored.
 
-    Messages call the path `shown`, which for an upload is nothing.
+    Messages call the path `shown`, which for an upload is nothing. `first` is a reader that takes what it
+    knows, and leaves the rest.
     """
     corpus = Corpus(options)
     files = list_files(path, shown, reading)
     corpus.files = [file.place for file in files]
-    _read_files(files, corpus)
+    _read_files(first(files, corpus), corpus)
     if not corpus.topics:
         name = files[0].place if len(files) == 1 else shown or "The upload"
         cause = f"{name} holds no documents that Wherefrom can read. It reads {FORMATS}."

@@ -30,7 +30,7 @@ SUMMARY_COLUMNS = {
     "system": (),
 }
 READ_AS = {
-    "auto": "Documents, and reference summaries where a file or column is named so",
+    "auto": "Documents or answers, and reference summaries where a file or column is named so",
     "documents": "Documents, whatever they are called",
     "summaries": "Summaries of topics that the dataset has",
 }
@@ -46,7 +46,9 @@ class Options(OptionSet):
         metavar="NAME",
     )
     read_as: str = option("auto", "What the files hold.", label="Read the files as", choices=READ_AS)
-    system: str = option("", "Who or what wrote the summaries that name no system.", metavar="NAME")
+    system: str = option(
+        "", "Who or what wrote the summaries that name no system, or all of a file's answers.", metavar="NAME"
+    )
     not_summaries: tuple[str, ...] = option(
         (),
         "A file or column that is only named like a summary. The file is a document; the column is ignored.",

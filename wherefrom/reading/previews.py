@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from wherefrom.answers.records import SystemAnswer
 from wherefrom.reading.records import REFERENCE_SYSTEM, Content, Corpus
 from wherefrom.text.counts import counted, listing
 
@@ -35,10 +36,11 @@ class Preview:
 
 @dataclass
 class _Tally:
-    first: Content
+    sample: str
     topics: dict[str, None] = field(default_factory=dict)
     documents: int = 0
     summaries: Counter[str] = field(default_factory=Counter)
+    answers: Counter[str] = field(default_factory=Counter)
 
     def used(self, headers: dict[str, str]) -> dict[str, str]:
         """Without the columns that were found but gave nothing, such as a reference beside an output."""
@@ -50,6 +52,9 @@ class _Tally:
         return {column: header for column, header in headers.items() if column not in idle}
 
     def describe(self) -> str:
+        if self.answers:
+            parts = [f"{counted(n, 'answer')} by “{system}”" for system, n in self.answers.items()]
+            return f"{listing(parts, most=5)} to {counted(len(self.topics), 'question')}"
         parts = [counted(self.documents, "document")] * bool(self.documents)
         parts += [
             f"{counted(n, 'summary', 'summaries')} by “{system}”" for system, n in self.summaries.items()
@@ -67,9 +72,9 @@ def describe_files(corpus: Corpus) -> list[FilePreview]:
     known = set(corpus.files)
     tallies: dict[str, _Tally] = {}
 
-    def tally(topic: str, place: str, content: Content) -> _Tally:
+    def tally(topic: str, place: str, content: Content | SystemAnswer) -> _Tally:
         name = _file_of(place, known)
-        found = tallies.get(name) or tallies.setdefault(name, _Tally(content))
+        found = tallies.get(name) or tallies.setdefault(name, _Tally(sample_of(content.text)))
         found.topics[topic] = None
         return found
 
@@ -78,11 +83,13 @@ def describe_files(corpus: Corpus) -> list[FilePreview]:
             tally(name, document.place, document.content).documents += 1
         for summary in topic.summaries:
             tally(name, summary.place, summary.content).summaries[summary.system] += 1
+        for answer in topic.answers:
+            tally(name, answer.place, answer).answers[answer.system] += 1
     headers: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for table, columns in corpus.headers.items():
         headers[_file_of(table, known)] |= columns
     return [
-        FilePreview(name, found.describe(), sample_of(found.first.text), found.used(headers[name]))
+        FilePreview(name, found.describe(), found.sample, found.used(headers[name]))
         for name, found in sorted(tallies.items(), key=lambda pair: not pair[1].summaries)
     ]
 

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from wherefrom.answers.records import SystemAnswer
 from wherefrom.errors import Refusal
 from wherefrom.reading.dates import normal_date
 from wherefrom.reading.dating import stated_date
@@ -101,6 +102,8 @@ class TopicRecord:
     _summaries: dict[tuple[SummaryRecord, int], SummaryRecord] = field(default_factory=dict)
     # Summaries alone must find their topic in the dataset; otherwise an empty topic is skipped.
     must_exist: bool = False
+    question: str = ""
+    answers: list[SystemAnswer] = field(default_factory=list)
 
     @property
     def summaries(self) -> Iterable[SummaryRecord]:
@@ -240,13 +243,16 @@ def file_record(name: str, file: FileText, place: str, digest: str) -> DocumentR
 
 
 def summary_record(system: str, body: str | list[str], place: str) -> SummaryRecord:
+    return SummaryRecord(system_name(system, place), _content(body, place), place)
+
+
+def system_name(system: str, place: str) -> str:
     # Scores look for the reference under this very name.
     name = REFERENCE_SYSTEM if system.strip().lower() in ("", REFERENCE_SYSTEM) else system
     try:
-        name = check_name(unicodedata.normalize("NFC", name), "system")
+        return check_name(unicodedata.normalize("NFC", name), "system")
     except Refusal as refusal:
         raise Refusal(f"{place}: {refusal}") from None
-    return SummaryRecord(name, _content(body, place), place)
 
 
 def clean_name(name: str, what: str, place: str) -> str:

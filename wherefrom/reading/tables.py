@@ -60,6 +60,13 @@ class Table:
         """One column from its top, however far the rows have been read."""
         return (row[column] for _, row in replace(self, lines=self.read_again()))
 
+    def numbered(self, column: str) -> "Table":
+        """The same table, which also gives every column such as `eval_12` for `eval`."""
+        found = (re.fullmatch(rf"{column}(\d{{1,4}})", header_key(cell)) for cell in self.header.cells)
+        places = {f"{column}_{int(match[1])}": at for at, match in enumerate(found) if match}
+        header = replace(self.header, positions=places | self.header.positions)
+        return replace(self, wanted=tuple(dict.fromkeys([*self.wanted, *places])), header=header)
+
     @property
     def columns(self) -> Collection[str]:
         """The wanted columns that the file has."""

@@ -13,17 +13,18 @@ from wherefrom.text.sentences import Span, as_given, spans_of
 _BETWEEN = re.compile(r"[ \t\xa0]*(?:[,;，、&]|and)?[ \t\xa0]*")
 _OPENING = re.compile(r"(?:[(（](?:(?:see|sources?|cf\.):? ?)?|<sup>)$", re.IGNORECASE)
 _CLOSING = re.compile(r"[)）]|</sup>")
+_SOURCES = r"(?i:sources?|references?|citations?|footnotes)(?i: used| cited)?"
+_BULLET = r" {0,3}(?:(?:[-*•]|\d{1,3}[.)]) +)?"
+_HEADING = re.compile(rf"[#* ]{{0,8}}{_SOURCES}[:* ]{{0,6}}")
+_ENTRY = re.compile(rf"{_BULLET}(?:[\[【]|https?://)")
+# A footnote, or a number with an address and no sentence.
 _DEFINITION = re.compile(
-    r"^ {0,3}\[\^?[\w-]{1,40}\]:[ \t]+(?:https?://\S+.*)$|^ {0,3}\[\^[\w-]{1,40}\]:.*$", re.M
+    rf"{_BULLET}(?:\[\^[\w-]{{1,40}}\]:|\[\w{{1,40}}\](?!\().{{0,300}}?(?<!\]\()https?://\S+\s*$)"
 )
-_BIBLIOGRAPHY = re.compile(
-    r"^[#* ]{0,8}(?:sources?|references?|citations?|footnotes)(?: used| cited)?[:* ]{0,6}\n"
-    r"(?=\s{0,9}(?:(?:[-*•]|\d{1,3}[.)]) +)?(?:[\[【]|https?://))",
-    re.IGNORECASE | re.MULTILINE,
-)
-_ENTRY = re.compile(r"\s*+(?:(?:[-*•]|\d{1,3}[.)]) +)?(?:[\[【]|https?://)[^\n]*")
+_DEFINED = re.compile(rf"{_BULLET}\[(\^?[\w-]{{1,40}})\](?!\().{{0,300}}?(https?://[^\s<>]+)")
+_LABELLED = re.compile(rf"[* ]{{0,4}}{_SOURCES}\**:[* ]*(?=[\[【])")
 # The marker itself shows that "vitamin C [1]. It" has ended a sentence.
-_STOP_FOLLOWS = re.compile(r"[.!?](?= +[A-Z])")
+_STOP = re.compile(r".?[.!?](?= +[A-Z])")
 
 
 class _Anchor(NamedTuple):
@@ -37,8 +38,8 @@ def cited_text(answer: SystemAnswer) -> CitedText:
     known = PassageNames(answer.passages)
     if answer.given:
         return _ready_cut(answer, known)
-    text, anchors = _without_markers(_without_bibliography(answer.text), known)
-    stops = [found.end() for at, _ in anchors if (found := _STOP_FOLLOWS.match(text, at + 1))]
+    text, anchors = _without_markers(_without_bibliography(answer.text, known), known)
+    stops = [found.end() for at, _ in anchors if (found := _STOP.match(text, max(at, 0)))]
     return _cited(text, list(_cut_at(text, stops)), anchors)
 
 
@@ -84,15 +85,23 @@ def _cut_at(text: str, stops: Sequence[int]) -> Iterator[Span]:
         yield Span(start, end, kind)
 
 
-def _without_bibliography(text: str) -> str:
+def _without_bibliography(text: str, known: PassageNames) -> str:
     """A list of sources says what the markers mean, and claims nothing."""
-    text = text.replace("\r\n", "\n")
-    if heading := _BIBLIOGRAPHY.search(text):
-        end = heading.end()
-        while entry := _ENTRY.match(text, end):
-            end = entry.end()
-        text = text[: heading.start()] + text[end:]
-    return _DEFINITION.sub("", text)
+    kept: list[str] = []
+    listing = False
+    for line in text.replace("\r\n", "\n").split("\n"):
+        if line.strip():
+            listing = bool(_HEADING.fullmatch(line) or (listing and _ENTRY.match(line)))
+        if line.strip() and (listing or _DEFINITION.match(line)):
+            if defined := _DEFINED.match(line):
+                known.define(defined[1], defined[2].rstrip(".,;)"))
+        elif label := _LABELLED.match(line):
+            # Bare markers after "Source:" cite for what went before.
+            markers = line[label.end() :]
+            kept += [markers] * (not any(map(str.isalnum, _without_markers(markers, known)[0])))
+        else:
+            kept.append(line)
+    return "\n".join(kept)
 
 
 def _without_markers(text: str, known: PassageNames) -> tuple[str, list[_Anchor]]:

@@ -8,7 +8,7 @@ from wherefrom.evidence.verdicts.records import Claim
 
 _GIVEN = r"(?:provided|given|retrieved|available|supplied|above|following|search|cited)"
 _MATERIAL = (
-    rf"(?:(?:(?:the|these|this|those|your|my) )?(?:{_GIVEN} )?"
+    rf"(?:(?:(?:the|these|this|those|your|my) (?:{_GIVEN} )?|{_GIVEN} )"
     r"(?:contexts?|passages?|documents?|sources?|excerpts?|snippets?|texts?|information|knowledge base)"
     rf"|(?:the )?{_GIVEN} (?:results?|materials?|data|articles?|content))"
     rf"(?: (?:that )?(?:you |I have |I was )?{_GIVEN}(?: to me| here)?)?"
@@ -27,8 +27,8 @@ _CANNOT = (
 _TELL = r"(?:answer|say|tell|find|determine|provide|give|confirm|verify|help|assist|locate|offer|identify)"
 _FACTS = r"(?:information|details?|context|data|mention|answers?)"
 _DECLINES = re.compile(
-    rf"\W*{_OPENING}(?:"
-    rf"(?:i|we) (?:\w+ly |just )?{_NOT} know|(?:i )?have no idea|no idea\W*$"
+    rf"[*_( ]*{_OPENING}(?:"
+    rf"i (?:\w+ly |just )?{_NOT} know|(?:i )?have no idea|no idea\W*$"
     r"|(?:i'm|i am) (?:not sure|not certain|unsure)"
     rf"|i (?:{_NOT} (?:have|see)|have no|found no|lack) (?:[\w-]+ ){{0,4}}(?:{_FACTS}|access|knowledge)"
     rf"|(?:i|i'm|i wasn't able to) (?:{_CANNOT} |(?<=able to ))(?:\w+ly )?{_TELL}\b(?! but)"

@@ -32,7 +32,10 @@ Collection = Mapping[str, RetrievedPassage]
 def unwrapped(fields: Fields) -> Iterator[Fields]:
     """The object itself, or the answers that it holds."""
     key = next((key for key in WRAPPERS if isinstance(fields.values.get(key), list | dict)), None)
-    if key is None or _key(fields, ANSWER):
+    if rows := _transposed(fields):
+        for number, row in enumerate(rows, 1):
+            yield Fields(row, f"{fields.place.removesuffix(', line 1')}, answer {number}")
+    elif key is None or _key(fields, ANSWER):
         yield fields
     elif isinstance(fields.values[key], dict):
         yield from unwrapped(Fields(fields.values[key], fields.place))
@@ -43,7 +46,8 @@ def unwrapped(fields: Fields) -> Iterator[Fields]:
 
 def is_answer(fields: Fields) -> bool:
     asked = _key(_with_metadata(fields), QUESTION + QUESTION_ID)
-    return bool(asked and _key(fields, ANSWER)) and not ("documents" in fields or "summaries" in fields)
+    is_corpus = "documents" in fields or "summaries" in fields or ("text" in fields and "topic" in fields)
+    return bool(asked and _key(fields, ANSWER)) and not is_corpus
 
 
 def answer_from(fields: Fields, system: str, collection: Collection | None = None) -> SystemAnswer:
@@ -54,7 +58,8 @@ def answer_from(fields: Fields, system: str, collection: Collection | None = Non
     question_id = _text(about, QUESTION_ID).strip()
     if not (question := _text(about, QUESTION).strip() or question_id):
         raise _missing(fields, QUESTION)
-    if not (key := _key(fields, ANSWER)):
+    # In ALCE's files, `answer` is the right one, which the system never gave.
+    if not (key := "output" if fields.values.keys() >= {"docs", "output"} else _key(fields, ANSWER)):
         raise _missing(fields, ANSWER)
     passages = _passages(fields, collection)
     given = _given(fields, key, passages)
@@ -78,8 +83,28 @@ def passage_from(value: Any, place: str) -> RetrievedPassage:
     return RetrievedPassage(_text(fields, PASSAGE_TEXT), _text(fields, PASSAGE_ID).strip(), title, url, date)
 
 
+def _transposed(fields: Fields) -> list[dict[str, Any]]:
+    """The rows of an object that has a column under each key, as older Ragas takes and pandas writes."""
+    questions, answers = (fields.values.get(_key(fields, keys)) for keys in (QUESTION, ANSWER))
+    if not (isinstance(questions, list | dict) and type(answers) is type(questions)):
+        return []
+    columns = {
+        key: column if isinstance(column, dict) else dict(enumerate(column))
+        for key, column in fields.values.items()
+        if isinstance(column, list | dict)
+    }
+    for key in filter(None, (_key(fields, keys) for keys in (ANSWER, PASSAGES))):
+        if len(columns.get(key, ())) != len(questions):
+            raise Refusal(f"{fields.place}: “{key}” must have an entry for each question.")
+    rows = columns[_key(fields, QUESTION)]
+    return [{key: column.get(row) for key, column in columns.items()} for row in rows]
+
+
 def _passages(fields: Fields, collection: Collection | None) -> tuple[RetrievedPassage, ...]:
     if not (key := _key(fields, PASSAGES)):
+        # Ragas leaves out what is None.
+        if "user_input" in fields:
+            return ()
         raise _missing(fields, PASSAGES)
     values = _list(fields, key)
     if len(values) > MAX_PASSAGES:
@@ -165,6 +190,5 @@ def _text(fields: Fields, keys: Sequence[str]) -> str:
 
 def _missing(fields: Fields, keys: Sequence[str]) -> Refusal:
     state = "is empty" if _key(fields, keys) else "is missing"
-    return Refusal(
-        f"{fields.place}: “{_key(fields, keys) or keys[0]}” {state}. An answer looks like {EXAMPLE}."
-    )
+    name = _key(fields, keys) or keys[0]
+    return Refusal(f"{fields.place}: “{name}” {state}. An answer looks like {EXAMPLE}.")

@@ -27,10 +27,8 @@ _VARIABLE = re.compile(
     r"[a-z]|arr|args|argv|nums|lst|xs|vec|buf|dp|i?loc|.*[_$].*|[a-z]{2,}[A-Z][a-z]+\w*"
     r"|[a-z]\w*\.(?!(?:com|org|net|gov|edu|io|js|uk)$)[a-z]{3,}"
 )
-_CODE_FOLLOWS = re.compile(r"\s?(?:[-+*/]?=|[+*/<>] )|\.[a-z_]+\(|\[(?:0\]|['\"])")
-_VALUE_FOLLOWS = re.compile(
-    r"(?:=|\b(?:the|an?) (?:interval|list|array|vector|tuple)|\bthe range|\breturns?|\bprints?) ?$"
-)
+_CODE_FOLLOWS = re.compile(r"(?:\[\w{1,3}\])*+\s?(?:[-+*/]?=|[+*/<>] )|\.[a-z_]+\(|\[(?:0\]|['\"])")
+_VALUE_FOLLOWS = re.compile(r"(?:=|\b(?:the|an?) (?:interval|list|array|vector|tuple)|\bthe range) ?$")
 _RUNS_ON = re.compile(r"(?:\[\d{1,3}\])*+ +[a-z]")
 
 
@@ -60,6 +58,11 @@ class PassageNames:
 
     def __contains__(self, name: str) -> bool:
         return _name(name) in self.ids
+
+    def define(self, name: str, url: str) -> None:
+        """A footnote that gives a passage's address means that passage, whatever its own number."""
+        if places := self.urls.get(_address(url)):
+            self.ids[_name(name)] = places
 
     def marker(self, names: Sequence[str], start: int = 0, end: int = 0) -> Marker:
         cited = tuple(place for name in names for place in self.ids.get(_name(name), ()))
@@ -140,7 +143,7 @@ def _is_code(before: str, after: str, names: Sequence[str], known: PassageNames)
     is_capital = len(word[0]) == 1 and _RUNS_ON.match(after)
     is_unit = re.search(r"\d [a-z]$", before)
     named = whole and not is_unit and (_VARIABLE.fullmatch(word[0]) or is_capital)
-    return bool(named or from_zero or not names or _CODE_FOLLOWS.match(after))
+    return bool(named or from_zero or _CODE_FOLLOWS.match(after))
 
 
 def _link(match: re.Match[str], known: PassageNames) -> Marker | None:

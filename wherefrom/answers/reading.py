@@ -16,6 +16,8 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _KEYS = {
     "question": layouts.QUESTION,
     "answer": layouts.ANSWER,
+    # ALCE has it beside `answer`.
+    "output": ("output",),
     "passages": layouts.PASSAGES,
     "system": layouts.SYSTEM,
     "question_id": layouts.QUESTION_ID,

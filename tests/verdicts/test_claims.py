@@ -52,6 +52,10 @@ def test_clauses_stand_alone(text, parts):
     assert [clause.text for clause in clauses(text)] == parts
 
 
+def test_a_head_that_says_nothing_is_left_out():
+    assert read("| Measure | Figure |\n|---|---|\n| Lorries waiting | 900 |") == ["Lorries waiting: 900"]
+
+
 def test_a_bare_answer_is_read_with_its_question():
     assert read("Ines Balco.", "Who is the mayor?") == ['The answer to "Who is the mayor?" is: Ines Balco.']
 

@@ -62,7 +62,9 @@ def test_another_value_clashes(stated, source):
     assert not only(stated).follows_from(only(source))
 
 
-@pytest.mark.parametrize(("stated", "source"), [("15%", "15"), ("$5", "€5"), ("March 23, 2007", "March 23")])
+@pytest.mark.parametrize(
+    ("stated", "source"), [("15%", "15"), ("$5", "€5"), ("1500", "1.500"), ("March 23, 2007", "March 23")]
+)
 def test_some_figures_neither_follow_nor_clash(stated, source):
     assert not only(stated).follows_from(only(source))
     assert not only(stated).clashes_with(only(source))

@@ -179,6 +179,10 @@ def test_another_language_gets_a_message_and_no_verdict(text, source):
     assert "multilingual model" in checked.note
 
 
+def test_a_short_sentence_of_odd_names_is_english():
+    assert check("Glupteba exploits Cisco routers.", ["Glupteba exploits MikroTik routers."]).score < 0.5
+
+
 @pytest.mark.slow
 def test_a_multilingual_model_reads_other_languages():
     sources = [

@@ -107,6 +107,8 @@ _INDICATOR = re.compile(
 _DEFANGED = re.compile(r"\\?\[\.\\?\]|\(\.\)|\[dot\]|\[:\]|\bhxxp", re.IGNORECASE)
 # What tells metres from millions after "3.5m".
 _EXTENT = re.compile(r" (?:\([\d.,]+ ?f|(?:tall|high|long|wide|deep|away|above|below)\b)")
+# In many languages "1.500" is 1500.
+_DOTTED = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\d.])")
 _FROM = re.compile(r"\bfrom $", re.IGNORECASE)
 _ONE_ALONE = re.compile(r"(?:\b(?:no|the|this|that|which|each|any) one|one (?:of|another))\b", re.IGNORECASE)
 
@@ -152,6 +154,8 @@ class Figure:
         """Whether they differ as figures for one thing. A date without its year differs from none with it."""
         if self.unit != source.unit or self.follows_from(source):
             return False
+        if _DOTTED.search(f"{self.text} {source.text}") and _digits(self.text) == _digits(source.text):
+            return False
         if self.key:
             return any(
                 None not in pair and pair[0] != pair[1] for pair in zip(self.key, source.key, strict=False)
@@ -182,6 +186,10 @@ def figures(text: str) -> tuple[Figure, ...]:
             ):
                 found.insert(place, figure)
     return tuple(found)
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"[.,]", "", text)
 
 
 def _indicators(text: str) -> Iterator[Figure]:

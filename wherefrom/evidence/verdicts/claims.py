@@ -27,6 +27,8 @@ _COURTESY = re.compile(
     r"|(?:here|below) (?:is|are) [\w' ]{0,30}(?:summary|overview|briefing|update|answer)[\w' ]{0,40})\W*",
     re.IGNORECASE,
 )
+# Heads that say nothing of their column.
+_BARE_HEADS = re.compile(r"(?:figure|value|number|count|detail|description|result|status)s?", re.IGNORECASE)
 _LABELLED = re.compile(
     r"(?:to|from|cc|date|subject|re|author|prepared (?:by|for)|classification):", re.IGNORECASE
 )
@@ -86,6 +88,8 @@ def row_in_words(row: str, head: str) -> str:
     cells, labels = ([cell.strip() for cell in re.split(r"[|\t]", line.strip("| "))] for line in (row, head))
     if len(cells) != len(labels) or cells == labels:
         return ", ".join(filter(None, cells))
+    if len(cells) == 2 and _BARE_HEADS.fullmatch(labels[1]):
+        return ": ".join(filter(None, cells))
     return ", ".join(
         f"{label}: {cell}".lstrip(": ") for label, cell in zip(labels, cells, strict=True) if cell
     )

@@ -12,6 +12,7 @@ from wherefrom.evidence.verdicts.searching import Leads
 from wherefrom.models.runtime import cores
 from wherefrom.text.languages import is_english
 from wherefrom.text.terms import terms
+from wherefrom.text.words import tokens
 
 # The most that a statement scores once a source is found to say otherwise.
 REFUTED = 0.2
@@ -43,9 +44,17 @@ class LocalJudge:
     def _unreadable(self, statement: str, leads: Leads) -> str:
         if self.readings.is_multilingual:
             return ""
-        if not is_english(statement):
+        if self._is_foreign(statement):
             return FOREIGN.format("The statement is")
-        return "" if is_english(leads.shelf.passage(leads.nearest[:3])) else FOREIGN.format("Its sources are")
+        foreign = self._is_foreign(leads.shelf.passage(leads.nearest[:3]))
+        return FOREIGN.format("Its sources are") if foreign else ""
+
+    def _is_foreign(self, text: str) -> bool:
+        """Words among odd names can look foreign. They are not, if the model knows each as one token."""
+        if is_english(text):
+            return False
+        common = [word for word in tokens(text) if word.isalpha() and not word[0].isupper()]
+        return not text.isascii() or max(self.readings.model.count_tokens(common), default=1) > 1
 
 
 def _ruling(case: Case) -> Ruling:

@@ -22,7 +22,7 @@ TALLIES = (
     "infected infections cases sickened",
     "arrested detained",
 )
-SAME_TALLY, SAME_THING = 0.3, 0.2
+SAME_TALLY, SAME_THING = 0.4, 0.2
 _TALLY_OF = {term: words for words in TALLIES for term in terms(words)}
 
 
@@ -43,7 +43,7 @@ def figure_matches(statement: str, leads: Leads) -> list[Match]:
     pairs = (
         (stated, found, place)
         for stated in figures(statement)
-        for place in _searched(_tally(statement, stated), leads.about(stated.start))
+        for place in _searched(_tally(statement, stated)[0], leads.about(stated.start))
         for found in figures(leads.shelf.texts[place])
         if stated.unit == found.unit
     )
@@ -110,11 +110,12 @@ def _searched(counted: str, leads: Leads) -> list[int]:
     return list(dict.fromkeys([*leads.nearest[:SEARCHED], *alike[:SEARCHED]]))
 
 
-def _tally(text: str, figure: Figure) -> str:
-    """The line of TALLIES that a count belongs to, going by the nearest such word."""
+def _tally(text: str, figure: Figure) -> tuple[str, float]:
+    """The line of TALLIES that a count belongs to, going by the nearest such word, and how near that is."""
     company = _company(text, figure) if figure.unit == "count" else {}
     near = [term for term, weight in company.items() if term in _TALLY_OF and weight > 0.25]
-    return _TALLY_OF[max(near, key=company.__getitem__)] if near else ""
+    nearest = max(near, key=company.__getitem__, default="")
+    return _TALLY_OF.get(nearest, ""), company.get(nearest, 0)
 
 
 def _ranked(statement: str, leads: Leads, pairs: Iterable[tuple[Figure, Figure, int]]) -> list[Match]:
@@ -124,8 +125,9 @@ def _ranked(statement: str, leads: Leads, pairs: Iterable[tuple[Figure, Figure, 
         shared = sum(min(weight, theirs.get(term, 0)) for term, weight in own.items()) / (
             sum(own.values()) or 1
         )
-        if (counted := _tally(statement, stated)) and (other := _tally(leads.shelf.texts[place], found)):
-            shared += SAME_TALLY if counted == other else -SAME_TALLY
+        (counted, _), (other, nearness) = _tally(statement, stated), _tally(leads.shelf.texts[place], found)
+        if counted and other:
+            shared += nearness * (SAME_TALLY if counted == other else -SAME_TALLY)
         elif counts_the_same(statement, stated, leads.shelf.texts[place], found):
             shared += SAME_THING
         matches.append(Match(stated, found, place, shared + float(leads.about(stated.start).cosine[place])))

@@ -62,7 +62,7 @@ def refutation(case: Case) -> list[Dissent]:
     if found := first_confirmed(case, swaps, case.core):
         return found
     suspects = [place for place in suspects if _is_about_the_same(case, place)]
-    clear = next((place for place in suspects if case.read([place]).contradicts > 0.5), None)
+    clear = next((place for place in suspects if case.read([place]).contradicts > 0.8), None)
     if clear is None and suspects and case.denial > 0.9:
         clear = max(suspects, key=lambda place: case.read([place]).contradicts)
     return [] if clear is None else [Dissent(clear)]

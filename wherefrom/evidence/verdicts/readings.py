@@ -48,7 +48,7 @@ class Readings:
         if self._yes is None:
             raise Refusal(f"{name} is not an NLI model: it has no label named entailment.")
         self._no = _column(labels, NO)
-        self.is_multilingual = self.model.count_tokens([ABROAD])[0] <= 2 * len(ABROAD.split())
+        self.is_multilingual = self.model.count_tokens([ABROAD])[0] <= 3 * len(ABROAD.split())
         identity = f"readings {name} {self.revision} {self.model.precision}"
         self._store = DiskStore(cache, identity) if cache else NoStore()
         # Threads may share a graph, but not a tokenizer of transformers.

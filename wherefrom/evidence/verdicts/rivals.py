@@ -74,6 +74,7 @@ def name_matches(statement: str, leads: Leads, places: Sequence[int]) -> list[Ma
         (stated, found, place)
         for place in places[:2]
         for stated in lacking(statement, leads.shelf.texts[place])
+        if leads.shelf.is_name(stated.text, statement)
         for found in lacking(leads.shelf.texts[place], statement)
     )
     return [match for match in _ranked(statement, leads, pairs) if match.fit > 0.5]
@@ -104,9 +105,7 @@ def respelled(statement: str, matches: Sequence[Match], places: Sequence[int]) -
 
 def _searched(counted: str, leads: Leads) -> list[int]:
     """The nearest sentences, and the nearest of those that count the same thing in other words."""
-    index = leads.shelf.index
-    rows = set(index.counts[:, index.find(counted)].tocoo().row.tolist())
-    alike = sorted(rows, key=lambda place: (-leads.nearness[place], place))
+    alike = sorted(leads.shelf.holders(counted), key=lambda place: -leads.nearness[place])
     return list(dict.fromkeys([*leads.nearest[:SEARCHED], *alike[:SEARCHED]]))
 
 

@@ -86,22 +86,26 @@ class Shelf:
         nearness = bm25 + 1.5 * cosine - self.handicaps - NAMES_MISSING * (named.max() - named)
         return Leads(self, statement, holds, weights / max(weights.sum(), 1), cosine, nearness, named)
 
+    def is_name(self, capitalised: str, statement: str) -> bool:
+        """Not if it has its capital only for coming first, as "Police" and "Builders" do."""
+        if not (statement.startswith(capitalised) and capitalised.istitle()) or " " in capitalised:
+            return True
+        holders = (self.texts[place] for place in self.holders(capitalised)[:CANDIDATES])
+        return not (capitalised.endswith(("s", "ly")) or any(capitalised.lower() in one for one in holders))
+
+    def holders(self, words: str) -> list[int]:
+        """The sentences that have any of these words."""
+        return np.unique(self.index.counts[:, self.index.find(words)].tocoo().row).tolist()
+
     def _named(self, statement: str) -> Floats:
         """For each sentence, the best share of one stretch's names that its document has."""
         shares = []
         for stretch in _STRETCH.split(statement):
-            holders = (self._holders(name.text, statement) for name in names(stretch))
-            if known := [np.isin(self.firsts, self.firsts[rows]) for rows in holders if len(rows)]:
+            found = (self.holders(name.text) for name in names(stretch) if self.is_name(name.text, statement))
+            if known := [np.isin(self.firsts, self.firsts[places]) for places in found if places]:
                 shares.append(np.mean(known, axis=0))
         # A post is too short to say what it is about.
         return np.maximum(np.max(shares, axis=0), self._posts) if shares else np.ones(len(self.texts))
-
-    def _holders(self, name: str, statement: str) -> list[int]:
-        """The sentences that have a word of the name. None, if it has its capital only for coming first."""
-        rows: list[int] = self.index.counts[:, self.index.find(name)].tocoo().row.tolist()
-        opens = statement.startswith(name) and name.istitle() and " " not in name
-        common = name.endswith("s") or any(name.lower() in self.texts[row] for row in rows[:CANDIDATES])
-        return [] if opens and common else rows
 
     def with_antecedents(self, places: Iterable[int]) -> list[int]:
         """In reading order, with what each sentence needs: the one that "he" points to, or a table's head."""

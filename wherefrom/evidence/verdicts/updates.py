@@ -64,9 +64,11 @@ def other_states(case: Case) -> list[Account]:
     near = _alike(case)
     if len({case.shelf.firsts[place] for place in [case.core[0], *near]}) == 1:
         return []
-    # A later report may tell of the same state as past, so the latest that says it is asked for.
+    # A later report may tell of the same state as past, so the latest that says it holds is asked for.
     newest = sorted(case.core, key=lambda place: _day(case, place), reverse=True)
-    said = next((place for place in newest[:-1][:ASKED] if case.read([place]).entails > 0.5), newest[-1])
+    present = [place for place in newest[:-1] if wording.speaks_of_now(case.shelf.texts[place])]
+    said = next((place for place in present[:ASKED] if case.read([place]).entails > 0.5), newest[-1])
+    near = sorted(near[: 3 * ASKED], key=lambda place: _day(case, place), reverse=True)
     orders = ((place, _is_later(case, place, [said])) for place in near)
     suspects = [Account(Dissent(place), later) for place, later in orders if later is not None]
     return next(([one] for one in suspects[:ASKED] if case.read([one.dissent.place]).contradicts > 0.95), [])

@@ -11,10 +11,12 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from common.db import exclusively
+from common.pooling import refuse_shared_sessions
 from wherefrom.errors import Refusal
 
 
 def prepare_database() -> None:
+    refuse_shared_sessions()
     if not _is_behind():
         return
     # The web server and its workers start together, and only one of them may migrate.

@@ -1,5 +1,6 @@
 """What the commands that always use the database share."""
 
+import os
 from typing import Any
 from urllib.parse import urljoin
 
@@ -17,5 +18,6 @@ class Command(FileCommand):
 
 
 def full_link(path: str) -> str:
-    """With no WHEREFROM_URL, the link is to where `serve` listens by default."""
-    return urljoin(settings.PUBLIC_URL or "http://127.0.0.1:8000", path)
+    """With no WHEREFROM_URL, the link is to where `serve` listens by default, or Compose publishes it."""
+    port = os.environ.get("WHEREFROM_PORT") or 8000
+    return urljoin(settings.PUBLIC_URL or f"http://127.0.0.1:{port}", path)

@@ -64,17 +64,23 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
+def allowed_hosts(listening_on: str) -> list[str]:
+    """Any, if the operator opened the server to the network without saying by which name it is known."""
+    # In a container the server listens everywhere, and Compose says where its port is published.
+    addresses = {listening_on, os.environ.get("WHEREFROM_BIND") or listening_on}
+    is_open = addresses.isdisjoint(settings.LOOPBACK_HOSTS)
+    return ["*"] if is_open and not settings.PUBLIC_URL else settings.ALLOWED_HOSTS
+
+
 def serve(listener: socket.socket, announce: Callable[[str], None]) -> None:
     host, port = listener.getsockname()[:2]
     host = f"[{host}]" if ":" in host else host
-    if host not in settings.LOOPBACK_HOSTS and not settings.PUBLIC_URL:
-        # The operator opened the server to the network without saying by which name it is known.
-        settings.ALLOWED_HOSTS = ["*"]
+    settings.ALLOWED_HOSTS = allowed_hosts(host)
     url = f"{settings.PUBLIC_URL or f'http://{host}:{port}'}/"
     options = {
         "bind": f"fd://{listener.detach()}",
         "worker_class": "gthread",
-        "workers": int(os.environ.get("WEB_CONCURRENCY") or min(max(os.cpu_count() or 1, 2), 4)),
+        "workers": settings.WEB_PROCESSES,
         "threads": 4,
         "keepalive": 75,
         "graceful_timeout": 5,

@@ -35,6 +35,12 @@ _proxies = os.environ.get("WHEREFROM_PROXIES") or ("1" if PUBLIC_URL else "0")
 if not _proxies.isdecimal():
     raise Refusal(f"WHEREFROM_PROXIES is the number of proxies in front of Wherefrom, not {_proxies}.")
 PROXIES = int(_proxies)
+_processes = os.environ.get("WEB_CONCURRENCY") or str(min(max(os.cpu_count() or 1, 2), 4))
+if not _processes.isdecimal() or not int(_processes):
+    raise Refusal(f"WEB_CONCURRENCY is the number of web processes, not {_processes}.")
+WEB_PROCESSES = int(_processes)
+# gunicorn reads this as it is imported, and fails if it is empty.
+os.environ["WEB_CONCURRENCY"] = _processes
 FORCE_SCRIPT_NAME = _url.path or None
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_url.path}/"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _url.scheme == "https"

@@ -19,10 +19,14 @@ class TokenAuthentication(authentication.TokenAuthentication):
                 "This token is not valid. Make a new one on your account page."
             )
         # Otherwise a token would outlive its owner's removal at the provider.
-        identity = None if user.has_working_password else user.sign_on
-        if identity and identity.seen_at + settings.SIGN_ON.login_life < timezone.now():
+        if not user.has_working_password and hasattr(user, "identity") and not _is_vouched_for(user):
             raise exceptions.AuthenticationFailed("Log in with single sign-on, and this token works again.")
         return user, None
+
+
+def _is_vouched_for(user: User) -> bool:
+    """By a recent login at the provider that is in use."""
+    return user.sign_on is not None and timezone.now() < user.sign_on.seen_at + settings.SIGN_ON.login_life
 
 
 class IsCoordinator(permissions.BasePermission):

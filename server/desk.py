@@ -28,3 +28,13 @@ class Desk(AdminSite):
         if request.user.is_authenticated and not self.has_permission(request):
             raise PermissionDenied("This page is for coordinators.")
         return redirect_to_login(request.GET.get("next", reverse("admin:index")))
+
+    # Django's own pages for these would leave the API token working, and other tabs as they are.
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("account")
+
+    password_change_done = password_change
+
+    def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("logout", preserve_request=True)

@@ -22,9 +22,10 @@ def admit(claims: Claims) -> User:
 
 @transaction.atomic
 def link(user: User, claims: Claims) -> User:
-    if _owner(claims) not in (None, user):
-        raise Refusal(f"{_described(claims)} already belongs to another person here. Log in with it instead.")
-    return _record_login(user, claims)
+    # Or someone who is about to be removed at the provider could go on with a private account there.
+    if user.sign_on and user.sign_on.subject != claims.subject:
+        raise Refusal("You are already linked to another login. To change it, ask for an invitation link.")
+    return _attach(user, claims)
 
 
 @transaction.atomic
@@ -32,13 +33,19 @@ def link_by_invitation(secret: str, claims: Claims) -> User:
     """As with a new password, every other way into the account ends."""
     user = use_invitation(secret)
     set_password(user, None)
-    return link(user, claims)
+    return _attach(user, claims)
 
 
 def unlink(user: User) -> None:
     if not user.has_working_password:
         raise Refusal("You have no password, so you could not log in again.")
     Identity.objects.filter(user=user).delete()
+
+
+def _attach(user: User, claims: Claims) -> User:
+    if _owner(claims) not in (None, user):
+        raise Refusal(f"{_described(claims)} already belongs to another person here. Log in with it instead.")
+    return _record_login(user, claims)
 
 
 def _owner(claims: Claims) -> User | None:

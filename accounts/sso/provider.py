@@ -1,7 +1,7 @@
 """Talks to the OpenID Connect provider.
 
-mozilla-django-oidc exchanges the code and checks the nonce. It has no discovery, and checks neither the
-issuer nor the audience of a token, so those are added here.
+mozilla-django-oidc checks the nonce and reads the userinfo endpoint. It has no discovery, and checks neither
+the issuer nor the audience of a token, so those are added here.
 """
 
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ def _explained() -> Iterator[None]:
     except (requests.ConnectionError, requests.Timeout) as error:
         raise ProviderDown(str(error)) from error
     except requests.HTTPError as error:
-        is_down = error.response is not None and error.response.status_code >= 500
+        is_down = error.response is not None and error.response.status_code in (429, *range(500, 600))
         raise (ProviderDown if is_down else ProviderMismatch)(str(error)) from error
     except (OSError, jwt.PyJWTError, SuspiciousOperation) as error:
         raise ProviderMismatch(f"{type(error).__name__}: {error}") from error
@@ -76,20 +76,14 @@ class Provider(OIDCAuthenticationBackend):
             if found.get(name) and not is_protected(str(found[name])):
                 raise ProviderMismatch(f"Its {name} does not use https.")
         methods = str(found.get("token_endpoint_auth_methods_supported"))
-        uses_header = "client_secret_basic" in methods or "client_secret_post" not in methods
-        # RFC 6749 has the two encoded in the header, which the library leaves undone.
-        client = [
-            quote(part, safe="") if uses_header else part
-            for part in (sign_on.client_id, sign_on.client_secret)
-        ]
+        self.uses_header = "client_secret_basic" in methods or "client_secret_post" not in methods
         self.options = {
             "OIDC_OP_TOKEN_ENDPOINT": found["token_endpoint"],
             "OIDC_OP_USER_ENDPOINT": found.get("userinfo_endpoint"),
             "OIDC_OP_JWKS_ENDPOINT": found["jwks_uri"],
-            "OIDC_RP_CLIENT_ID": client[0],
-            "OIDC_RP_CLIENT_SECRET": client[1],
+            "OIDC_RP_CLIENT_ID": sign_on.client_id,
+            "OIDC_RP_CLIENT_SECRET": sign_on.client_secret,
             "OIDC_RP_SIGN_ALGO": "RS256",  # Makes the library ask for a public key, of whichever kind.
-            "OIDC_TOKEN_USE_BASIC_AUTH": uses_header,
             "OIDC_TIMEOUT": TIMEOUT_SECONDS,
         }
         super().__init__()
@@ -110,8 +104,6 @@ class Provider(OIDCAuthenticationBackend):
     def claims_for(self, trip: Trip, callback: str, code: str) -> Claims:
         request = {
             "grant_type": "authorization_code",
-            "client_id": self.OIDC_RP_CLIENT_ID,
-            "client_secret": self.OIDC_RP_CLIENT_SECRET,
             "redirect_uri": callback,
             "code": code,
             "code_verifier": trip.verifier,
@@ -119,12 +111,27 @@ class Provider(OIDCAuthenticationBackend):
         with _explained():
             tokens = _object(self.get_token(request), "id_token", "access_token")
             token = self.verify_token(tokens["id_token"], nonce=trip.nonce)
+            # Not asked of every token: signed userinfo has no times.
+            if missing := {"exp", "iat"} - token.keys():
+                raise ProviderMismatch(f"The ID token lacks {' and '.join(sorted(missing))}.")
             details = token
             if self.OIDC_OP_USER_ENDPOINT:
                 details = _object(self.get_userinfo(tokens["access_token"], tokens["id_token"], token))
         if details.get("sub") != token["sub"]:
             raise ProviderMismatch("Its ID token and its userinfo endpoint name different people.")
         return Claims.read(self.sign_on.issuer, token, details, self.sign_on.groups_claim)
+
+    def get_token(self, payload: dict[str, str]) -> Any:
+        """The library's own neither encodes the header as RFC 6749 asks, nor keeps the id out of the body."""
+        name, secret = self.sign_on.client_id, self.sign_on.client_secret
+        response = requests.post(
+            self.OIDC_OP_TOKEN_ENDPOINT,
+            data=payload if self.uses_header else payload | {"client_id": name, "client_secret": secret},
+            auth=(quote(name, safe=""), quote(secret, safe="")) if self.uses_header else None,
+            timeout=TIMEOUT_SECONDS,
+        )
+        self.raise_token_response_error(response)
+        return response.json()
 
     # The library calls the rest.
 
@@ -151,7 +158,7 @@ class Provider(OIDCAuthenticationBackend):
             audience=self.sign_on.client_id,
             issuer=self.issuer,
             leeway=CLOCK_SKEW_SECONDS,
-            options={"require": ["exp", "iat", "sub"]},
+            options={"require": ["sub"]},
         )
         if claims.get("azp", self.sign_on.client_id) != self.sign_on.client_id:
             raise ProviderMismatch("The ID token was issued to another client.")

@@ -121,3 +121,13 @@ def test_released_names_that_differ_only_in_case_survive(new_site, postgres, tmp
         restored = new_site(DATABASE_URL=f"{server}/twins_{backup}")
         restored.run("restore", tmp_path / f"{backup}.zip")
         assert restored.python(TWINS) == "Émile émile Émile"
+
+
+def test_the_admin_has_no_ways_of_its_own_to_change_a_password_or_log_out(desk, coordinator):
+    change = {"old_password": PASSWORD, "new_password1": PASSWORD[::-1], "new_password2": PASSWORD[::-1]}
+    assert desk.post("/admin/password_change/", change).url == "/account/"
+    assert User.objects.get().check_password(PASSWORD)
+    assert desk.cookies["wherefrom_person"].value
+    desk.post("/admin/logout/", follow=True)
+    assert not desk.cookies["wherefrom_person"].value
+    assert desk.get("/account/").status_code == 302

@@ -54,3 +54,11 @@ def test_schemathesis_finds_no_server_error(new_site, redis, tmp_path, database,
     done = subprocess.run([*command, "--header", header], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + site.log.read_text()
     assert "Traceback" not in site.log.read_text()
+
+
+@pytest.mark.slow
+def test_no_odd_value_in_any_field_gives_a_server_error(either_site):
+    either_site.python("from tests.server.filled import fill; fill('coordinator')")
+    either_site.environment["HF_HUB_OFFLINE"] = "1"
+    faults = either_site.python("from tests.server.odd_values import report_faults; report_faults()")
+    assert not faults, faults

@@ -1,5 +1,6 @@
 """Who gets in, as whom, and for how long."""
 
+from dataclasses import replace
 from datetime import timedelta
 from unittest import mock
 
@@ -122,6 +123,24 @@ def test_a_login_and_its_token_run_out_however_much_they_are_used(arrive):
         assert statuses() == (302, 401)
         arrive("ana", client)
         assert statuses() == (200, 200)
+
+
+@pytest.mark.parametrize("issuer", ["https://new.example.org", None])
+def test_a_token_ends_with_its_provider(arrive, settings, client, issuer):
+    arrive("ana", groups=["leads"])
+    token = {"Authorization": f"Token {actions.issue_token(User.objects.get())}"}
+    assert client.get("/api/users/", headers=token).status_code == 200
+    settings.SIGN_ON = issuer and replace(settings.SIGN_ON, issuer=issuer)
+    assert client.get("/api/users/", headers=token).status_code == 401
+
+
+def test_only_an_invitation_moves_a_person_to_another_login(arrive):
+    client = arrive("ana").client
+    refused = arrive("private", client, client.post("/account/sso/"), email="ana@elsewhere.org")
+    assert (refused.status_code, Identity.objects.get().subject) == (403, "ana")
+    link = f"/invitation/{actions.invite(User.objects.get())}/sso/"
+    assert who(arrive("renewed", client, client.post(link))) == ("ana", "analyst")
+    assert Identity.objects.get().subject == "renewed"
 
 
 def test_a_deactivated_person_stays_out(arrive):

@@ -1,11 +1,14 @@
 """The way to the provider and back, and what can go wrong on it."""
 
 import time
+from base64 import b64encode
 from dataclasses import replace
+from io import BytesIO
 from urllib.parse import parse_qs, urlsplit
 
 import jwt
 import pytest
+import requests
 from cryptography.hazmat.primitives.asymmetric import ec
 from django.test import Client
 
@@ -83,6 +86,7 @@ def test_a_wrong_setting_is_named_in_the_log(arrive, settings, client, caplog):
         ({}, KEY, ""),
         ({"iat": 60}, KEY, ""),
         ({"exp": -600}, KEY, "Expired"),
+        ({"exp": None}, KEY, "lacks exp"),
         ({"aud": "another client"}, KEY, "Audience"),
         ({"azp": "another client"}, KEY, "another client"),
         ({"iss": "https://other.example.org"}, KEY, "Issuer"),
@@ -100,6 +104,7 @@ def test_an_id_token_is_checked(arrive, monkeypatch, caplog, changes, key, fault
     def signed_again(self, request):
         tokens = get_token(self, request)
         claims = jwt.decode(tokens["id_token"], options={"verify_signature": False}) | changes
+        claims = {name: value for name, value in claims.items() if value is not None}
         algorithm = "HS256" if isinstance(key, str) else "ES256"
         return tokens | {"id_token": jwt.encode(claims, jwt.Key.load(key, algorithm), algorithm)}
 
@@ -108,6 +113,30 @@ def test_an_id_token_is_checked(arrive, monkeypatch, caplog, changes, key, fault
     monkeypatch.setattr(talking, "_fetch", lambda url, *names: keys if "jwks" in url else fetch(url, *names))
     assert (arrive("ana").status_code, User.objects.count()) == ((502, 0) if fault else (302, 1))
     assert fault in caplog.text
+
+
+def test_signed_userinfo_needs_no_times(configure, settings, monkeypatch):
+    talker = talking.Provider(settings.SIGN_ON)
+    details = {"iss": talker.issuer, "aud": settings.SIGN_ON.client_id, "sub": "ana"}
+    reply = requests.Response()
+    reply.status_code, reply.headers["Content-Type"] = 200, "application/jwt"
+    reply.raw = BytesIO(jwt.encode(details, jwt.Key.load(KEY, "ES256"), "ES256").encode())
+    keys = {"keys": [jwt.algorithms.ECAlgorithm.to_jwk(KEY.public_key(), as_dict=True)]}
+    monkeypatch.setattr(talking, "_fetch", lambda url: keys)
+    monkeypatch.setattr(requests, "get", lambda *_, **__: reply)
+    assert talker.get_userinfo("access", "id", {}) == details
+
+
+@pytest.mark.parametrize("uses_header", [True, False])
+def test_the_client_is_named_once_and_encoded_once(configure, settings, uses_header):
+    talker = talking.Provider(replace(settings.SIGN_ON, client_id="7@desk", client_secret="a+b"))
+    talker.uses_header = uses_header
+    with pytest.raises(requests.HTTPError) as unknown:
+        talker.get_token({"code": "c"})
+    sent = unknown.value.response.request
+    in_header = (f"Basic {b64encode(b'7%40desk:a%2Bb').decode()}", "code=c")
+    in_body = (None, "code=c&client_id=7%40desk&client_secret=a%2Bb")
+    assert (sent.headers.get("Authorization"), sent.body) == (in_header if uses_header else in_body)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Whether `compare` tells spoiled answers from real ones, and what it costs beside `verify`.
 
-    python -m benchmarks.answers DATA [--answers N] [--model NAME] [--only variants|memory|gate]
+    python -m benchmarks.answers DATA [--answers N] [--model NAME] [--only variants|cost|memory|gate]
 
 Times are processor seconds with the models loaded, unless a line says otherwise.
 """
@@ -39,15 +39,18 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="20 answers, and shorter trials")
     parser.add_argument("--answers", type=int, metavar="N", help="a seeded sample in place of all")
     parser.add_argument("--model", default=FAST_MODEL, metavar="NAME")
-    parser.add_argument("--only", choices=["variants", "memory", "gate"])
+    parser.add_argument("--only", choices=["variants", "cost", "memory", "gate"])
+    parser.add_argument("--cache", type=Path, metavar="DIR", help="keep the verdicts of the variants here")
     parser.add_argument("--report", type=Path, metavar="FILE", help="write the report of the variants here")
     options = parser.parse_args()
     lines = (options.data / "answers/expertqa.jsonl").read_text().splitlines()
     answers = [json.loads(line) | {"system": "real"} for line in lines]
     sample = random.Random(0).sample(answers, options.answers or (20 if options.quick else len(answers)))
     if options.only in (None, "variants"):
+        variants(sample, options.model, options.cache, options.report)
+    if options.only in (None, "cost"):
         with tempfile.TemporaryDirectory() as folder:
-            variants(sample, options.model, Path(folder), options.report)
+            cost(sample, options.model, Path(folder))
     if options.only in (None, "memory"):
         memory(answers, (200, 1000) if options.quick else (1000, 10_000))
     if options.only in (None, "gate"):
@@ -55,7 +58,7 @@ def main() -> None:
     print(f"Load on the machine: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
 
 
-def variants(answers: list[Line], model: str, folder: Path, report: Path | None) -> None:
+def cost(answers: list[Line], model: str, folder: Path) -> None:
     print(f"{len(answers)} answers, {model}", flush=True)
     _, loading = timed(lambda: wherefrom.verify("It rose.", ["It rose a lot."], model=model))
     read = read_answers(json.dumps(answers).encode(), "real.json")
@@ -71,6 +74,9 @@ def variants(answers: list[Line], model: str, folder: Path, report: Path | None)
     print(f"Rerun with 5% new: {rerun:.1f} s, {rerun / whole:.1%} of the whole run")
     print(f"With {loading:.1f} s to load the models: {(rerun + loading) / (whole + loading):.1%}", flush=True)
 
+
+def variants(answers: list[Line], model: str, folder: Path | None, report: Path | None) -> None:
+    print(f"{len(answers)} answers, {model}", flush=True)
     spoiled = [[one | {"system": name} for one in spoil(answers)] for name, spoil in VARIANTS.items()]
     comparison = wherefrom.compare(answers, *spoiled, model=model, cache=folder)
     for name, scores in comparison.systems.items():

@@ -38,6 +38,10 @@ def cites(text, passages=PASSAGES):
         ("[[2]]", [2]),
         ("\\[2\\]", [2]),
         ("[Source 2]", [2]),
+        ("[ID:2]", [2]),
+        ("[2, p. 4]", [2]),
+        ("[Example](https://example.org/2)", [2]),
+        ("[Example](https://example.org/2), [The Post](https://example.org/3)", [2, 3]),
         ("([1], [2])", [1, 2]),
         ("<sup>[2]</sup>", [2]),
         ("[2](https://elsewhere.example/)", [2]),
@@ -60,6 +64,8 @@ def test_markers_leave_the_text_and_stay_with_their_sentence(layout, marker, num
         "Then grid[1][2] = 5 holds.",
         "Take items[0][1] first.",
         "Set x = [1, 2] first.",
+        "Set first = data[1].",
+        "Call print(items[1]) now.",
         "It lies in [0, 1] always.",
         "See Smith v Jones [2019] UKSC 5.",
         "It ran [2019-2021] and cost [1,000] pounds.",
@@ -93,6 +99,16 @@ def test_a_marker_that_names_no_passage_is_bad():
     assert cites("It rose [6-7].") == [("It rose.", 6, "7")]
 
 
+def test_a_link_that_gives_its_passages_title_after_a_sentence_is_only_a_marker():
+    passages = [
+        RetrievedPassage("Text.", title=name, url=f"https://a.org/{name[0]}") for name in ("Our year", "Rye")
+    ]
+    assert cites("It rose [Our year](https://a.org/O). They toured [Rye](https://a.org/R).", passages) == [
+        ("It rose.", 1),
+        ("They toured Rye.", 2),
+    ]
+
+
 def test_a_link_keeps_its_words():
     text = "The [annual report](https://example.org/2) says so, as does [this one](https://x.example/a_(b))."
     assert cites(text) == [("The annual report says so, as does this one.", 2, "https://x.example/a_(b)")]
@@ -107,6 +123,10 @@ def test_a_link_keeps_its_words():
         "**Sources:**\n\n- [1] The Times\n- [2] The Post",
         "References\n1. [The Times](https://example.org/2)",
         "Sources: [1] The Times, [2] The Post",
+        "References:\n1. Smith, The Times, 2019.\n2. Jones, The Post.",
+        "[1] Smith, The Times, 2019\n[2] Jones, The Post",
+        "Source: https://example.org/1",
+        "SOURCES: report.pdf",
         "[1] https://example.org/1\n[2] The Post, https://example.org/2",
     ],
 )
@@ -138,6 +158,12 @@ def test_a_list_of_sources_is_no_part_of_the_answer(ending):
         ("It runs on macOS[1]. So do iPhones[2].", [("It runs on macOS.", 1), ("So do iPhones.", 2)]),
         ("She chose plan B. [1] It rose[^3].", [("She chose plan B.", 1), ("It rose.", 3)]),
         ("It rose[^1].\n\n[^1]: The Post, https://example.org/4", [("It rose.", 4)]),
+        ("It costs $5[1]. Vitamin D[2] helps.", [("It costs $5.", 1), ("Vitamin D helps.", 2)]),
+        ("It rose. [The Post](https://example.org/2) It fell.", [("It rose.", 2), ("It fell.",)]),
+        ("It rose. [The Post](https://example.org/2) agrees.", [("It rose.",), ("The Post agrees.", 2)]),
+        ("It was made by [Example](https://example.org/2).", [("It was made by Example.", 2)]),
+        ("Eat it [1].\n\nSources:\n- Oranges have it [2].", [("Eat it.", 1), ("- Oranges have it.", 2)]),
+        ("<think>Is it [1]?\nNo.</think>\nIt rose [2].", [("It rose.", 2)]),
         ("[1]", []),
     ],
 )
@@ -223,6 +249,13 @@ def test_random_answers(check):
         "Sorry, I can't help with that.",
         "Insufficient information.",
         "No answer found.",
+        "Unknown.",
+        "Answer: I don't know.",
+        "The answer is not in the context.",
+        "Not specified in the text.",
+        "It is unclear from the provided context.",
+        "Based on the information provided, it is not possible to determine the toll.",
+        "The documents don't give the toll; they only discuss the weather.",
     ],
 )
 def test_declining(sentence):
@@ -240,6 +273,9 @@ def test_declining(sentence):
         "We don't know of any side effects.",
         "Information does not have mass.",
         "No.",
+        "It is not possible to determine both at once.",
+        "Not available in Canada.",
+        "I can't tell you how important sleep is.",
     ],
 )
 def test_a_claim_is_not_taken_for_declining(sentence):

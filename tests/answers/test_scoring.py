@@ -58,6 +58,12 @@ def test_refusals_are_counted_on_their_own(judge):
     assert shares(*texts, measures=["supported", "refusals", "wholly_supported"]) == [(1, 1), (3, 4), (1, 4)]
 
 
+def test_what_is_left_out_is_counted(judge):
+    comparison = compared(answers("The river rose [1].\n\nSources:\n[1] The Times"))
+    assert comparison.systems["system 1"].statements == 1
+    assert comparison.notes == ["system 1: left out 2 lines that listed sources or held reasoning."]
+
+
 def test_passages_belong_to_their_answer_alone(judge):
     comparison = compared(
         answers("The river rose [1]."), answers("The river rose [1].", passages=PASSAGES[1:3])

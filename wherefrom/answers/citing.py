@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from wherefrom.answers.markers import Marker, PassageNames, find_markers
@@ -22,7 +23,10 @@ _DEFINITION = re.compile(
     rf"{_BULLET}(?:\[\^[\w-]{{1,40}}\]:|\[\w{{1,40}}\](?!\().{{0,300}}?(?<!\]\()https?://\S+\s*$)"
 )
 _DEFINED = re.compile(rf"{_BULLET}\[(\^?[\w-]{{1,40}})\](?!\().{{0,300}}?(https?://[^\s<>]+)")
-_LABELLED = re.compile(rf"[* ]{{0,4}}{_SOURCES}\**:[* ]*(?=[\[【])")
+_LABELLED = re.compile(rf"[* ]{{0,4}}{_SOURCES}\**:[* ]*")
+_NUMBERED = re.compile(rf"{_BULLET}(\[\^?\d{{1,3}}\])(?!\().*\w")
+_CITES = re.compile(r"\S ?([\[【]\^?\d{1,3}[\]】]?)")
+_REASONING = re.compile(r"\s*<(think|thinking)>.*?</\1>", re.DOTALL)
 # The marker itself shows that "vitamin C [1]. It" has ended a sentence.
 _STOP = re.compile(r".?[.!?](?= +[A-Z])")
 
@@ -38,9 +42,12 @@ def cited_text(answer: SystemAnswer) -> CitedText:
     known = PassageNames(answer.passages)
     if answer.given:
         return _ready_cut(answer, known)
-    text, anchors = _without_markers(_without_bibliography(answer.text, known), known)
+    reasoning = _REASONING.match(answer.text)
+    body = _without_bibliography(answer.text[reasoning.end() if reasoning else 0 :], known)
+    text, anchors = _without_markers(body, known)
     stops = [found.end() for at, _ in anchors if (found := _STOP.match(text, max(at, 0)))]
-    return _cited(text, list(_cut_at(text, stops)), anchors)
+    whole, kept = (sum(bool(line.strip()) for line in one.split("\n")) for one in (answer.text, body))
+    return replace(_cited(text, list(_cut_at(text, stops)), anchors), left_out=whole - kept)
 
 
 def _ready_cut(answer: SystemAnswer, known: PassageNames) -> CitedText:
@@ -87,21 +94,39 @@ def _cut_at(text: str, stops: Sequence[int]) -> Iterator[Span]:
 
 def _without_bibliography(text: str, known: PassageNames) -> str:
     """A list of sources says what the markers mean, and claims nothing."""
+    lines = text.replace("\r\n", "\n").rstrip().split("\n")
+    closing = _closing_list(lines)
     kept: list[str] = []
-    listing = False
-    for line in text.replace("\r\n", "\n").split("\n"):
+    listing = cited = False
+    for number, line in enumerate(lines):
+        cites = bool(_CITES.search(line))
         if line.strip():
-            listing = bool(_HEADING.fullmatch(line) or (listing and _ENTRY.match(line)))
+            # Under "Sources", an item that cites, or follows no citation, may be a source of vitamins.
+            is_entry = _ENTRY.match(line) or (cited and not cites and LIST_MARKER.match(line))
+            listing = bool(_HEADING.fullmatch(line) or (listing and is_entry) or number >= closing)
+        label = _LABELLED.match(line)
+        rest = line[label.end() :] if label else ""
         if line.strip() and (listing or _DEFINITION.match(line)):
             if defined := _DEFINED.match(line):
                 known.define(defined[1], defined[2].rstrip(".,;)"))
-        elif label := _LABELLED.match(line):
+        elif _ENTRY.match(rest) or (label and kept and not cites and number == len(lines) - 1):
             # Bare markers after "Source:" cite for what went before.
-            markers = line[label.end() :]
-            kept += [markers] * (not any(map(str.isalnum, _without_markers(markers, known)[0])))
+            kept += [rest] * (not any(map(str.isalnum, _without_markers(rest, known)[0])))
         else:
             kept.append(line)
+            cited |= cites
     return "\n".join(kept)
+
+
+def _closing_list(lines: Sequence[str]) -> int:
+    """Where a list with no heading begins: each of the last lines opens with a marker used above them."""
+    start = len(lines)
+    while start and (_NUMBERED.match(lines[start - 1]) or not lines[start - 1].strip()):
+        start -= 1
+    used = {marker for line in lines[:start] for marker in _CITES.findall(line)}
+    opening = {found[1] for line in lines[start:] if (found := _NUMBERED.match(line))}
+    is_apart = start < len(lines) and not (lines[start].strip() and lines[start - 1].strip("-*_ "))
+    return start if is_apart and opening & used else len(lines)
 
 
 def _without_markers(text: str, known: PassageNames) -> tuple[str, list[_Anchor]]:

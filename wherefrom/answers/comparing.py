@@ -114,7 +114,7 @@ class AnswerFiles:
 
         waiting = ((system, self._get(place)) for system, places in self.systems.items() for place in places)
         counts: dict[str, list[CountedAnswer]] = {system: [] for system in self.systems}
-        causes = Counter[str]()
+        causes, left_out = Counter[str](), Counter[str]()
         progress(0, self.total)
         with closing(VerdictCache(folder, checker.settings)) as verdicts:
             scored: Any = checker.in_order(score, waiting)
@@ -122,8 +122,13 @@ class AnswerFiles:
                 for done, (system, question, answer) in enumerate(scored, 1):
                     counts[system].append(CountedAnswer(question, answer.score.counts, self._put(answer)))
                     causes.update(one.ruling.note for one in answer.score.sentences if one.ruling.note)
+                    left_out[system] += answer.text.left_out
                     progress(done, self.total)
         notes = [f"{counted(count, 'statement')}: {cause}" for cause, count in causes.most_common(MAX_NOTES)]
+        notes += [
+            f"{system}: left out {counted(lines, 'line')} that listed sources or held reasoning."
+            for system, lines in (+left_out).items()
+        ]
         return compare_scores(
             counts,
             look_up=self._get,

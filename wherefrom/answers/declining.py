@@ -13,10 +13,11 @@ _MATERIAL = (
     rf"|(?:the )?{_GIVEN} (?:results?|materials?|data|articles?|content))"
     rf"(?: (?:that )?(?:you |I have |I was )?{_GIVEN}(?: to me| here)?)?"
 )
+_ANYWHERE = rf"(?:{_MATERIAL}|context)"
 _OPENING = (
     r"(?:(?:(?:i'm|i am) (?:\w+ )?(?:sorry|afraid)|sorry|(?:my )?apologies"
     r"|i apologi[sz]e(?: for [\w ]{1,30})?"
-    r"|unfortunately|however|therefore|thus|so|honestly|hmm|note that|as an ai[\w ]{0,20}"
+    r"|answer:|unfortunately|however|therefore|thus|so|honestly|hmm|note that|as an ai[\w ]{0,20}"
     rf"|(?:based|going) (?:\w+ )?on {_MATERIAL}|(?:according to|from|given|with|in) {_MATERIAL}"
     r"|without [^,]{1,120},)[,:]? (?:but |that )?){0,3}"
 )
@@ -31,7 +32,8 @@ _DECLINES = re.compile(
     rf"i (?:\w+ly |just )?{_NOT} know|(?:i )?have no idea|no idea\W*$"
     r"|(?:i'm|i am) (?:not sure|not certain|unsure)"
     rf"|i (?:{_NOT} (?:have|see)|have no|found no|lack) (?:[\w-]+ ){{0,4}}(?:{_FACTS}|access|knowledge)"
-    rf"|(?:i|i'm|i wasn't able to) (?:{_CANNOT} |(?<=able to ))(?:\w+ly )?{_TELL}\b(?! but)"
+    rf"|(?:i|i'm|i wasn't able to) (?:{_CANNOT} |(?<=able to ))(?:\w+ly )?{_TELL}\b"
+    r"(?! but| enough good| you how (?:important|much I))|i (?:must|have to) decline"
     rf"|{_MATERIAL} (?:{_NOT} (?:\w+ly |seem to |appear to )?"
     r"(?:say|mention|contain|provide|include|specify|state|address|answer|cover|discuss"
     r"|give|offer|indicate|have)"
@@ -44,12 +46,16 @@ _DECLINES = re.compile(
     r"|no (?:relevant )?(?:answer|information|results?|documents?)(?: (?:is|was|were))?"
     r"(?: (?:found|available|provided))?\W*$"
     r"|(?:it is |it's )(?:not possible|impossible) to answer"
+    r"|(?:it is |it's )(?:unclear|not clear|not possible|impossible)\b"
+    rf".{{0,150}} (?:from|based on) {_MATERIAL}"
+    rf"|(?:the answer is |(?:this|that|the) information is )?not "
+    rf"(?:(?:found|mentioned|specified|stated|provided|available)(?: in {_ANYWHERE})?|in {_ANYWHERE})\W*$"
     r"|(?:this|that|the|your) question (?:cannot|can't) be answered|(?:cannot|unable to) (?:be )?answer"
-    r"|(?:n/a|unanswerable|empty response)\W*$"
+    r"|(?:n/a|unanswerable|unknown|idk|we don't know|empty response)\W*$"
     rf"|[^,;]{{1,150}} (?:(?:is|are|was|were)(?: not|n't)|(?:cannot|can't) be) (?:\w+ly )?"
     r"(?:mentioned|provided|specified|stated|found|determined|answered|available|given|apparent|clear|covered)"
     rf" (?:in|from|by|within|based on) {_MATERIAL}\W*$"
-    r")",
+    rf")|(?:based|going) (?:\w+ )?on {_MATERIAL}, (?:it is|it's) (?:not possible|impossible) to {_TELL}",
     re.IGNORECASE,
 )
 # What refusals go on to say.
@@ -57,7 +63,9 @@ _ASIDE = re.compile(
     r"\W*(?:(?:(?:i'm|i am) )?sorry\W*$|i apologi[sz]e|please\b|if you (?:can|could|have|provide|need|give)\b"
     r"|i(?: would|'d)? (?:recommend|suggest|be happy|be glad)|i(?:'m| am) (?:happy|here) to"
     r"|(?:for [^,]{1,60}, )?you (?:may|might|could|can|should|would) (?:want to |wish to |need to )?"
-    r"(?:consult|check|try|ask|contact|refer|search)|(?:try|consider) (?:rephras|ask|consult|search))",
+    r"(?:consult|check|try|ask|contact|refer|search)|(?:try|consider) (?:rephras|ask|consult|search)"
+    rf"|(?:instead, )?(?:they|it|{_MATERIAL}) (?:\w+ly )?(?:discuss(?:es)?|focus(?:es)? on|talks? about)\b"
+    rf"|{_MATERIAL} (?:is|are) (?:\w+ly )?about\b)",
     re.IGNORECASE,
 )
 _TURN = re.compile(r"(?:,? (?:but|although|though)|[,;] however|;| [—–-]|—),? ?(?=\w)", re.IGNORECASE)

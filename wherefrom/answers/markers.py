@@ -16,12 +16,13 @@ _CANDIDATE = re.compile(
     r"|\[\[(?P<double>[^\[\]\n]{1,200})\]\]|\\?[\[【［](?P<inside>[^\[\]【】［］\n]{1,400}?)\\?[\]】］]"
 )
 _URL_GROUP = 4
-_WORD = r"(?:sources?|doc(?:ument)?s?|passages?|ref(?:erence)?s?|context|cite|citation|chunk)"
+_WORD = r"(?:sources?|doc(?:ument)?s?|passages?|ref(?:erence)?s?|context|cite|citation|chunk|id)"
 _NUMBERS = re.compile(
-    rf"(?:{_WORD}[ _:#]{{0,2}})?\^?(\d{{1,9}})\^?(?: ?[-–—] ?\^?(\d{{1,9}}))?", re.IGNORECASE
+    rf"(?:{_WORD}[ _:#]{{0,2}})?[#^]?(\d{{1,9}})\^?(?: ?[-–—] ?\^?(\d{{1,9}}))?", re.IGNORECASE
 )
 _ONLY_POINTS = re.compile(rf"{_WORD}|link|https?://\S+|[\w-]+(?:\.[\w-]+)*\.[a-z]{{2,4}}", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;，、；]\s*(?:and )?| and | & ")
+_PAGE = re.compile(r"(?<=\d),? (?:pp?\.|pages?) ?\d+(?:[-–]\d+)?")
 _IDENTIFIER = re.compile(r"[A-Za-z_$][\w.$]*$")
 _VARIABLE = re.compile(
     r"[a-z]|arr|args|argv|nums|lst|xs|vec|buf|dp|i?loc|.*[_$].*|[a-z]{2,}[A-Z][a-z]+\w*"
@@ -29,6 +30,18 @@ _VARIABLE = re.compile(
 )
 _CODE_FOLLOWS = re.compile(r"(?:\[\w{1,3}\])*+\s?(?:[-+*/]?=|[+*/<>] )|\.[a-z_]+\(|\[(?:0\]|['\"])")
 _VALUE_FOLLOWS = re.compile(r"(?:=|\b(?:the|an?) (?:interval|list|array|vector|tuple)|\bthe range) ?$")
+_IN_EXPRESSION = re.compile(r"(?:\b[a-z_]\w* ?= ?|[a-z_]\()[A-Za-z_][\w.]*$")
+# What looks like a variable in "5 g", "$5" and "vitamin D".
+_NO_VARIABLE = re.compile(
+    r"(?:\d [a-z]|\$\d[\w.]*|(?i:vitamins?|hepatitis|influenza|type|group|class|phase|plan) [A-Z])$"
+)
+_LINK_OR_END = re.compile(r"[ \t]*(?:$|\n|[,;]? ?\[)")
+_SENTENCE_ENDED = re.compile(r"\w[\"”’)*]{0,2}[.!?。][\"”’)*]{0,2} ?$")
+_NEEDS_OBJECT = re.compile(
+    r"\b(?:an?|the|this|its|their|by|in|on|at|to|of|from|with|for|as|per|and|or|is|are|was|were|see|read"
+    r"|says?|said|called|named|visit)\W*$",
+    re.IGNORECASE,
+)
 _RUNS_ON = re.compile(r"(?:\[\d{1,3}\])*+ +[a-z]")
 
 
@@ -49,6 +62,7 @@ class PassageNames:
         # Chunks of one document may share its id or its address, and are then cited together.
         self.ids: dict[str, list[int]] = {}
         self.urls: dict[str, list[int]] = {}
+        self.titles = [passage.title for passage in passages]
         taken = {_name(passage.id) for passage in passages}
         for place, passage in enumerate(passages):
             if passage.id or str(place + 1) not in taken:
@@ -79,13 +93,15 @@ def find_markers(text: str, known: PassageNames) -> list[Marker]:
 
 
 def _candidates(text: str, known: PassageNames) -> Iterator[tuple[Marker, bool]]:
-    index_end, last_end, doubtful = -1, -1, False
+    index_end, last_end, apart_end, doubtful = -1, -1, -1, False
     for match in _CANDIDATE.finditer(text):
         start, end = match.span()
         if match["code"]:
             continue
         if match["label"]:
-            if marker := _link(match, known):
+            in_row = 0 <= apart_end >= start - 2 and not text[apart_end:start].strip(",; ")
+            if marker := _link(match, known, in_row):
+                apart_end = -1 if marker.kept else end
                 yield marker, False
             continue
         inside = match["double"] or match["inside"]
@@ -113,7 +129,7 @@ def _names(inside: str, known: PassageNames, wide: bool = False) -> list[str]:
     if re.fullmatch(r"\^[^\W\d][\w-]*", inside):
         return [inside[1:]]
     names = []
-    for part in map(str.strip, _SEPARATOR.split(inside)):
+    for part in map(str.strip, _SEPARATOR.split(_PAGE.sub("", inside))):
         if part in known:
             names.append(part)
             continue
@@ -141,12 +157,12 @@ def _is_code(before: str, after: str, names: Sequence[str], known: PassageNames)
     # The last letter of "1990s", "it's" or "café" is no variable.
     whole = not re.match(r"[\w'’/-]", before[word.start() - 1 : word.start()] if word.start() else "")
     is_capital = len(word[0]) == 1 and _RUNS_ON.match(after)
-    is_unit = re.search(r"\d [a-z]$", before)
-    named = whole and not is_unit and (_VARIABLE.fullmatch(word[0]) or is_capital)
-    return bool(named or from_zero or _CODE_FOLLOWS.match(after))
+    named = whole and not _NO_VARIABLE.search(before) and (_VARIABLE.fullmatch(word[0]) or is_capital)
+    return bool(named or from_zero or _CODE_FOLLOWS.match(after) or _IN_EXPRESSION.search(before))
 
 
-def _link(match: re.Match[str], known: PassageNames) -> Marker | None:
+def _link(match: re.Match[str], known: PassageNames, in_row: bool) -> Marker | None:
+    """Its words stay if they are part of the sentence. It is `in_row` after a link whose words were not."""
     text, label, url = match.string, match["label"].strip(), match[_URL_GROUP]
     start, end = match.span()
     before, after = text[max(0, start - 12) : start], text[end : end + 3]
@@ -158,13 +174,24 @@ def _link(match: re.Match[str], known: PassageNames) -> Marker | None:
         return named if agrees else Marker(start, end, tuple(places), ())
     in_brackets = before.endswith("(") and after.startswith((")", ",", ";"))
     in_brackets |= before.endswith(("), ", "); ")) and after.startswith(")")
-    trails = bool(re.search(r"\w[.!?] ?$", before)) and after[:1] in ("", "\n", "\r")
-    apart = in_brackets or trails or _ONLY_POINTS.fullmatch(label)
+    closes = _LINK_OR_END.match(text, end) or after.startswith(".")
+    trails = (in_row or _SENTENCE_ENDED.search(before)) and (closes or (places and re.match(" [A-Z]", after)))
+    # "It rose [Annual report](…)." names its source, and "It is in the [Annual report](…)." goes on.
+    credits = closes and before[-2:-1].isalnum() and not _NEEDS_OBJECT.search(before)
+    credits = credits and any(_names_source(label, url, known.titles[place]) for place in places)
+    apart = in_brackets or trails or credits or _ONLY_POINTS.fullmatch(label)
     kept = "" if apart else label
     if not (places or apart or known.urls):
         # With no address to compare it with, a link in a sentence is only a link.
         return Marker(start, end, (), (), kept) if kept else None
     return Marker(start, end, tuple(places), () if places else (url,), kept)
+
+
+def _names_source(label: str, url: str, title: str) -> bool:
+    """A title of one word is too often the thing that the sentence is about."""
+    site = _address(url).partition("/")[0].split(".")[:-1]
+    label = label.casefold()
+    return label.replace(" ", "") in site or (" " in label and label == title.casefold())
 
 
 def _name(name: str) -> str:

@@ -62,3 +62,5 @@ class CitedText:
 
     text: str
     sentences: tuple[CitedSentence, ...]
+    # The lines that listed sources, or held a model's reasoning.
+    left_out: int = 0

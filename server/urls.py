@@ -18,6 +18,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("annotate.api")),
     path("", include("annotate.judging.api")),
     path("", include("results.api")),
+    path("", include("results.comparisons.api")),
     path("", include("reader.api")),
     path("", include("reader.drafts.api")),
 ]

@@ -86,7 +86,7 @@ class Canvas:
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0, labelsize=9, labelcolor=self.theme.muted)
         for place, (name, _) in enumerate(rows):
-            self._above(axes, 0, place, _fitted(name, int(width * 8)), weight="bold")
+            self._above(axes, 0, place, fitted(name, int(width * 8)), weight="bold")
         handles = [Patch(color=colour, label=name) for name, colour in legend.items()]
         style: dict[str, Any] = {
             "frameon": False,
@@ -129,22 +129,31 @@ class Canvas:
         axes.text(x, place - 0.36, text, transform=axes.get_yaxis_transform(), bbox=backing, **style)
 
 
-def _fitted(name: str, length: int) -> str:
+def fitted(name: str, length: int) -> str:
     """Cut from the middle, since arms and groups often differ only at the end."""
     name = one_line(name)
     return name if len(name) <= length else f"{name[: length // 2]}…{name[-length // 2 + 1 :]}"
 
 
 def _stacked(canvas: Canvas, *, by_group: bool = False) -> None:
-    labels, colours = labels_of(canvas.studies), dict(COLOURS)
+    rows, by_majority = list(canvas.arms(by_group=by_group)), canvas.studies[0].scope.by_majority
+    support_bars(canvas, rows, labels_of(canvas.studies), *basis_of(canvas.studies), by_majority=by_majority)
+
+
+def support_bars(
+    canvas: Canvas,
+    rows: Sequence[tuple[str, ShownRates]],
+    labels: dict[str, str],
+    *notes: str,
+    by_majority: bool,
+) -> None:
+    labels, colours = dict(labels), dict(COLOURS)
     if "full_support" in labels and "support" in labels:
         labels["support"], colours["support"] = "Support (Task 1)", GREEN
-    if by_majority := canvas.studies[0].scope.by_majority:
+    if by_majority:
         labels["no_majority"] = "No majority"
     legend = {name: colours[label] for label, name in labels.items()}
-    axes, arms = canvas.lay_out(
-        list(canvas.arms(by_group=by_group)), WIDE, legend, *basis_of(canvas.studies), pitch=0.78
-    )
+    axes, arms = canvas.lay_out(rows, WIDE, legend, *notes, pitch=0.78)
     for place, arm in enumerate(arms):
         left = 0.0
         for label in labels:
@@ -162,8 +171,10 @@ def _stacked(canvas: Canvas, *, by_group: bool = False) -> None:
     axes.set(xlim=(0, 1), xticks=[])
 
 
-def _refute(canvas: Canvas) -> None:
-    axes, arms = canvas.lay_out(list(canvas.arms()), HALF, {"Refutation rate, with 95% interval": VERMILION})
+def refutation_whiskers(
+    canvas: Canvas, rows: Sequence[tuple[str, ShownRates]], width: float, *notes: str
+) -> None:
+    axes, arms = canvas.lay_out(rows, width, {"Refutation rate, with 95% interval": VERMILION}, *notes)
     for place, arm in enumerate(arms):
         rate, low, high = arm.refute.rate, arm.refute.low, arm.refute.high
         if rate is not None and low is not None and high is not None:
@@ -217,13 +228,17 @@ def _typology(canvas: Canvas) -> None:
 CHARTS: dict[str, Callable[[Canvas], None]] = {
     "support": _stacked,
     "groups": lambda canvas: _stacked(canvas, by_group=True),
-    "refute": _refute,
+    "refute": lambda canvas: refutation_whiskers(canvas, list(canvas.arms()), HALF),
     "differences": _differences,
     "typology": _typology,
 }
 
 
 def draw(name: str, studies: Studies, form: str, theme: str = "light") -> bytes:
+    return render(CHARTS[name], form, theme, studies)
+
+
+def render(paint: Callable[[Canvas], None], form: str, theme: str, studies: Studies = ()) -> bytes:
     installed = {font.name for font in fontManager.ttflist}
     settings: dict[Any, Any] = {
         "font.family": [*(font for font in FONTS if font in installed), "sans-serif"],
@@ -237,7 +252,7 @@ def draw(name: str, studies: Studies, form: str, theme: str = "light") -> bytes:
     picture = io.BytesIO()
     with _drawing, matplotlib.rc_context(settings):
         canvas = Canvas(studies, THEMES[theme])
-        CHARTS[name](canvas)
+        paint(canvas)
         margins = canvas.figure.bbox_inches.padded(0.08)
         canvas.figure.savefig(picture, format=form, dpi=200, bbox_inches=margins, metadata={"Date": None})
     return picture.getvalue()

@@ -1,8 +1,10 @@
 """One table, written for a page, a terminal, a spreadsheet or a paper."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from common import exports
@@ -53,6 +55,8 @@ class Column(NamedTuple):
     name: str
     heading: str
     kind: Kind = TEXT
+    # A heading above this one, which neighbouring columns may share.
+    over: str = ""
 
     def cell(self, row: Row) -> Cell:
         value = row.get(self.name)
@@ -80,17 +84,33 @@ class Table:
     def cells(self) -> Iterator[list[Cell]]:
         return ([column.cell(row) for column in self.columns] for row in self.rows)
 
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """The upper row of headings, each with its number of columns. Most tables have none."""
+        overs = [column.over for column in self.columns]
+        return [(over, len(list(run))) for over, run in groupby(overs)] if any(overs) else []
+
 
 def as_csv(table: Table) -> bytes:
     """Rates are fractions, unrounded. A last column carries any caveat, such as simulated judgments."""
+    return b"".join(exports.encode(_flattened(table)))
+
+
+def as_records(table: Table) -> list[dict[str, object]]:
+    """The rows of the CSV, for JSON."""
+    names, rows = _flattened(table)
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def _flattened(table: Table) -> exports.Table:
     columns = [*table.columns, Column("caveats", "")] if table.caveats else table.columns
     names = [name for c in columns for name in [f"{c.name}_{part}" for part in c.kind.parts] or [c.name]]
     rows = ([value for column in columns for value in column.flat(row)] for row in table.rows)
-    return b"".join(exports.encode(exports.Table(names, rows)))
+    return exports.Table(names, rows)
 
 
 def as_text(table: Table) -> str:
-    grid = [[column.heading for column in table.columns]]
+    grid = [[one_line(f"{column.over} {column.heading}") for column in table.columns]]
     grid += [[one_line(str(cell)) for cell in row] for row in table.cells()]
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
     aligns = [">" if column.kind.numeric else "<" for column in table.columns]
@@ -129,6 +149,11 @@ def _latex_grid(table: Table, caption: str) -> Iterator[str]:
     yield r"\begin{table}\centering"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{layout}}}\toprule"
+    if table.spans:
+        yield (
+            " & ".join(rf"\multicolumn{{{size}}}{{c}}{{{_latex(over)}}}" for over, size in table.spans)
+            + r" \\"
+        )
     yield " & ".join(_latex(column.heading) for column in table.columns) + r" \\ \midrule"
     for row in table.cells():
         yield " & ".join(_latex(cell.text) for cell in row) + r" \\"
@@ -150,7 +175,9 @@ def _latex_records(table: Table, caption: str) -> Iterator[str]:
 
 
 def _latex(text: str) -> str:
-    return one_line(text).translate(LATEX_ESCAPES)
+    # TeX would join two hyphens into a dash, and two commas or apostrophes into a quotation mark.
+    parts = re.split(r"(?<=([-,']))(?=\1)", one_line(text))[::2]
+    return "{}".join(part.translate(LATEX_ESCAPES) for part in parts)
 
 
 def one_line(text: str) -> str:

@@ -19,6 +19,7 @@ from corpus.exports import sentence_table
 from corpus.forms import DateForm
 from corpus.models import Dataset, Document, Import, Importable, Retrieval, Sentence, Topic
 from corpus.removal import delete_from_dataset, why_kept
+from corpus.sources import shared_documents
 from wherefrom.text.sentences import EXTRACTABLE
 
 PREVIEW = 240
@@ -52,7 +53,7 @@ def dataset(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         "dataset": dataset,
         "stages": stages,
         "has_answers": Retrieval.objects.filter(topic__dataset=dataset).exists(),
-        "has_documents": Document.objects.filter(topic__dataset=dataset, retrieval=None).exists(),
+        "has_documents": shared_documents(dataset.pk).exists(),
         "next": next((stage for stage in stages if not stage.done), None),
         "jobs": active_jobs(dataset),
         "imports": dataset.imports.order_by("-pk")[:10],

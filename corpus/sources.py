@@ -47,6 +47,11 @@ class SourceSet(NamedTuple):
         return sources_in(self.documents())
 
 
+def shared_documents(dataset_id: int) -> QuerySet[Document]:
+    """Those that are no passage of an answer."""
+    return Document.objects.filter(topic__dataset=dataset_id, retrieval=None)
+
+
 def topic_sources(topic_id: int) -> list[Source]:
     return SourceSet(topic_id).sources()
 

@@ -9,6 +9,7 @@ from django.forms import model_to_dict
 from django.urls import reverse
 
 from common.staging import hold
+from corpus.actions import holds_only_answers
 from corpus.models import Dataset, Retrieval
 from corpus.removal import Removal, take_out
 from jobs.actions import start_job
@@ -46,6 +47,8 @@ def start_summaries(
     """Make a system, or resume the one with this name and these settings."""
     if not dataset.topics.exists():
         raise Refusal(f"{dataset} has no topics. Import documents first.")
+    if holds_only_answers(dataset):
+        raise Refusal(f"{dataset} holds only answers, so it has no documents to summarize.")
     asked = System(
         dataset=dataset,
         name=check_name(options.name or options.method, "system"),

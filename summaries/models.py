@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
 
-from corpus.models import Dataset, Importable, Retrieval, Sentence, Topic
+from corpus.models import Dataset, Document, Importable, Retrieval, Sentence, Topic
 from corpus.sources import SourceSet
 from wherefrom.text.names import NAME_LENGTH
 
@@ -39,8 +39,11 @@ class System(Importable):
         return reverse("admin:summaries_system_change", args=[self.pk])
 
     def missing_topics(self) -> models.QuerySet[Topic]:
+        """A question that has only answers is none of them: it has no documents to summarize."""
         done = self.summaries.values("topic")
-        return Topic.objects.filter(dataset=self.dataset_id).exclude(pk__in=done).order_by("pk")
+        shared = models.Exists(Document.objects.filter(topic=models.OuterRef("pk"), retrieval=None))
+        topics = Topic.objects.filter(models.Q(question="") | shared, dataset=self.dataset_id)
+        return topics.exclude(pk__in=done).order_by("pk")
 
     def open_failures(self) -> models.QuerySet["Failure"]:
         return self.failures.exclude(topic__in=self.summaries.values("topic")).order_by("topic_id")

@@ -4,10 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from django.db.models import Exists, OuterRef
+
 from attribution.answers.stored import answers_in, load_answers
 from attribution.models import StoredScore, Verifier
 from attribution.verdicts.current import dataset_digests
-from corpus.models import Dataset
+from corpus.models import Dataset, Document
 from corpus.sources import SourceSet
 from wherefrom.answers.scores import AnswerCounts, AnswerScore, ScoredAnswer
 from wherefrom.errors import Refusal
@@ -69,7 +71,10 @@ def compare_dataset(dataset: Dataset, baseline: str = "", *, examples: bool = Fa
         if system in systems:
             systems[system].append(CountedAnswer(str(topic), scores[pk][0], pk))
             causes.update(scores[pk][1])
-    notes = [f"{counted(count, 'statement')}: {cause}" for cause, count in causes.most_common(MAX_NOTES)]
+    bare = answers_in(dataset).exclude(Exists(Document.objects.filter(retrieval=OuterRef("retrieval"))))
+    lacking = Counter(bare.order_by("system_id").values_list("system__name", flat=True))
+    notes = [f"{name}: {counted(n, 'answer')} came with no passage." for name, n in lacking.items()]
+    notes += [f"{counted(count, 'statement')}: {cause}" for cause, count in causes.most_common(MAX_NOTES)]
     notes += [
         f"{name} is left out: {counted(n, 'answer is', 'answers are')} not scored."
         for name, n in waiting.items()

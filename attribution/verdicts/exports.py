@@ -14,10 +14,12 @@ COLUMNS = (
 
 
 def verdict_table(dataset: Dataset) -> Table:
-    return Table(COLUMNS, _rows(dataset))
+    # The name of a question's topic holds only its first words.
+    asked = dataset.topics.exclude(question="").exists()
+    return Table((*COLUMNS, *["question"] * asked), _rows(dataset, asked))
 
 
-def _rows(dataset: Dataset) -> Iterator[tuple[object, ...]]:
+def _rows(dataset: Dataset, asked: bool) -> Iterator[tuple[object, ...]]:
     digests = dataset_digests(dataset)
     verdicts = (
         AutomaticVerdict.objects.filter(summary_sentence__summary__in=summaries_of(dataset))
@@ -37,6 +39,7 @@ def _rows(dataset: Dataset) -> Iterator[tuple[object, ...]]:
                     sentence.text[slice(*verdict.unsupported)] if verdict.unsupported else "",
                     *(own[0] if own else ("", "", "", "")),
                     *(len(own), verdict.note, f"automatic: {verdict.verifier}"),
+                    *[summary.topic.question] * asked,
                 )
 
 

@@ -7,6 +7,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotate.actions.assigning import assign
+from annotate.actions.crowds import open_crowd
 from annotate.actions.importing import import_study
 from annotate.actions.studies import draw_more
 from annotate.answers.actions import AnswerStudyOptions, study_answers
@@ -16,6 +17,7 @@ from annotate.shapes import shape_warning
 from common.exports import encode
 from corpus.removal import delete_from_dataset
 from results.findings import find_results
+from tests.annotate.crowd.visitors import Visitor
 from tests.attribution.answers import BOATS, CAT, QUESTION, WALL, answer, import_answers
 from tests.support.browsing import accessibility_faults, log_in
 from tests.support.jobs import run_jobs
@@ -61,6 +63,20 @@ def test_every_citation_reaches_the_plain_form_the_exports_and_their_import(
     appendix = desk.get("/api/studies/s/results/refutations.csv/").text
     assert re.findall(r"\[(\d+)\] Fact", appendix) == ["12"]
     assert MANY[-1] in desk.get("/api/studies/s/results/labels.csv/").text
+
+
+def test_a_crowd_sees_the_question_and_every_passage_but_no_system(tmp_path):
+    import_answers(tmp_path, "alpha", [answer()])
+    study = study_of(import_answers(tmp_path, "beta", [answer("All facts hold [1-12].", MANY)]))
+    visitor = Visitor(open_crowd(study, overlap=1, items_each=2, completion_code="C0DE"), "p1").join()
+    shown = []
+    for _ in range(2):
+        assert QUESTION in visitor.text
+        assert not re.search("alpha|beta|unsupported", visitor.page.text)
+        shown.append([text for text in (WALL, *MANY) if text in visitor.text])
+        visitor.judge(1)
+    assert sorted(shown) == [MANY, [WALL]]
+    assert "C0DE" in visitor.text
 
 
 def test_a_gap_among_the_sources_of_a_file_is_named():

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 import wherefrom
 from attribution.actions import delete_runs, start_attribution
-from attribution.answers import importing
+from attribution.answers import importing, tasks
 from attribution.answers.actions import start_scoring
 from attribution.answers.comparing import compare_dataset
 from attribution.exports import citation_table
@@ -19,13 +19,17 @@ from attribution.importing import import_citations
 from attribution.models import Assessment, AutomaticVerdict, Citation, Run, StoredScore
 from attribution.runs import figures_by_system
 from attribution.verdicts.actions import start_verdicts
+from attribution.verdicts.exports import verdict_table
 from attribution.verdicts.options import DatasetVerdictOptions
 from common.exports import encode
 from corpus.actions import sized_datasets
 from corpus.models import Dataset, Document, Retrieval, Topic
 from corpus.removal import delete_from_dataset
+from jobs.actions import retry_job
 from jobs.models import Job
-from summaries.actions import delete_systems
+from reader.drafts.models import Draft
+from reader.drafts.sources import load_sources
+from summaries.actions import SystemOptions, delete_systems, start_summaries
 from summaries.models import Summary, SummarySentence, System
 from tests.attribution.answers import BOATS, CAT, QUESTION, WALL, answer, import_answers, write_answers
 from tests.support.jobs import run_jobs
@@ -180,14 +184,54 @@ def test_passages_serve_their_own_answer_alone(rag, desk):
             0,
             1,
         )
+    exported = {row["system"]: row for row in rows(verdict_table(rag))}
+    assert exported["old"]["question"] == QUESTION
     stolen = "topic,system,summary_sentence,document,sentence\n" + f"{Topic.objects.get().name},new,0,old/1,0"
     with pytest.raises(Refusal, match="no document 'old/1'"):
         import_citations(rag, io.BytesIO(stolen.encode()), "in.csv", "stolen")
 
 
+def test_no_summary_and_no_draft_draws_on_passages(rag, desk, tmp_path):
+    draft = {"dataset": "rag", "text": "The harbour wall collapsed."}
+    with pytest.raises(Refusal, match="only answers"):
+        start_summaries(rag, SystemOptions())
+    assert "only answers" in desk.post("/api/drafts/", draft).json()["detail"]
+    asked = Topic.objects.get()
+    (tmp_path / "boats.txt").write_text(f"{BOATS} The crews were saved.")
+    call_command("import", tmp_path / "boats.txt", "--dataset", "rag")
+    job = start_summaries(rag, SystemOptions(budget="100"))
+    run_jobs()
+    job.refresh_from_db()
+    made = System.objects.get(name="extractive")
+    assert (job.state, [one.topic.name for one in made.summaries.all()]) == ("done", ["boats"])
+    assert not made.failures.exists()
+    assert "only answers" in desk.post("/api/drafts/", draft | {"topic": asked.pk}).json()["detail"]
+    made = Draft.objects.get(pk=desk.post("/api/drafts/", draft).json()["id"])
+    assert [source.text for source in load_sources(made).values()] == [f"{BOATS} The crews were saved."]
+
+
+def test_a_job_that_breaks_off_keeps_its_scores_and_goes_on(rag, monkeypatch):
+    store, stored = tasks._store, []
+
+    def break_at_second(answer, *rest):
+        stored.append(answer.summary.system.name)
+        if len(stored) == 2:
+            raise Refusal("Stopped.")
+        store(answer, *rest)
+
+    monkeypatch.setattr(tasks, "_store", break_at_second)
+    job = start_scoring(rag, VerdictOptions())
+    assert (job.queue, start_scoring(rag, VerdictOptions())) == ("gpu", job)
+    run_jobs()
+    assert compare_dataset(rag).waiting == {"new": 1}
+    retry_job(Job.objects.get(pk=job.pk))
+    run_jobs()
+    assert (stored, compare_dataset(rag).waiting) == (["old", "new", "new"], {})
+
+
 def test_the_comparison_is_that_of_the_files_and_resumes(tmp_path, desk):
     boats = answer("Twelve boats sank [2][3]. It snowed [7].", [" ", BOATS, CAT], "What sank?")
-    old = write_answers(tmp_path, "old.jsonl", [answer(), boats])
+    old = write_answers(tmp_path, "old.jsonl", [answer(), boats, answer("It is old.", [], "How old?")])
     new = write_answers(tmp_path, "new.jsonl", [answer(passages=[CAT]), boats | {"answer": "I don't know."}])
     call_command("import", old, "--dataset", "rag")
     assert "not scored" in desk.get(COMPARISON).json()["detail"]

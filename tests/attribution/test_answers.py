@@ -194,12 +194,12 @@ def test_passages_serve_their_own_answer_alone(rag, desk):
 def test_no_summary_and_no_draft_draws_on_passages(rag, desk, tmp_path):
     draft = {"dataset": "rag", "text": "The harbour wall collapsed."}
     with pytest.raises(Refusal, match="only answers"):
-        start_summaries(rag, SystemOptions())
+        start_summaries(rag, SystemOptions(method="extractive"))
     assert "only answers" in desk.post("/api/drafts/", draft).json()["detail"]
     asked = Topic.objects.get()
     (tmp_path / "boats.txt").write_text(f"{BOATS} The crews were saved.")
     call_command("import", tmp_path / "boats.txt", "--dataset", "rag")
-    job = start_summaries(rag, SystemOptions(budget="100"))
+    job = start_summaries(rag, SystemOptions(method="extractive", budget="100"))
     run_jobs()
     job.refresh_from_db()
     made = System.objects.get(name="extractive")

@@ -8,7 +8,7 @@ from annotate.labels import Task
 from annotate.options import MAX_COUNT
 from annotate.verdicts.actions import start_item_verdicts
 from attribution.answers.actions import cite_all_passages
-from attribution.answers.comparing import last_verifier
+from attribution.answers.comparing import last_options
 from attribution.answers.stored import answers_in
 from attribution.models import MARKERS, Run
 from corpus.models import Dataset
@@ -44,12 +44,7 @@ def study_answers(dataset: Dataset, options: AnswerStudyOptions) -> StudyPlan:
     )
     if not systems:
         raise Refusal(f"{dataset} holds no answers. Import a file of them first.")
-    used = last_verifier(dataset)
-    judge = (
-        VerdictOptions(judge=used.settings["judge"], model=used.settings["model"])
-        if used
-        else VerdictOptions()
-    )
+    judge = last_options(dataset)
     judge.settings(allow_folder=True)  # A judge that cannot be had is refused before anything is stored.
     run = dataset.runs.filter(method=MARKERS).first()
     if run is None or options.all_passages or _citing(run) != set(systems):

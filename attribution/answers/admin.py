@@ -1,14 +1,16 @@
 """The page that compares a dataset's answers, and its downloads."""
 
+from dataclasses import asdict
 from typing import Any
 
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from attribution.answers.actions import active_scoring, start_scoring
-from attribution.answers.comparing import compare_dataset, finished_comparison
+from attribution.answers.comparing import compare_dataset, finished_comparison, last_options
 from common.admin import form_page
 from common.options import form_of
 from corpus.models import Dataset
@@ -21,6 +23,13 @@ def comparison(request: HttpRequest, pk: int) -> HttpResponse:
     def act(data: dict[str, Any]) -> HttpResponse:
         start_scoring(dataset, VerdictOptions.of(data))
         return redirect(request.get_full_path())
+
+    def form(*data: Any) -> BaseForm:
+        # Another judge would score every answer anew, so the last one is offered.
+        made = form_of(VerdictOptions)(*data)
+        for name, value in asdict(last_options(dataset)).items():
+            made.fields[name].initial = value
+        return made
 
     dataset = get_object_or_404(Dataset, pk=pk)
     found = compare_dataset(dataset, request.GET.get("baseline", ""))
@@ -35,7 +44,7 @@ def comparison(request: HttpRequest, pk: int) -> HttpResponse:
         }
     return form_page(
         request,
-        form_of(VerdictOptions),
+        form,
         act,
         title="Compare answers",
         button="Score the answers",

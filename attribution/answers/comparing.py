@@ -13,6 +13,7 @@ from corpus.models import Dataset, Document
 from corpus.sources import SourceSet
 from wherefrom.answers.scores import AnswerCounts, AnswerScore, ScoredAnswer
 from wherefrom.errors import Refusal
+from wherefrom.evidence.verdicts.choices import VerdictOptions
 from wherefrom.text.counts import counted, listing
 
 if TYPE_CHECKING:
@@ -36,6 +37,16 @@ def last_verifier(dataset: Dataset) -> Verifier | None:
     """The judge that scored an answer last. Scores by another one are not mixed with its."""
     scores = StoredScore.objects.filter(summary__in=answers_in(dataset)).order_by("-pk")
     return Verifier.objects.filter(pk__in=list(scores.values_list("verifier", flat=True)[:1])).first()
+
+
+def last_options(dataset: Dataset) -> VerdictOptions:
+    """What asks for the last judge again, in the plainest way."""
+    if (used := last_verifier(dataset)) is None:
+        return VerdictOptions()
+    for options in (VerdictOptions(), VerdictOptions(fast=True)):
+        if options.settings().items() <= used.settings.items():
+            return options
+    return VerdictOptions(judge=used.settings["judge"], model=used.settings["model"])
 
 
 def current_scores(dataset: Dataset, request: str) -> dict[int, tuple[AnswerCounts, list[str]]]:

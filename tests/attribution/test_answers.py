@@ -229,6 +229,16 @@ def test_a_job_that_breaks_off_keeps_its_scores_and_goes_on(rag, monkeypatch):
     assert (stored, compare_dataset(rag).waiting) == (["old", "new", "new"], {})
 
 
+def test_the_page_offers_the_judge_of_the_last_scores(rag, desk, monkeypatch):
+    used = VerdictOptions().settings()["model"]
+    start_scoring(rag, VerdictOptions())
+    run_jobs()
+    page = reverse("admin:attribution_comparison", args=[rag.pk])
+    assert not desk.get(page).context["form"]["model"].value()
+    monkeypatch.setenv("WHEREFROM_VERDICT_MODEL", "another/model")
+    assert desk.get(page).context["form"]["model"].value() == used
+
+
 def test_the_comparison_is_that_of_the_files_and_resumes(tmp_path, desk):
     boats = answer("Twelve boats sank [2][3]. It snowed [7].", [" ", BOATS, CAT], "What sank?")
     old = write_answers(tmp_path, "old.jsonl", [answer(), boats, answer("It is old.", [], "How old?")])

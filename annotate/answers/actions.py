@@ -13,7 +13,6 @@ from attribution.answers.stored import answers_in
 from attribution.models import MARKERS, Run
 from corpus.models import Dataset
 from wherefrom.errors import Refusal
-from wherefrom.evidence.verdicts.choices import VerdictOptions
 from wherefrom.options import OptionSet, option
 from wherefrom.text.counts import listing
 from wherefrom.text.names import NAME_LENGTH

@@ -82,10 +82,9 @@ def compare_dataset(dataset: Dataset, baseline: str = "", *, examples: bool = Fa
         if system in systems:
             systems[system].append(CountedAnswer(str(topic), scores[pk][0], pk))
             causes.update(scores[pk][1])
-    bare = answers_in(dataset).exclude(Exists(Document.objects.filter(retrieval=OuterRef("retrieval"))))
-    lacking = Counter(bare.order_by("system_id").values_list("system__name", flat=True))
-    notes = [f"{name}: {counted(n, 'answer')} came with no passage." for name, n in lacking.items()]
+    notes = _passage_notes(dataset)
     notes += [f"{counted(count, 'statement')}: {cause}" for cause, count in causes.most_common(MAX_NOTES)]
+    notes += _line_notes(dataset)
     notes += [
         f"{name} is left out: {counted(n, 'answer is', 'answers are')} not scored."
         for name, n in waiting.items()
@@ -107,6 +106,23 @@ def finished_comparison(
             else f"{dataset} holds no answers."
         )
     return found.comparison
+
+
+def _passage_notes(dataset: Dataset) -> list[str]:
+    bare = answers_in(dataset).exclude(Exists(Document.objects.filter(retrieval=OuterRef("retrieval"))))
+    lacking = Counter(bare.order_by("system_id").values_list("system__name", flat=True))
+    return [f"{name}: {counted(n, 'answer')} came with no passage." for name, n in lacking.items()]
+
+
+def _line_notes(dataset: Dataset) -> list[str]:
+    cut = answers_in(dataset).filter(details__cut_lines__gt=0).order_by("system_id")
+    lines = Counter[str]()
+    for name, count in cut.values_list("system__name", "details__cut_lines"):
+        lines[name] += count
+    return [
+        f"{name}: left out {counted(n, 'line')} that listed sources or held reasoning."
+        for name, n in lines.items()
+    ]
 
 
 def _scored(pk: int) -> ScoredAnswer:

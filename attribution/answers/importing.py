@@ -133,6 +133,7 @@ class AnswerRows(Companion):
         for new in self.new:
             sizes = {
                 "Bad citations, which name no passage": sum(len(one.bad) for one in new.cited.sentences),
+                "Lines left out, which list sources or hold reasoning": new.cited.left_out,
                 "Passages without text": len(new.answer.passages) - len(new.documents),
                 "Answers without passages": not new.documents,
                 "Empty answers": not new.cited.sentences,

@@ -20,6 +20,8 @@ class AnswerDetails(TypedDict):
     sentences: list[tuple[int, int, Kind, Sequence[int], Sequence[str]]]
     # The id of each, and whether it has text. Only those that do are stored as documents.
     passages: list[tuple[str, bool]]
+    # How many lines were left out because they listed sources or held reasoning.
+    cut_lines: int
 
 
 class StoredAnswer(NamedTuple):
@@ -43,6 +45,7 @@ def details_of(answer: SystemAnswer, cited: CitedText) -> AnswerDetails:
     return {
         "sentences": [(one.start, one.end, one.kind, one.cited, one.bad) for one in cited.sentences],
         "passages": [(one.id, bool(one.text.strip())) for one in answer.passages],
+        "cut_lines": cited.left_out,
     }
 
 

@@ -61,13 +61,17 @@ def rows(table):
 
 def test_markers_become_a_run_and_faults_are_counted(tmp_path):
     passages = [f"Fact {number}. More of it." for number in range(1, 6)] + [" "]
-    answers = [answer("All is true [1-5][9]. So is this [6].", passages), answer("", [], "Why?")]
+    answers = [
+        answer("All is true [1-5][9]. So is this [6].", passages),
+        answer("<think>Hm.</think>", [], "Why?"),
+    ]
     done = import_answers(tmp_path, "old", answers)
     for note in (
         "2 answers by “old”, with 5 passages",
         "name no passage: 1",
         "without text: 1",
         "Empty answers: 1",
+        "hold reasoning: 1",
     ):
         assert note in done.message
     assert Summary.objects.get(topic__question=QUESTION).text == "All is true. So is this."
@@ -241,7 +245,9 @@ def test_the_page_offers_the_judge_of_the_last_scores(rag, desk, monkeypatch):
 
 def test_the_comparison_is_that_of_the_files_and_resumes(tmp_path, desk):
     boats = answer("Twelve boats sank [2][3]. It snowed [7].", [" ", BOATS, CAT], "What sank?")
-    old = write_answers(tmp_path, "old.jsonl", [answer(), boats, answer("It is old.", [], "How old?")])
+    old = write_answers(
+        tmp_path, "old.jsonl", [answer(), boats, answer("<think>Hm.</think>\nIt is old.", [], "How old?")]
+    )
     new = write_answers(tmp_path, "new.jsonl", [answer(passages=[CAT]), boats | {"answer": "I don't know."}])
     call_command("import", old, "--dataset", "rag")
     assert "not scored" in desk.get(COMPARISON).json()["detail"]

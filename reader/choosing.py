@@ -21,7 +21,7 @@ class ChoiceForm(forms.Form):
 
 
 @dataclass
-class Choice:
+class ReadingChoice:
     topic: Topic
     summaries: list[Summary]
     summary: Summary | None
@@ -33,7 +33,7 @@ class Choice:
         return self.summary.source_set if self.summary else SourceSet(self.topic.pk)
 
 
-def choose(topic: Topic, query: QueryDict, *, exact: bool = False) -> Choice:
+def choose(topic: Topic, query: QueryDict, *, exact: bool = False) -> ReadingChoice:
     """What the topic lacks gives way to its best, so that a choice can follow from topic to topic.
 
     With `exact`, it is not found instead: a script or a download must never get something else.
@@ -51,7 +51,7 @@ def choose(topic: Topic, query: QueryDict, *, exact: bool = False) -> Choice:
     if exact and ((not wanted and (system or number is not None)) or (run_name and not named)):
         raise Http404
     run = min(named or runs, key=lambda run: (run.method != MARKERS, run.method != "fused"), default=None)
-    return Choice(topic, summaries, summary, runs, run)
+    return ReadingChoice(topic, summaries, summary, runs, run)
 
 
 def address(topic: Topic, summary: Summary | None = None, run: Run | None = None, *form: str) -> str:

@@ -18,7 +18,7 @@ CONTEXT = 4
 STEP = 100
 
 
-class Passage(NamedTuple):
+class DocumentSentence(NamedTuple):
     id: int
     document_id: int
     number: int
@@ -32,7 +32,7 @@ class Stretch(NamedTuple):
 
     start: int
     stop: int
-    passages: Sequence[Passage] = ()
+    passages: Sequence[DocumentSentence] = ()
 
     @property
     def length(self) -> int:
@@ -54,16 +54,16 @@ def documents_by_date(documents: QuerySet[Document], containing: str = "") -> Qu
     return documents.filter(text__icontains=containing) if containing else documents
 
 
-def read_passages(sentences: QuerySet[Sentence]) -> list[Passage]:
+def read_passages(sentences: QuerySet[Sentence]) -> list[DocumentSentence]:
     return [
-        Passage(
+        DocumentSentence(
             source.id, source.document_id, source.number, source.kind, source.text, starts_line(text, start)
         )
         for source, start, _, text in cut_out(sentences)
     ]
 
 
-def excerpts(documents: Sequence[Document], wanted: Iterable[Passage] = ()) -> list[Excerpt]:
+def excerpts(documents: Sequence[Document], wanted: Iterable[DocumentSentence] = ()) -> list[Excerpt]:
     """Short documents whole; of long ones, what lies around the wanted passages, or else the opening."""
     numbers = defaultdict(list)
     for passage in wanted:
@@ -113,13 +113,13 @@ def _windows(numbers: list[int], length: int) -> list[range]:
     return windows
 
 
-def _read_windows(windows: Mapping[int, list[range]]) -> dict[int, dict[int, Passage]]:
+def _read_windows(windows: Mapping[int, list[range]]) -> dict[int, dict[int, DocumentSentence]]:
     conditions = (
         Q(document=pk, number__gte=window.start, number__lt=window.stop)
         for pk, ranges in windows.items()
         for window in ranges
     )
-    found: dict[int, dict[int, Passage]] = defaultdict(dict)
+    found: dict[int, dict[int, DocumentSentence]] = defaultdict(dict)
     # SQLite refuses an expression that is 1,000 deep.
     for chunk in chunks(conditions, 400):
         for passage in read_passages(Sentence.with_hidden.filter(Q(*chunk, _connector=Q.OR))):
@@ -127,7 +127,9 @@ def _read_windows(windows: Mapping[int, list[range]]) -> dict[int, dict[int, Pas
     return found
 
 
-def _stretches(windows: list[range], found: dict[int, Passage], end: int, at: int = 0) -> Iterator[Stretch]:
+def _stretches(
+    windows: list[range], found: dict[int, DocumentSentence], end: int, at: int = 0
+) -> Iterator[Stretch]:
     for window in windows:
         if at < window.start:
             yield Stretch(at, window.start)

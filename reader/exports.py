@@ -11,9 +11,9 @@ from django.utils.text import Truncator, capfirst, slugify
 
 from attribution.templatetags.verdicts import verdict_label
 from corpus.models import Topic
-from reader.choosing import Choice, summary_label
+from reader.choosing import ReadingChoice, summary_label
 from reader.dates import spell
-from reader.statements import Quotation, Reference, Statement, footnotes, read_statements
+from reader.statements import QuotedSentence, Reference, SummaryStatement, footnotes, read_statements
 from wherefrom.evidence.verdicts.records import PROBLEMS
 
 CONTENT_TYPES = {"md": "text/markdown; charset=utf-8", "html": "text/html; charset=utf-8"}
@@ -32,7 +32,7 @@ def plain(text: str) -> str:
     return MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def download_summary(choice: Choice, form: str) -> HttpResponse:
+def download_summary(choice: ReadingChoice, form: str) -> HttpResponse:
     if choice.summary is None or choice.run is None:
         raise Http404
     statements = read_statements(choice.summary, choice.run)
@@ -40,7 +40,7 @@ def download_summary(choice: Choice, form: str) -> HttpResponse:
 
 
 def download_statements(
-    topic: Topic, label: str, run: str, statements: list[Statement], form: str
+    topic: Topic, label: str, run: str, statements: list[SummaryStatement], form: str
 ) -> HttpResponse:
     if form not in CONTENT_TYPES:
         raise Http404
@@ -62,7 +62,7 @@ def download_statements(
     return HttpResponse(text, CONTENT_TYPES[form], headers=headers)
 
 
-def _cautions(statements: list[Statement]) -> list[str]:
+def _cautions(statements: list[SummaryStatement]) -> list[str]:
     """The page's verdicts, since a footnote with none would pass for support."""
     cautions = []
     for statement in statements:
@@ -83,12 +83,12 @@ def _cautions(statements: list[Statement]) -> list[str]:
     return cautions
 
 
-def _against(conflict: Quotation) -> str:
+def _against(conflict: QuotedSentence) -> str:
     about = ", ".join(filter(None, [str(conflict.document), spell(conflict.document.date)]))
     return f"{capfirst(conflict.reason)}: “{conflict.passage.text}” ({about})."
 
 
-def _markdown(title: str, origin: str, statements: list[Statement]) -> Iterator[str]:
+def _markdown(title: str, origin: str, statements: list[SummaryStatement]) -> Iterator[str]:
     yield f"# {plain(title)}"
     yield "\n".join(plain(s.text) + "".join(f"[^{r.footnote}]" for r in s.cited) for s in statements)
     if cautions := _cautions(statements):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from reader.excerpts import Passage
+from reader.excerpts import DocumentSentence
 from wherefrom.text.blocks import RULE
 from wherefrom.text.kinds import LINK_TARGET
 
@@ -16,10 +16,10 @@ BOLD = re.compile(r"(?<![\w*])\*\*([^\s*][^*]{0,300})\*\*")
 
 class PassageGroup(NamedTuple):
     kind: str
-    passages: list[Passage]
+    passages: list[DocumentSentence]
 
 
-def blocks(passages: Iterable[Passage]) -> list[PassageGroup]:
+def blocks(passages: Iterable[DocumentSentence]) -> list[PassageGroup]:
     laid: list[PassageGroup] = []
     for passage in passages:
         kind = _kind(passage)
@@ -39,7 +39,7 @@ def readable(text: str) -> str:
     return BOLD.sub(r"\1", text)
 
 
-def bare_text(passage: Passage) -> str:
+def bare_text(passage: DocumentSentence) -> str:
     """The readable text, without the sign that made it a heading or a list item."""
     text = passage.text
     if passage.kind == "code":
@@ -51,12 +51,12 @@ def bare_text(passage: Passage) -> str:
     return readable(text)
 
 
-def cells(passage: Passage) -> list[str]:
+def cells(passage: DocumentSentence) -> list[str]:
     row = passage.text.removeprefix("|").removesuffix("|")
     return [readable(cell.strip()) for cell in re.split(r"(?<!\\)\||\t", row)]
 
 
-def _kind(passage: Passage) -> str | None:
+def _kind(passage: DocumentSentence) -> str | None:
     if not passage.text.strip() or (passage.kind == "boilerplate" and RULE.match(passage.text)):
         return None
     if passage.kind == "list":

@@ -9,7 +9,7 @@ from attribution.models import AutomaticVerdict, Citation, Run
 from attribution.verdicts.current import current_verdicts
 from corpus.models import Document, Sentence
 from corpus.sources import document_texts
-from reader.excerpts import Passage, read_passages
+from reader.excerpts import DocumentSentence, read_passages
 from reader.layout import BULLET
 from reader.verdicts import Verdict, sentence_verdicts
 from summaries.models import Summary
@@ -24,23 +24,23 @@ class Reference(NamedTuple):
     score: float | None
     footnote: int | None
     document: Document
-    passage: Passage
+    passage: DocumentSentence
     # The passage is all of the document.
     whole: bool = False
 
 
-class Quotation(NamedTuple):
+class QuotedSentence(NamedTuple):
     """A source sentence that an automatic verdict rests on. A conflict has a reason."""
 
     document: Document
-    passage: Passage
+    passage: DocumentSentence
     reason: str
     part: Part | None
     replacement: str
 
 
 @dataclass
-class Statement:
+class SummaryStatement:
     number: int
     text: str
     references: list[Reference] = field(default_factory=list)
@@ -49,8 +49,8 @@ class Statement:
     # What analysts said.
     verdicts: list[Verdict] = field(default_factory=list)
     automatic: AutomaticVerdict | None = None
-    supports: list[Quotation] = field(default_factory=list)
-    conflicts: list[Quotation] = field(default_factory=list)
+    supports: list[QuotedSentence] = field(default_factory=list)
+    conflicts: list[QuotedSentence] = field(default_factory=list)
 
     @property
     def cited(self) -> list[Reference]:
@@ -62,15 +62,15 @@ class Statement:
         return [r for r in self.references if not r.footnote and r.passage.id not in shown]
 
     @property
-    def further_support(self) -> list[Quotation]:
+    def further_support(self) -> list[QuotedSentence]:
         cited = {reference.passage.id for reference in self.cited}
         whole = {reference.document.pk for reference in self.cited if reference.whole}
         return [q for q in self.supports if q.passage.id not in cited and q.document.pk not in whole]
 
     @property
-    def passages(self) -> list[tuple[Document, Passage]]:
+    def passages(self) -> list[tuple[Document, DocumentSentence]]:
         """Every source sentence that the statement leads to."""
-        linked: list[Reference | Quotation] = [*self.references, *self.supports, *self.conflicts]
+        linked: list[Reference | QuotedSentence] = [*self.references, *self.supports, *self.conflicts]
         return [(each.document, each.passage) for each in linked]
 
     @property
@@ -93,11 +93,11 @@ class Statement:
         yield self.text[at:], False
 
 
-def read_statements(summary: Summary | None, run: Run | None) -> list[Statement]:
+def read_statements(summary: Summary | None, run: Run | None) -> list[SummaryStatement]:
     if summary is None:
         return []
     sentences = summary.sentences.order_by("number")
-    statements = {s.pk: Statement(s.number, s.text) for s in sentences if s.text.strip()}
+    statements = {s.pk: SummaryStatement(s.number, s.text) for s in sentences if s.text.strip()}
     if run is None:
         return list(statements.values())
     ranked = run.citations.filter(summary_sentence__summary=summary)
@@ -107,7 +107,9 @@ def read_statements(summary: Summary | None, run: Run | None) -> list[Statement]
     sources = _sources([citation.source_id for citation in citations] + [g.source_id for _, g in grounds])
     for pk, ground in grounds:
         if ground.source_id in sources:
-            quotation = Quotation(*sources[ground.source_id], ground.reason, ground.part, ground.replacement)
+            quotation = QuotedSentence(
+                *sources[ground.source_id], ground.reason, ground.part, ground.replacement
+            )
             (statements[pk].conflicts if ground.conflicts else statements[pk].supports).append(quotation)
     conflicts = {(pk, ground.source_id) for pk, ground in grounds if ground.conflicts}
     references, verdicts = _references(citations, sources, conflicts), sentence_verdicts(summary, run)
@@ -120,25 +122,27 @@ def read_statements(summary: Summary | None, run: Run | None) -> list[Statement]
     return list(statements.values())
 
 
-def footnotes(statements: list[Statement]) -> list[Reference]:
+def footnotes(statements: list[SummaryStatement]) -> list[Reference]:
     """Each cited sentence once, in the order of the numbers."""
     return list({r.footnote: r for statement in statements for r in statement.cited}.values())
 
 
-def count_problems(statements: list[Statement]) -> dict[str, int]:
+def count_problems(statements: list[SummaryStatement]) -> dict[str, int]:
     """How often each automatic verdict that needs a look was given, the gravest first."""
     counts = Counter(statement.automatic.verdict for statement in statements if statement.automatic)
     return {verdict: counts[verdict] for verdict in PROBLEMS if counts[verdict]}
 
 
-def _sources(ids: Iterable[int]) -> dict[int, tuple[Document, Passage]]:
+def _sources(ids: Iterable[int]) -> dict[int, tuple[Document, DocumentSentence]]:
     passages = read_passages(Sentence.with_hidden.filter(pk__in=ids))
     documents = Document.objects.defer("text").in_bulk({passage.document_id for passage in passages})
     return {p.id: (documents[p.document_id], p) for p in passages if p.document_id in documents}
 
 
 def _references(
-    citations: list[Citation], sources: dict[int, tuple[Document, Passage]], conflicts: set[tuple[int, int]]
+    citations: list[Citation],
+    sources: dict[int, tuple[Document, DocumentSentence]],
+    conflicts: set[tuple[int, int]],
 ) -> dict[int, list[Reference]]:
     numbers: dict[int, int] = {}
     references = defaultdict(list)

@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts.access import person
 from common.stale import refuse_if_stale
 from reader import access, actions, listings
-from reader.choosing import Choice, choose
+from reader.choosing import ReadingChoice, choose
 from reader.dates import period_of
 from reader.drafts import pasting
 from reader.excerpts import FEW_DOCUMENTS, documents_by_date, excerpts, open_gap
 from reader.exports import download_summary
 from reader.forms import AccessForm, GapForm, PasteForm
-from reader.statements import Statement, count_problems, footnotes, read_statements
+from reader.statements import SummaryStatement, count_problems, footnotes, read_statements
 from wherefrom.errors import Refusal
 
 
@@ -65,7 +65,7 @@ def read(request: HttpRequest, dataset: str, topic: int) -> HttpResponse:
     return render(request, "reader/topic.html", context)
 
 
-def _sources(choice: Choice, statements: list[Statement]) -> dict[str, Any]:
+def _sources(choice: ReadingChoice, statements: list[SummaryStatement]) -> dict[str, Any]:
     linked = [pair for statement in statements for pair in statement.passages]
     documents = documents_by_date(choice.source_set.documents())
     total = documents.count()

@@ -8,7 +8,7 @@ from reader.dates import Period, moment
 from reader.drafts.models import Draft
 from reader.drafts.records import Entry, Quote, SourceFacts
 from reader.drafts.sources import load_sources
-from reader.excerpts import Passage, starts_line
+from reader.excerpts import DocumentSentence, starts_line
 from wherefrom.text.sources import SourceDocument
 
 CONTEXT = 1
@@ -21,7 +21,7 @@ class Exhibit(NamedTuple):
     source: SourceFacts
     citations: list[Quote]
     conflicts: list[Quote]
-    stretches: list[list[Passage]]
+    stretches: list[list[DocumentSentence]]
     # False once the document has been removed, when only the quotes are left.
     is_there: bool
 
@@ -63,10 +63,10 @@ def exhibits(draft: Draft, entry: Entry) -> list[Exhibit]:
     ]
 
 
-def passages(document: SourceDocument, numbers: Iterable[int]) -> list[Passage]:
+def passages(document: SourceDocument, numbers: Iterable[int]) -> list[DocumentSentence]:
     spans, text = document.sentences, document.text
     return [
-        Passage(
+        DocumentSentence(
             n, 0, n, spans[n].kind, text[spans[n].start : spans[n].end], starts_line(text, spans[n].start)
         )
         for n in numbers
@@ -87,10 +87,10 @@ def timeline(sources: Sequence[SourceFacts], shown: Sequence[Exhibit] = ()) -> T
     return Timeline(period, sorted(apart.values(), key=lambda dot: dot.role))
 
 
-def _stretches(document: SourceDocument | None, quotes: Sequence[Quote]) -> list[list[Passage]]:
+def _stretches(document: SourceDocument | None, quotes: Sequence[Quote]) -> list[list[DocumentSentence]]:
     if document is None:
         alone = sorted({(quote.sentence, quote.text) for quote in quotes})
-        return [[Passage(number, 0, number, "prose", text, True)] for number, text in alone]
+        return [[DocumentSentence(number, 0, number, "prose", text, True)] for number, text in alone]
     around = {n for q in quotes for n in range(q.sentence - CONTEXT, q.sentence + CONTEXT + 1)}
     runs: list[list[int]] = []
     for number in sorted(n for n in around if 0 <= n < len(document.sentences)):

@@ -18,9 +18,9 @@ from reader.drafts.actions import NewDraft, create_draft
 from reader.drafts.checking import catch_up, draft_status
 from reader.drafts.models import Draft, PasteAddress
 from reader.drafts.records import OPEN, Entry, Quote
-from reader.excerpts import Passage
+from reader.excerpts import DocumentSentence
 from reader.exports import download_statements
-from reader.statements import Quotation, Reference, Statement
+from reader.statements import QuotedSentence, Reference, SummaryStatement
 from wherefrom.errors import Refusal
 from wherefrom.evidence.verdicts.records import Part
 
@@ -75,7 +75,7 @@ def paste_names(user: User, topic: Topic) -> list[PasteName]:
     ]
 
 
-def read_paste(draft: Draft) -> tuple[PasteProgress | None, list[Statement]]:
+def read_paste(draft: Draft) -> tuple[PasteProgress | None, list[SummaryStatement]]:
     """What is left of its check, if anything, and its sentences."""
     # One that was attributed before there were drafts keeps those citations until its page is opened.
     is_attributed = not draft.checker and any(draft.sentences.values_list("found", flat=True))
@@ -101,8 +101,8 @@ def _at(topic: Topic, number: int) -> QuerySet[PasteAddress]:
     return PasteAddress.objects.filter(topic=topic, number=number)
 
 
-def _statement(draft: Draft, number: int, entry: Entry, footnotes: dict[str, int]) -> Statement:
-    statement = Statement(
+def _statement(draft: Draft, number: int, entry: Entry, footnotes: dict[str, int]) -> SummaryStatement:
+    statement = SummaryStatement(
         number, entry.text, weak=entry.state == OPEN or bool(entry.note and not entry.verdict)
     )
     for rank, quote in enumerate(entry.citations, 1):
@@ -120,12 +120,13 @@ def _statement(draft: Draft, number: int, entry: Entry, footnotes: dict[str, int
     return statement
 
 
-def _quotations(quotes: list[Quote]) -> list[Quotation]:
+def _quotations(quotes: list[Quote]) -> list[QuotedSentence]:
     return [
-        Quotation(*_source(q), q.reason, Part(*q.part) if q.part else None, q.replacement) for q in quotes
+        QuotedSentence(*_source(q), q.reason, Part(*q.part) if q.part else None, q.replacement)
+        for q in quotes
     ]
 
 
-def _source(quote: Quote) -> tuple[Document, Passage]:
+def _source(quote: Quote) -> tuple[Document, DocumentSentence]:
     document = Document(name=quote.document, title=quote.title, date=quote.date, url=quote.url)
-    return document, Passage(0, 0, quote.sentence, "prose", quote.text, False)
+    return document, DocumentSentence(0, 0, quote.sentence, "prose", quote.text, False)

@@ -4,7 +4,7 @@ from django import template
 from django.utils.html import format_html
 
 from reader.drafts import showing
-from reader.excerpts import Passage
+from reader.excerpts import DocumentSentence
 
 register = template.Library()
 
@@ -27,7 +27,7 @@ def outcome_badge(name: str) -> str:
 
 
 @register.filter
-def role_in(passage: Passage, marks: Mapping[int, str]) -> str:
+def role_in(passage: DocumentSentence, marks: Mapping[int, str]) -> str:
     return marks.get(passage.number, "")
 
 

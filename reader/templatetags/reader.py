@@ -1,9 +1,9 @@
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
 from reader import choosing, dates, exports, layout
-from reader.excerpts import Passage
-from reader.statements import Statement
+from reader.excerpts import DocumentSentence
+from reader.statements import SummaryStatement
 
 register = template.Library()
 
@@ -19,12 +19,22 @@ register.filter(dates.Period.position)
 
 
 @register.filter
-def after(period: dates.Period, statement: Statement) -> str:
+def after(period: dates.Period, statement: SummaryStatement) -> str:
     return period.remainder([reference.document.date for reference in statement.cited])
 
 
+@register.filter
+def marked_text(statement: SummaryStatement) -> str:
+    """With what the sources lack, or give otherwise, marked."""
+    pieces = (
+        format_html("<mark>{}</mark>", text) if is_marked else layout.readable(text)
+        for text, is_marked in statement.pieces()
+    )
+    return format_html_join("", "{}", zip(pieces))
+
+
 @register.simple_tag(takes_context=True)
-def passage_marks(context: template.Context, passage: Passage) -> str:
+def passage_marks(context: template.Context, passage: DocumentSentence) -> str:
     """The attributes by which citations find a source sentence, if any citation points to it."""
     footnotes = context.get("footnotes") or {}
     if passage.id not in footnotes:

@@ -26,7 +26,7 @@ LARGE, EDITS = 2000, 12
 COPY = """
 from itertools import cycle
 from jobs.models import Job
-from reader.drafts.actions import NewDraft, create_draft
+from reader.drafts.starting import NewDraft, create_draft
 from reader.drafts.models import Draft, DraftSentence
 from reader.drafts.sources import sources_digest
 from django.db import transaction

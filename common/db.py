@@ -122,7 +122,9 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
         rows = ((*row, *defaults) for row in rows)
     columns = [quote(str(field.column)) for field in named + rest]
     target = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
-    texts = [place for place, field in enumerate(named) if isinstance(field, models.TextField)]
+    texts = [
+        place for place, field in enumerate(named) if isinstance(field, models.TextField | models.BinaryField)
+    ]
     turns = (
         batches(rows, lambda row: sum(len(row[at] or "") for at in texts))
         if texts

@@ -127,12 +127,14 @@ def _schema_of(migrations: list[tuple[str, str]]) -> Iterator[Any]:
 
 def _write_table(archive: zipfile.ZipFile, model: type[models.Model]) -> dict[str, Any]:
     columns = [field.attname for field in model._meta.concrete_fields]
+    # A row that holds a file can be many megabytes.
+    at_once = 1 if any(isinstance(f, models.BinaryField) for f in model._meta.concrete_fields) else 200
     # A bare QuerySet, since a default manager may hide rows.
-    rows = models.QuerySet(model).order_by("pk").values_list(*columns).iterator(200)
+    rows = models.QuerySet(model).order_by("pk").values_list(*columns).iterator(at_once)
     encode = json.JSONEncoder(ensure_ascii=False, default=_as_text).encode
     count = 0
     with archive.open(f"{model._meta.label}.jsonl", "w", force_zip64=True) as member:
-        for chunk in chunks(rows, 200):
+        for chunk in chunks(rows, at_once):
             member.write("".join(f"{encode(row)}\n" for row in chunk).encode())
             count += len(chunk)
     return {"columns": columns, "rows": count}

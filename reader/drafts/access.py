@@ -8,11 +8,10 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts.models import Role, User
-from annotate.models import Assignment, Study
 from reader.access import listed_datasets
+from reader.drafts.checking import catch_up
 from reader.drafts.models import Colleague, Draft, DraftVersion
 from reader.drafts.sources import dataset_link
-from wherefrom.text.words import tokens
 
 WRITERS = User.objects.filter(role__in=(Role.ANALYST, Role.COORDINATOR), is_active=True)
 
@@ -70,12 +69,18 @@ def listed_drafts(user: User, *, everyones: bool = False) -> QuerySet[Draft]:
     return drafts.filter(Q(owner=user) | (shared & readable))
 
 
-def open_draft(user: User, pk: int, needed: Right = Right.READ) -> OpenDraft:
+def open_draft(user: User, pk: int, needed: Right = Right.READ, *, quoting: bool = True) -> OpenDraft:
+    """The draft catches up with its dataset first, so nobody gets a quotation of what has been deleted.
+
+    That takes a look at every document, so a caller that is not `quoting` the sources may do without.
+    """
     opened = _find(user, pk)
     if obstacle := dataset_obstacle(user, opened.draft):
         raise PermissionDenied(obstacle)
     if opened.right < needed:
         raise PermissionDenied(LACKING[needed])
+    if quoting:
+        catch_up(opened.draft)
     return opened
 
 
@@ -107,17 +112,6 @@ def dataset_obstacle(user: User, draft: Draft) -> str:
             "It opens to you when the study is closed."
         )
     return ""
-
-
-def statements_being_judged(draft: Draft) -> set[str]:
-    """Those of the owner's unfinished studies, as `wording` gives them. They get no automatic verdict."""
-    work = Assignment.objects.filter(annotator=draft.owner_id).exclude(study__state__in=Study.FINISHED)
-    texts = work.exclude(state=Assignment.State.WITHDRAWN).values_list("item__summary", flat=True)
-    return set(map(wording, set(texts))) - {""}
-
-
-def wording(text: str) -> str:
-    return " ".join(tokens(text.casefold()))
 
 
 def _find(user: User, pk: int) -> OpenDraft:

@@ -8,11 +8,11 @@ from django.db.models import Count, F, Q, QuerySet
 from corpus.importing.uploads import remove_upload
 from jobs.actions import cancel_job, start_job
 from jobs.models import ACTIVE, Job, Priority, State
-from reader.drafts.access import statements_being_judged, wording
+from reader.drafts.blinding import WITHHELD, statements_being_judged, wording
 from reader.drafts.changes import locked, save_sentences, tick
 from reader.drafts.models import Draft
 from reader.drafts.records import NO_CLAIM, OPEN, Quote, SourceFacts, quotes_of, storable
-from reader.drafts.sources import list_sources, sources_digest
+from reader.drafts.sources import dataset_link, list_sources, sources_digest
 from wherefrom.chunks import chunks
 from wherefrom.evidence.verdicts import choices
 from wherefrom.evidence.verdicts.claims import claims_something, standalone
@@ -29,7 +29,10 @@ COUNTED = {
     "unchecked_count": ~Q(due=None),
     "sentence_count": ~Q(text=""),
 }
-WITHHELD = "This statement is in a study that the draft's owner is judging. It is checked afterwards."
+DATASET_CHANGED = (
+    "The dataset's documents have changed, so the draft is checked against them as they are now."
+)
+DATASET_GONE = "The dataset or topic that this draft was checked against has been deleted. Add other sources."
 
 
 class DraftStatus(NamedTuple):
@@ -154,12 +157,15 @@ def resume(draft: Draft) -> None:
 def catch_up(draft: Draft) -> None:
     """Start the checks that were called for by something outside the draft, such as an import."""
     status = draft_status(draft)
-    if status.job and status.job.task == INTAKE:
+    # The job that is reading sources does this when it ends.
+    if status.state == "reading" or (status.state == "stopped" and not draft.sources_clock):
         return
     now = sources_digest(draft), choices.VERSION
     if now != (draft.sources_digest, draft.checker.get("version")):
         with locked(draft):
             if now != (draft.sources_digest, draft.checker.get("version")):
+                if draft.sources_clock and now[0] != draft.sources_digest and status.state != "stopped":
+                    draft.notice = DATASET_CHANGED if dataset_link(draft) else DATASET_GONE
                 draft.checker = (draft.checker or choices.verdict_settings()) | {"version": choices.VERSION}
                 check_again(draft)
     elif status.state == "checking" and not status.job:

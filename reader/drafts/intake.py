@@ -8,11 +8,11 @@ from common.staging import hold
 from corpus.importing.uploads import remove_upload, upload_folder
 from jobs.steps import Report
 from reader.drafts import limits
-from reader.drafts.actions import store_text
 from reader.drafts.changes import locked, tick
 from reader.drafts.checking import check_again
 from reader.drafts.models import Draft, DraftFile, DraftSource
 from reader.drafts.sources import load_sources, sources_digest
+from reader.drafts.starting import store_text
 from reader.layout import HEADING_MARKS, readable
 from wherefrom.errors import Refusal
 from wherefrom.reading import read_corpus

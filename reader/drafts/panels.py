@@ -16,6 +16,7 @@ from reader.drafts.checking import draft_status
 from reader.drafts.models import Colleague, Draft, DraftVersion
 from reader.drafts.records import DECISIONS, OPEN, UNREAD, Entry, SourceFacts
 from reader.drafts.searching import search_sources
+from reader.drafts.sharing import colleagues_of
 from reader.drafts.versions import LISTED_SOURCES
 from wherefrom.evidence.verdicts.records import PROBLEMS
 
@@ -154,7 +155,7 @@ def sharing(shown: DraftOnShow) -> Context:
     # Analysts cannot list the people here, so only those they have worked with are suggested.
     known = Colleague.objects.filter(draft__owner=shown.opened.user).values("user")
     return {
-        "colleagues": shown.draft.colleagues.select_related("user"),
+        "colleagues": colleagues_of(shown.draft),
         "suggestions": WRITERS.filter(pk__in=known),
         "dataset": sources.dataset_link(shown.draft),
     }

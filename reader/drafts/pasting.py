@@ -14,10 +14,11 @@ from corpus.models import Document, Topic
 from jobs.models import Job
 from reader.choosing import ChoiceForm
 from reader.drafts.access import listed_drafts
-from reader.drafts.actions import NewDraft, create_draft
 from reader.drafts.checking import catch_up, draft_status
 from reader.drafts.models import Draft, PasteAddress
 from reader.drafts.records import OPEN, Entry, Quote
+from reader.drafts.sources import list_sources
+from reader.drafts.starting import NewDraft, create_draft
 from reader.excerpts import DocumentSentence
 from reader.exports import download_statements
 from reader.statements import QuotedSentence, Reference, SummaryStatement
@@ -78,9 +79,8 @@ def paste_names(user: User, topic: Topic) -> list[PasteName]:
 def read_paste(draft: Draft) -> tuple[PasteProgress | None, list[SummaryStatement]]:
     """What is left of its check, if anything, and its sentences."""
     # One that was attributed before there were drafts keeps those citations until its page is opened.
-    is_attributed = not draft.checker and any(draft.sentences.values_list("found", flat=True))
     progress = None
-    if not is_attributed:
+    if draft.checker or not _has_its_citations(draft):
         catch_up(draft)
         status = draft_status(draft)
         job = status.job or Job()
@@ -95,6 +95,11 @@ def download_paste(topic: Topic, draft: Draft, form: str) -> HttpResponse:
     if progress:
         raise Http404
     return download_statements(topic, f"Pasted by {draft.owner or 'a former member'}", RUN, statements, form)
+
+
+def _has_its_citations(draft: Draft) -> bool:
+    cited = {quote.source for row in draft.sentences.all() for quote in row.entry.found}
+    return bool(cited) and len(list_sources(draft, cited)) == len(cited)
 
 
 def _at(topic: Topic, number: int) -> QuerySet[PasteAddress]:

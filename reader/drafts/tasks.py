@@ -7,9 +7,9 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from jobs.steps import Report
-from reader.drafts.access import statements_being_judged, wording
+from reader.drafts.blinding import WITHHELD, statements_being_judged, wording
 from reader.drafts.changes import locked, save_sentences, tick
-from reader.drafts.checking import WITHHELD, draft_claims
+from reader.drafts.checking import draft_claims
 from reader.drafts.models import Draft, vectors_folder
 from reader.drafts.records import Quote, storable
 from reader.drafts.sources import load_sources, quote_of

@@ -50,7 +50,6 @@ def save_version(draft: Draft, by: User, note: str) -> DraftVersion:
 
 def sign_draft(draft: Draft, by: User, note: str, clock: int) -> DraftVersion:
     """`clock` is that of the draft which the person has read."""
-    checking.catch_up(draft)
     with locked(draft):
         status = checking.draft_status(draft)
         if status.state != "ready" or not status.sentences:

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from accounts.access import person
 from corpus.importing.uploads import Upload
 from reader.access import listed_datasets
-from reader.drafts import access, actions, limits
-from reader.drafts.checking import catch_up, draft_status
+from reader.drafts import access, actions, limits, starting
+from reader.drafts.checking import draft_status
 from reader.drafts.exports import download_draft
 from reader.drafts.forms import DraftQuery, NewDraftForm
 from reader.drafts.listings import draft_list
@@ -52,16 +52,14 @@ def drafts(request: HttpRequest) -> HttpResponse:
 
 def _create(request: HttpRequest, form: NewDraftForm) -> Draft:
     data = form.cleaned_data
-    dataset, topic = actions.chosen_dataset(person(request), data["dataset"], data["topic"])
+    dataset, topic = starting.chosen_dataset(person(request), data["dataset"], data["topic"])
     chosen = {"dataset": dataset, "topic": topic, "sources": Upload(request.FILES.getlist("sources"))}
-    return actions.create_draft(person(request), actions.NewDraft(**data | chosen))
+    return starting.create_draft(person(request), starting.NewDraft(**data | chosen))
 
 
 @login_required
 def draft(request: HttpRequest, pk: int, number: int | None = None) -> HttpResponse:
     shown = _show(request, pk, number)
-    if not shown.version:
-        catch_up(shown.draft)
     sheet = sheet_html(shown.draft, shown.entries)
     context = {**_state(shown), **PANELS["overview"](shown), **UPLOAD_LIMITS, "sheet": sheet}
     return render(request, "drafts/draft.html", context)
@@ -70,7 +68,7 @@ def draft(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
 @login_required
 def changes(request: HttpRequest, pk: int) -> HttpResponse:
     """What a page that is up to the clock `since` lacks. The clock is read first, so nothing is missed."""
-    shown = _show(request, pk)
+    shown = _show(request, pk, quoting=False)
     current, since, state = shown.draft, shown.query["since"] or 0, _state(shown)
     reply: Context = {
         "clock": current.clock,
@@ -104,7 +102,7 @@ def download(request: HttpRequest, pk: int, form: str) -> HttpResponse:
 
 @login_required
 def picture(request: HttpRequest, pk: int) -> HttpResponse:
-    shown = _show(request, pk)
+    shown = _show(request, pk, quoting=False)
     file = get_object_or_404(DraftFile, draft=shown.draft)
     if (found := Pictures(from_json(file.manuscript), bytes(file.content)).content(shown.query["q"])) is None:
         raise Http404
@@ -120,8 +118,8 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("drafts")
 
 
-def _show(request: HttpRequest, pk: int, number: int | None = None) -> DraftOnShow:
-    opened, query = access.open_draft(person(request), pk), DraftQuery(request.GET)
+def _show(request: HttpRequest, pk: int, number: int | None = None, *, quoting: bool = True) -> DraftOnShow:
+    opened, query = access.open_draft(person(request), pk, quoting=quoting), DraftQuery(request.GET)
     if not query.is_valid():
         raise Http404
     number = query.cleaned_data["version"] if number is None else number

@@ -6,8 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import User
 from corpus.importing.uploads import Upload
-from reader.drafts.actions import NewDraft, create_draft
 from reader.drafts.models import Draft
+from reader.drafts.starting import NewDraft, create_draft
 
 SAMPLE = Path(__file__).parent / "sample" / "draft"
 

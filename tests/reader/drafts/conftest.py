@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.actions import add_user
-from reader.drafts.actions import NewDraft, create_draft
+from reader.drafts.starting import NewDraft, create_draft
 from tests.reader.drafts.support import BRIEFING, EARLY, DraftApi, file_of, upload_of
 from tests.support.jobs import run_jobs
 from tests.support.site import PASSWORD

@@ -5,8 +5,9 @@ from accounts.actions import add_user
 from annotate.actions.studies import change_state
 from reader.actions import share_dataset
 from reader.drafts import api, urls
-from reader.drafts.actions import NewDraft, create_draft, share_draft
 from reader.drafts.panels import PANELS
+from reader.drafts.sharing import share_draft
+from reader.drafts.starting import NewDraft, create_draft
 from reader.drafts.versions import save_version
 from tests.reader.drafts.support import EARLY, DraftApi, file_of, upload_of, word_file
 from tests.reader.test_access import names, send, study_for
@@ -119,6 +120,15 @@ def test_every_route_as_every_kind_of_person(secret, dataset, analyst, client, c
 def test_a_draft_is_not_shared_past_its_datasets_readers(secret, colleague):
     with pytest.raises(Refusal, match="may not read"):
         share_draft(secret, "Colleague", "read")
+
+
+def test_the_owner_is_told_of_a_colleague_who_is_kept_out(secret, dataset, analyst, colleague, client_of):
+    share_dataset(dataset, [analyst, colleague])
+    share_draft(secret, "colleague", "read")
+    client, dialog = client_of(analyst), reverse("draft-panel", args=[secret.pk, "sharing"])
+    assert "cannot open it now" not in client.get(dialog).text
+    study_for(colleague, dataset)
+    assert "cannot open it now" in client.get(dialog).text
 
 
 def test_no_draft_starts_on_a_closed_dataset_or_reaches_anothers_source(owner, dataset, colleague, client_of):

@@ -1,12 +1,14 @@
-"""A real server and worker, really killed while a draft is edited. No acknowledged edit is lost."""
+"""A real server with a draft: killed while it is edited, and moved to another database."""
 
+import io
 import threading
 import time
+import zipfile
 
 import pytest
 import requests
 
-from tests.reader.drafts.support import EARLY
+from tests.reader.drafts.support import EARLY, word_file
 from tests.server.test_faults import SWEEP_SOONER
 from tests.support.api import Api
 from tests.support.services import wait_for
@@ -79,3 +81,31 @@ def test_server_and_worker_are_killed_during_edits(either_site):
     assert sum(sentence["revision"] for sentence in stored) == len(statuses)
     assert [sentence["verdict"] for sentence in stored[:3]] == ["contradicted"] * 3
     assert "Traceback" not in either_site.log.read_text()
+
+
+def test_a_word_draft_moves_to_postgresql_in_a_backup(new_site, postgres, tmp_path):
+    first, second = new_site(), new_site(DATABASE_URL=postgres.new_database())
+    api = Api(first)
+    first.serve()
+    files = [("file", ("a.docx", word_file("The flood damaged 450 homes.")))]
+    files += [("sources", pair) for pair in EARLY.items()]
+    path = f"drafts/{api.call('post', 'drafts/', files=files)['id']}/"
+    [sentence] = ready(api, path)
+    api.call("post", f"{path}sign/", json={"clock": api.call("get", path)["clock"]})
+
+    def parts(site):
+        reply = requests.get(f"{site.url}/api/{path}download.docx", headers=api.headers)
+        with zipfile.ZipFile(io.BytesIO(reply.content)) as file:
+            return {name: file.read(name) for name in file.namelist() if "comments" not in name}
+
+    before = parts(first)
+    first.run("backup", tmp_path / "all.zip")
+    first.close()
+    second.run("restore", tmp_path / "all.zip")
+    second.serve()
+    assert parts(second) == before and "word/media/image1.png" in before
+
+    api.url = f"{second.url}/api/"
+    edit = {"revision": 0, "text": sentence["conflicts"][0]["corrected"]}
+    api.call("patch", f"{path}sentences/{sentence['id']}/", json=edit)
+    assert ready(api, path)[0]["verdict"] == "supported"

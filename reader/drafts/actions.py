@@ -1,7 +1,5 @@
 """Renaming and deleting a draft, and changing its checker or its sources."""
 
-
-
 from accounts.models import User
 from corpus.actions import typed_date
 from corpus.importing.uploads import Upload, remove_upload, save_upload

@@ -1,7 +1,5 @@
 """Letting colleagues read or review a draft."""
 
-
-
 from accounts.models import User
 from reader.access import listed_datasets
 from reader.drafts.access import WRITERS, dataset_obstacle

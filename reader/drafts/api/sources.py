@@ -1,6 +1,5 @@
 """A draft's sources."""
 
-
 from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import status

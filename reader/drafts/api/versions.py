@@ -1,6 +1,5 @@
 """Keeping, signing and restoring versions."""
 
-
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.request import Request

@@ -3,6 +3,7 @@ import { attach, describe, gather } from "./files.js";
 import { ask, forget, refill, upload } from "./server.js";
 
 const form = document.getElementById("start");
+// `form.dataset` is the field of that name, so the button carries the address and the limits.
 const { text, dataset, topic, go } = form.elements;
 const trouble = form.querySelector("[data-trouble]");
 const chosen = { file: new Map(), sources: new Map() };
@@ -64,7 +65,7 @@ form.addEventListener("submit", async (event) => {
   go.disabled = true;
   complain("");
   try {
-    const draft = await upload(form.dataset.api, attach(data, chosen.sources, form.dataset), (percent) => {
+    const draft = await upload(go.dataset.api, attach(data, chosen.sources, go.dataset), (percent) => {
       go.textContent = percent < 100 ? `Uploading… ${percent}%` : "Reading…";
     });
     forget(form);

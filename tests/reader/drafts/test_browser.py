@@ -111,6 +111,16 @@ def test_the_whole_job_by_keyboard_on_a_tablet(live_server, analyst, colleague, 
     assert text_of(Draft.objects.get(), 3) == "The flood damaged 450 homes."
 
 
+def test_starting_on_one_topic_of_a_dataset(live_server, topic, guest, page):
+    log_in(page, live_server.url, "analyst")
+    page.get_by_label("or paste it").fill("Schools stayed shut.")
+    page.get_by_label("or use a dataset").select_option("news")
+    page.get_by_label("Topic").select_option(label="The storm")
+    page.get_by_role("button", name="Check the draft").dblclick()
+    expect(sentence(page, "Schools stayed shut.")).to_be_visible()
+    assert Draft.objects.get().link.topic == topic
+
+
 def test_no_typing_is_lost_to_a_reload_a_dropped_connection_or_an_expired_login(opened, draft):
     typing(opened, "450", "Half a thou")
     opened.reload()

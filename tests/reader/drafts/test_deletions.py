@@ -14,18 +14,22 @@ from reader.drafts.starting import NewDraft, create_draft
 from tests.reader.drafts.support import LATER, DraftApi
 from tests.support.jobs import run_jobs
 
-QUOTED = "Nine people died"
+QUOTED = "Toll rises"
 
 
 @pytest.fixture
 def api(dataset, analyst, guest):
-    new = NewDraft(text="The storm killed nine people. Schools stayed shut.", dataset=dataset)
+    new = NewDraft(text="Nine people died in the storm. Schools stayed shut.", dataset=dataset)
     return DraftApi(guest, create_draft(analyst, new).pk)
 
 
 def delete(what, api, desk):
     late = Document.objects.get(name="late").pk
-    path = {"draft": api.url, "dataset": "/api/datasets/news/", "document": f"/api/documents/{late}/"}[what]
+    path = {
+        "draft": api.url,
+        "dataset": "/api/datasets/news/",
+        "document": f"/api/datasets/news/documents/{late}/",
+    }[what]
     assert desk.delete(path).status_code < 300
 
 
@@ -73,6 +77,7 @@ def test_deleting_a_dataset_does_not_show_it_to_someone_who_was_barred(
     assert QUOTED in client.get(address).text
     share_dataset(dataset, [analyst])
     delete("dataset", api, desk)
+    run_jobs()
     response = client.get(address)
     assert response.status_code == 200 and QUOTED not in response.text
 

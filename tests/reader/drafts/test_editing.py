@@ -2,7 +2,7 @@ import pytest
 
 from jobs.models import Job, Priority, State
 from reader.drafts import tasks
-from reader.drafts.actions import share_draft
+from reader.drafts.sharing import share_draft
 from tests.reader.drafts.support import EARLY, LATER, DraftApi
 from tests.support.jobs import run_jobs
 

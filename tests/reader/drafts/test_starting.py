@@ -49,7 +49,7 @@ def test_a_draft_keeps_its_layout_and_gets_verdicts(owner):
     page = tree(owner.client.get(reverse("draft", args=[owner.pk])))
     sheet = page.get_element_by_id("sheet")
     assert [element.tag for element in sheet] == ["h2", "p", "ul", "table"]
-    assert "2 of 5 statements need you" in page.get_element_by_id("tally").text_content()
+    assert page.xpath("normalize-space(//*[@id='tally'])") == "2 of 5 statements need you"
     assert "Contradicted" in sheet.text_content() and not Document.objects.exists()
 
 

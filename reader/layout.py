@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from reader.excerpts import DocumentSentence
 from wherefrom.text.blocks import RULE
-from wherefrom.text.kinds import LINK_TARGET
+from wherefrom.text.markup import readable
 
 HEADING_MARKS = re.compile(r"^#{1,6}\s+")
 BULLET = re.compile(r"[-*+•◦▪‣·]\s+")
-LINK = re.compile(rf"(!?)\[([^\[\]]{{0,300}}){LINK_TARGET.pattern}")
-BOLD = re.compile(r"(?<![\w*])\*\*([^\s*][^*]{0,300})\*\*")
 
 
 class PassageGroup(NamedTuple):
@@ -30,13 +28,6 @@ def blocks(passages: Iterable[DocumentSentence]) -> list[PassageGroup]:
         else:
             laid.append(PassageGroup(kind, [passage]))
     return laid
-
-
-def readable(text: str) -> str:
-    """Markdown's links, images and bold type as the words that they show."""
-    for _ in ("an image", "the link around it"):
-        text = LINK.sub(lambda link: f"({link[2] or 'image'})" if link[1] else link[2] or link[0], text)
-    return BOLD.sub(r"\1", text)
 
 
 def bare_text(passage: DocumentSentence) -> str:

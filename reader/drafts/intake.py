@@ -13,12 +13,13 @@ from reader.drafts.checking import check_again
 from reader.drafts.models import Draft, DraftFile, DraftSource
 from reader.drafts.sources import load_sources, sources_digest
 from reader.drafts.starting import store_text
-from reader.layout import HEADING_MARKS, readable
+from reader.layout import HEADING_MARKS
 from wherefrom.errors import Refusal
 from wherefrom.reading import read_corpus
 from wherefrom.reading.options import Options
 from wherefrom.reading.records import DocumentRecord
 from wherefrom.text.counts import counted
+from wherefrom.text.markup import readable
 from wherefrom.text.sentences import Span
 from wherefrom.text.sources import sources_of
 from wherefrom.writing.manuscripts import pasted_manuscript

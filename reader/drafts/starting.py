@@ -21,6 +21,7 @@ from reader.drafts.changes import locked, tick
 from reader.drafts.limits import MB
 from reader.drafts.models import DatasetLink, Draft, DraftFile, DraftSentence
 from reader.drafts.records import NO_CLAIM, SETTLED
+from reader.drafts.sources import linked_documents
 from wherefrom.errors import Refusal
 from wherefrom.writing.manuscripts import pasted_manuscript, read_manuscript, to_json
 from wherefrom.writing.records import Manuscript
@@ -100,6 +101,12 @@ def _check_new(owner: User, new: NewDraft) -> None:
         raise Refusal("Give the draft as a file or as pasted text, not both.")
     if not new.sources.files and not new.dataset:
         raise Refusal("Add the sources to check against, or choose a dataset.")
+    if new.dataset and not new.sources.files:
+        if not linked_documents(DatasetLink(dataset=new.dataset, topic=new.topic)).exists():
+            raise Refusal(
+                f"{new.topic or new.dataset} has no documents to check against. "
+                "An answer's passages are not among them. Add the sources as files."
+            )
     if owner.drafts.count() >= limits.MAX_DRAFTS:
         raise Refusal(f"One person can keep {limits.MAX_DRAFTS:,} drafts. Delete one first.")
     jobs = Job.objects.filter(task__in=(checking.CHECK, checking.INTAKE), state__in=ACTIVE)

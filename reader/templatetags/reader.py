@@ -4,6 +4,7 @@ from django.utils.html import format_html, format_html_join
 from reader import choosing, dates, exports, layout
 from reader.excerpts import DocumentSentence
 from reader.statements import SummaryStatement
+from wherefrom.text.markup import readable
 
 register = template.Library()
 
@@ -14,7 +15,7 @@ register.filter(exports.web_link)
 register.filter(layout.bare_text)
 register.filter(layout.blocks)
 register.filter(layout.cells)
-register.filter(layout.readable)
+register.filter(readable)
 register.filter(dates.Period.position)
 
 
@@ -27,7 +28,7 @@ def after(period: dates.Period, statement: SummaryStatement) -> str:
 def marked_text(statement: SummaryStatement) -> str:
     """With what the sources lack, or give otherwise, marked."""
     pieces = (
-        format_html("<mark>{}</mark>", text) if is_marked else layout.readable(text)
+        format_html("<mark>{}</mark>", text) if is_marked else readable(text)
         for text, is_marked in statement.pieces()
     )
     return format_html_join("", "{}", zip(pieces))

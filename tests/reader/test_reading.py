@@ -6,11 +6,11 @@ from annotate.actions.studies import change_state, create_study
 from annotate.models import Judgment
 from corpus.actions import correct_date
 from reader.dates import period_of, spell
-from reader.layout import readable
 from tests.annotate.factories import judge, make_people
 from tests.corpus.factories import make_dataset
 from tests.reader.conftest import THAW
 from tests.reader.support import attributed_topic, texts, tree, url
+from wherefrom.text.markup import readable
 
 
 def test_citations_are_numbered_by_first_use_and_lead_to_their_passages(topic, guest):

@@ -6,17 +6,15 @@ from dataclasses import dataclass
 from datetime import date
 
 from wherefrom.evidence.verdicts.records import VerdictName
+from wherefrom.text.markup import readable
 from wherefrom.writing.records import CurrentSentence, Overruling, Quotation
 
 AUTHOR = "Wherefrom (automatic)"
 AUTOMATIC = "Automatic verdict:"
 FOOTNOTE_END = f"({AUTOMATIC} supported.)"
 MOST_QUOTATIONS = 3
-# Sources are stored as light Markdown. A defanged address is quoted as it is, so that it stays harmless.
-MARKUP = re.compile(
-    r"^(?:#{1,6}|[-*>]) (?=\D)|"
-    r"(?<!\w)\*\*(?=\w)|(?<=[\w.:])\*\*(?!\w)|\[([^\[\]]{2,200})\]\([^()\s]{1,500}\)"
-)
+# What opens a heading or list item, and bold type that began or ends in another sentence.
+LEFT_OVER = re.compile(r"^(?:#{1,6}|[-*>]) (?=\D)|(?<!\w)\*\*(?=\w)|(?<=[\w.:])\*\*(?!\w)")
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ def cited(*quotations: Quotation) -> str:
     for one in quotations:
         page = f"p. {one.page}" if one.page else ""
         about = ", ".join(filter(None, (one.document, _day(one.date), page, one.url)))
-        pages.setdefault(about, []).append("“" + MARKUP.sub(r"\1", one.text).strip() + "”")
+        pages.setdefault(about, []).append("“" + LEFT_OVER.sub("", readable(one.text)).strip() + "”")
     return _line("; ".join(f"{about}: {' and '.join(texts)}" for about, texts in pages.items()))
 
 

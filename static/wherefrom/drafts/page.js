@@ -235,6 +235,11 @@ function edit() {
   if (mayEdit && current()) editing.edit(current());
 }
 
+function closeMenu(menu) {
+  if (menu.contains(document.activeElement)) menu.firstElementChild.focus();
+  menu.open = false;
+}
+
 const CLICKS = {
   "[data-close]": () => dialog.close(),
   "[data-keys]": () => showDialog(document.getElementById("keys").innerHTML),
@@ -270,7 +275,7 @@ const CLICKS = {
 
 document.addEventListener("click", (event) => {
   const { target } = event;
-  for (const menu of main.querySelectorAll(".menu[open]")) if (target.closest("summary")?.parentElement !== menu) menu.open = false;
+  for (const menu of main.querySelectorAll(".menu[open]")) if (target.closest("summary")?.parentElement !== menu) closeMenu(menu);
   for (const [selector, act] of Object.entries(CLICKS)) {
     const element = target.closest(selector);
     // The second half of a double click would land on whatever has taken the button's place.
@@ -301,7 +306,7 @@ document.addEventListener("keydown", async (event) => {
   const menu = main.querySelector(".menu[open]");
   const inText = !menu && !panel.contains(target);
   const letter = key.toLowerCase();
-  if (key === "Escape") menu ? ((menu.open = false), menu.firstElementChild.focus()) : choose(null);
+  if (key === "Escape") menu ? closeMenu(menu) : choose(null);
   else if (letter === "n") step(event.shiftKey ? -1 : 1, true);
   else if (letter === "j" || (key === "ArrowDown" && inText)) step(1);
   else if (letter === "k" || (key === "ArrowUp" && inText)) step(-1);

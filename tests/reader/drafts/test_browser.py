@@ -101,6 +101,7 @@ def test_the_whole_job_by_keyboard_on_a_tablet(live_server, analyst, colleague, 
     with page.expect_download() as download:
         page.get_by_role("link", name="Markdown", exact=True).press("Enter")
     assert "The flood damaged 300 homes." in download.value.path().read_text()
+    expect(page.locator("summary", has_text="Download")).to_be_focused()
     assert page.evaluate("document.documentElement.scrollWidth") == 768
 
     page.get_by_role("link", name="Version 1").press("Enter")

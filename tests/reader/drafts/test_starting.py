@@ -8,8 +8,10 @@ from django.urls import reverse
 from corpus.models import Document
 from jobs.actions import stop_job
 from jobs.models import Job, State
+from reader.actions import share_dataset
 from reader.drafts import limits
 from reader.drafts.models import Draft, DraftFile, DraftSentence, DraftSource, DraftVersion
+from tests.attribution.answers import answer, import_answers
 from tests.corpus.factories import make_dataset
 from tests.reader.drafts.support import BRIEFING, EARLY, LATER, DraftApi, file_of, files_of, word_file
 from tests.reader.support import tree
@@ -98,6 +100,11 @@ def test_a_draft_follows_its_dataset_and_outlives_it(start, dataset, guest, desk
     run_jobs()
     api.call("get")
     assert [(bool(s["text"]), s["citations"]) for s in api.sentences()] == [(True, [])] * 2
+
+
+def test_a_dataset_of_answers_alone_is_refused(start, analyst, tmp_path):
+    share_dataset(import_answers(tmp_path, "new", [answer()]).dataset, [analyst])
+    start("no documents to check against", text="The harbour wall collapsed.", dataset="rag")
 
 
 def test_another_checker_checks_everything_again(owner):

@@ -101,12 +101,11 @@ def _check_new(owner: User, new: NewDraft) -> None:
         raise Refusal("Give the draft as a file or as pasted text, not both.")
     if not new.sources.files and not new.dataset:
         raise Refusal("Add the sources to check against, or choose a dataset.")
-    if new.dataset and not new.sources.files:
-        if not linked_documents(DatasetLink(dataset=new.dataset, topic=new.topic)).exists():
-            raise Refusal(
-                f"{new.topic or new.dataset} has no documents to check against. "
-                "An answer's passages are not among them. Add the sources as files."
-            )
+    link = DatasetLink(dataset=new.dataset, topic=new.topic) if new.dataset else None
+    if not new.sources.files and not linked_documents(link).exists():
+        raise Refusal(
+            f"{link} has no documents to check against. An answer's passages do not count. Add the sources."
+        )
     if owner.drafts.count() >= limits.MAX_DRAFTS:
         raise Refusal(f"One person can keep {limits.MAX_DRAFTS:,} drafts. Delete one first.")
     jobs = Job.objects.filter(task__in=(checking.CHECK, checking.INTAKE), state__in=ACTIVE)

@@ -10,7 +10,9 @@ from accounts.models import User
 from annotate.batches import ItemIndex
 from annotate.labels import Pick
 from annotate.models import Assignment, Study
+from annotate.progress import standing_work
 from annotate.spreading import Need, spread
+from annotate.supplement import supplement
 from annotate.teams import Lineup, by_name, short_list
 from wherefrom.errors import Refusal
 from wherefrom.text.counts import counted
@@ -88,7 +90,11 @@ def holders_of(assignments: Iterable[tuple[int, int]]) -> Holders:
 def allocate(study: Study, demands: Sequence[Demand]) -> Allocation:
     """Only work done for a team counts towards its overlap, and nobody gets an item that they have."""
     allocation = Allocation(index := ItemIndex(study), adopted=[pk for d in demands for pk in d.adopted])
-    everyone, by_team = _holdings(study, demands)
+    excluded = supplement().excluded(study)
+    if idle := by_name(person for each in demands for person in each.people if person.pk in excluded):
+        allocation.notes.append(f"Excluded from the results, and so given nothing: {short_list(idle)}.")
+    demands = [each._replace(people=[p for p in each.people if p not in idle]) for each in demands]
+    everyone, by_team = _holdings(study, demands, excluded)
     untouched = {item for item in index.strata if not everyone.get(item)}
     scopes = [index.scope(d.item_limit, held) for d, held in zip(demands, by_team, strict=True)]
     wanted = [_wanted(index, *each) for each in zip(demands, by_team, scopes, strict=True)]
@@ -139,7 +145,9 @@ def _reuse(demand: Demand, held: Holders, wanted: dict[int, int]) -> list[Share]
     return [Share(demand.lineup, people[person], items) for person, items in shares.items()]
 
 
-def _holdings(study: Study, demands: Sequence[Demand]) -> tuple[Holders, list[Holders]]:
+def _holdings(
+    study: Study, demands: Sequence[Demand], excluded: Collection[int]
+) -> tuple[Holders, list[Holders]]:
     """Who has each item at all, and who has it for each demand's team."""
     everyone: Holders = defaultdict(set)
     by_team: list[Holders] = [defaultdict(set) for _ in demands]
@@ -148,7 +156,7 @@ def _holdings(study: Study, demands: Sequence[Demand]) -> tuple[Holders, list[Ho
     for demand, held in zip(demands, by_team, strict=True):
         own = {team.pk for team in (demand.lineup.team, *demand.lineup.merged) if team.pk}
         places |= {batch: held for batch, team in teams.items() if team in own or batch in demand.adopted}
-    live = study.assignments.exclude(state=Assignment.State.WITHDRAWN)
+    live = standing_work(study, excluded)
     for item, person, batch in live.values_list("item", "annotator", "batch").iterator(10_000):
         everyone[item].add(person)
         if batch in places:

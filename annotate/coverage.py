@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache as once
 from typing import NamedTuple
@@ -12,7 +12,8 @@ from django.db.models import Count, Q
 
 from annotate.batches import ItemIndex
 from annotate.models import Assignment, Study, Team
-from annotate.progress import Progress, count_items, progress_of
+from annotate.progress import Progress, count_items, progress_of, standing_work
+from annotate.supplement import supplement
 from wherefrom.text.counts import counted
 
 # Counting reads every assignment. Past this many, answers may take KEPT_SECONDS to show in the counts.
@@ -86,29 +87,32 @@ class Coverage:
 
 
 def coverage_of(study: Study) -> Coverage:
-    return _count(study, list(study.teams.order_by("pk")), progress_of(study), count_items(study))
+    teams, excluded = list(study.teams.order_by("pk")), supplement().excluded(study)
+    return _count(study, teams, progress_of(study), count_items(study), excluded)
 
 
-def recent_coverage(study: Study, progress: Progress) -> Coverage:
+def recent_coverage(study: Study, progress: Progress, *, with_excluded: bool = False) -> Coverage:
     """For a page that is asked for every few seconds."""
     tally, teams, items = progress.tally, list(study.teams.order_by("pk")), count_items(study)
+    excluded = [] if with_excluded else sorted(supplement().excluded(study))
     state = (
-        (study.salt, items, tally.total, tally.withdrawn),
+        (study.salt, items, tally.total, tally.withdrawn, excluded),
         tally.done if tally.total < LARGE else bool(tally.left),
         [(team.pk, team.name, team.overlap, team.extra, team.item_limit) for team in teams],
         [(row.batch.pk, row.batch.team_id) for person in progress.people for row in person.batches],
     )
     key = f"coverage-{hashlib.sha256(repr(state).encode()).hexdigest()}"
     if (coverage := cache.get(key)) is None:
-        cache.set(key, coverage := _count(study, teams, progress, items), KEPT_SECONDS)
+        cache.set(key, coverage := _count(study, teams, progress, items, excluded), KEPT_SECONDS)
     return coverage
 
 
-def _count(study: Study, teams: Sequence[Team], progress: Progress, items: int) -> Coverage:
+def _count(
+    study: Study, teams: Sequence[Team], progress: Progress, items: int, excluded: Collection[int]
+) -> Coverage:
     """An item needs each team's overlap, and whatever else it was given, and at least one judgment."""
     batches = [row.batch for person in progress.people for row in person.batches]
-    live = study.assignments.filter(batch__in=[batch.pk for batch in batches])
-    live = live.exclude(state=Assignment.State.WITHDRAWN)
+    live = standing_work(study, excluded).filter(batch__in=[batch.pk for batch in batches])
     live = live.exclude(item__in=study.items.exclude(expected_support=""))
     counts = {"done": Count("pk", filter=Q(state=Assignment.State.DONE)), "all": Count("pk")}
     for team in teams:

@@ -7,8 +7,10 @@ from accounts.models import User
 from annotate.allocation import Allocation, Share, holders_of
 from annotate.batches import ItemIndex
 from annotate.labels import Pick
-from annotate.models import Assignment, ItemVerdict, Study
+from annotate.models import ItemVerdict, Seat, Study
+from annotate.progress import standing_work
 from annotate.spreading import Need, spread
+from annotate.supplement import supplement
 from wherefrom.errors import Refusal
 from wherefrom.text.counts import counted
 
@@ -23,14 +25,16 @@ def hunt(study: Study, people: Sequence[User], overlap: int, items: int) -> Allo
             f"No item of {study} has an automatic verdict to rank it by. Check its items first, "
             "on its page or with `wherefrom verify --study`."
         )
-    live, chosen = study.assignments.exclude(state=Assignment.State.WITHDRAWN), {p.pk: p for p in people}
+    live, chosen = standing_work(study, supplement().excluded(study)), {p.pk: p for p in people}
     everyone = holders_of(live.values_list("item", "annotator").iterator(10_000))
     theirs = live.filter(annotator__in=chosen).exclude(batch__pick=Pick.RANDOM)
     held = holders_of(theirs.values_list("item", "annotator"))
     free = [item for item in likeliest if len(chosen.keys() - (everyone[item] - held[item])) >= overlap]
+    seated = set(Seat.objects.filter(crowd__study=study).values_list("item", flat=True))
+    taken = {item for item in free if (everyone[item] or item in seated) and not held[item]}
     # Earlier hunts first, so that repeating one adds nothing. Then what nobody has, which can find more.
-    picked = sorted(free, key=lambda item: (not held[item], bool(everyone[item] and not held[item])))[:items]
-    if seen := sum(bool(everyone[item] and not held[item]) for item in picked):
+    picked = sorted(free, key=lambda item: (not held[item], item in taken))[:items]
+    if seen := len(taken.intersection(picked)):
         allocation.notes.append(f"Too few items are unassigned, so others also have {seen:,} of these.")
     if len(picked) < items:
         allocation.notes.append(f"Only {counted(len(picked), 'item')} can go to these people.")

@@ -1,7 +1,7 @@
 """How far a study has come, counted from one index without reading any judgment."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -22,6 +22,9 @@ class Tally:
     @classmethod
     def of(cls, parts: Iterable["Tally"]) -> "Tally":
         return cls(*map(sum, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def __sub__(self, part: "Tally") -> "Tally":
+        return Tally(**{state: count - getattr(part, state) for state, count in vars(self).items()})
 
     @property
     def left(self) -> int:
@@ -116,7 +119,21 @@ def study_tallies(studies: Iterable[Study]) -> dict[int, Tally]:
 
 
 def batch_tallies(batches: QuerySet[Batch]) -> dict[int, Tally]:
-    assignments = Assignment.objects.filter(batch__in=batches)
+    return _tallies(Assignment.objects.filter(batch__in=batches))
+
+
+def check_tallies(study: Study) -> dict[int, Tally]:
+    """The check items' part in each batch."""
+    return _tallies(Assignment.objects.filter(item__in=study.items.exclude(expected_support="")))
+
+
+def standing_work(study: Study, excluded: Collection[int]) -> QuerySet[Assignment]:
+    """What counts towards an overlap. The excluded hold their unfinished items until those are moved."""
+    live = study.assignments.exclude(state=Assignment.State.WITHDRAWN)
+    return live.exclude(annotator__in=excluded, state=Assignment.State.DONE) if excluded else live
+
+
+def _tallies(assignments: QuerySet[Assignment]) -> dict[int, Tally]:
     counts: dict[int, Counter[str]] = defaultdict(Counter)
     for batch, state, count in assignments.values_list("batch", "state").annotate(n=Count("*")).order_by():
         counts[batch][state] = count

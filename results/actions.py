@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 from django.db import transaction
 
 from accounts.models import User
+from annotate.crowd.ids import without_ids
 from annotate.labels import SUPPORT_LABELS
-from annotate.models import Item, Study
+from annotate.models import Item, Judgment, Study
 from results.coding import StoredCodes, check_coding, check_note
 from results.models import Adjudication, Coding, Exclusion, counted_judgments
 from wherefrom.errors import Refusal
@@ -24,7 +25,7 @@ def code_refutations(
     annotators: Collection[str] | None = None,
 ) -> None:
     """Code every refutation of an item, or only those that the named annotators marked."""
-    coding = check_coding(codes, tags, evals, note, len(item.evals))
+    coding = check_coding(codes, tags, evals, without_ids(item.study, note), len(item.evals))
     refutations = counted_judgments().filter(assignment__item=item, refute=True)
     marked = {
         each.assignment.annotator.username: each
@@ -60,7 +61,10 @@ def adjudicate(item: Item, user: User, support: str, refute: bool, note: str = "
     if item.expected_support:
         raise Refusal("A check item already has its answer.")
     weighed = sorted(counted_judgments().filter(assignment__item=item).values_list("pk", flat=True))
-    decision = {"support": support, "refute": refute, "note": check_note(note), "seen": weighed}
+    if not Judgment.objects.filter(assignment__item=item).exists():
+        raise Refusal("Nobody has answered this item, so there is nothing to decide.")
+    note = without_ids(item.study, check_note(note))
+    decision = {"support": support, "refute": refute, "note": note, "seen": weighed}
     return Adjudication.objects.update_or_create(item=item, defaults={**decision, "decided_by": user})[0]
 
 
@@ -73,7 +77,7 @@ def exclude(study: Study, name: str, reason: str, user: User | None = None) -> E
     person = _annotator(study, name)
     if not (reason := check_note(reason, "The reason")):
         raise Refusal("Give a reason. The report states it.")
-    given = {"reason": reason, "excluded_by": user}
+    given = {"reason": without_ids(study, reason), "excluded_by": user}
     return Exclusion.objects.update_or_create(study=study, person=person, defaults=given)[0]
 
 

@@ -187,10 +187,8 @@ class Findings:
         if self.is_assisted:
             assisted = {name: self.assisted[name].shown() for name in arms} if len(arms) == 1 else {}
             details.append(wording.assisted(assisted, self.assisted_differences, self.labels))
-        otherwise = wording.CUT_SHORT if self.study.is_finished else wording.NOT_ENOUGH
         details += concordance.in_words(self.concordances, self.labels)
-        stopping = [self.enough or otherwise] if arms and not self.is_complete else []
-        return Finding(headline, details, self._cautions(), stopping)
+        return Finding(headline, details, self._cautions(), self._stopping() if arms else [])
 
     @property
     def counts_uncited(self) -> bool:
@@ -282,6 +280,13 @@ class Findings:
     def _differences(self, votes: dict[str, rates.ArmVotes]) -> list[Difference]:
         found = rates.differences(votes.values(), self.answers.labels[0])
         return [replace(each, sentence=wording.difference(each, self.labels)) for each in found]
+
+    def _stopping(self) -> list[str]:
+        if self.is_complete:
+            return []
+        if self.study.is_finished:
+            return [f"{wording.CUT_SHORT} {self.enough}".strip()]
+        return [self.enough or wording.NOT_ENOUGH]
 
     def _cautions(self) -> list[str]:
         cautions = [warning] if len(self.answers) and (warning := shape_warning(self.study)) else []

@@ -231,6 +231,10 @@ def _difference(
     # Arms of unequal size are as precise as two of their harmonic mean.
     size = 2 / (1 / len(first.items) + 1 / len(second.items))
     gap = _gap_to_look_for(final)
+    needed = None if shown else estimates.sentences_needed(final, size, gap, comparisons)
+    if needed and needed <= size:
+        # A complete study of this size would do, so it is the running interval that needs more.
+        needed = estimates.sentences_needed(interval, size, gap, comparisons)
     shared = np.intersect1d(first.clustering.sentences[0], second.clustering.sentences[0], assume_unique=True)
     return Difference(
         *(first.name, second.name, measure, one.value, other.value, *interval),
@@ -238,7 +242,7 @@ def _difference(
         shared_sentences=len(shared),
         shown=shown,
         gap_to_detect=None if shown else gap,
-        items_needed=None if shown else estimates.sentences_needed(final, size, gap, comparisons),
+        items_needed=needed,
     )
 
 

@@ -161,7 +161,7 @@ def enough(
         return ""
     leader = [each for each in differences if (each.first, each.measure) == (differences[0].first, best)]
     if all(each.shown for each in leader):
-        return f"{opening} the lead of {leader[0].first} in {measure} holds though you stop now."
+        return f"{opening} the lead of {leader[0].first} in {measure} holds despite an early stop."
     if all(each.shown or max(-each.low, each.high) < within for each in leader):
         return f"{opening} any gap in {measure} still hidden is under the {gap} points worth finding."
     return ""

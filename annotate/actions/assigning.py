@@ -20,7 +20,9 @@ from annotate.hunting import hunt
 from annotate.labels import Pick
 from annotate.models import Assignment, Batch, Membership, Study, Team
 from annotate.options import DEFAULT_OVERLAP, TeamOptions
+from annotate.progress import standing_work
 from annotate.spreading import Need, spread
+from annotate.supplement import supplement
 from annotate.teams import (
     Lineup,
     Part,
@@ -155,6 +157,7 @@ def move_work(study: Study, person: User, recipients: Iterable[User], *, dry_run
     recipients = _available(recipients - {person})
     with changing(study):
         refuse_finished(study)
+        _refuse_excluded(study, recipients)
         index = ItemIndex(study)
         unfinished = study.assignments.filter(annotator=person, state__in=Assignment.UNFINISHED)
         sources = dict(unfinished.values_list("item", "batch"))
@@ -186,6 +189,7 @@ def _assign_hunt(
 ) -> Allocation:
     with changing(study):
         refuse_finished(study)
+        _refuse_excluded(study, people)
         allocation = hunt(study, people, overlap, items)
         if not dry_run:
             _store(allocation, due)
@@ -197,6 +201,12 @@ def _available(people: Iterable[User]) -> list[User]:
     if inactive := [person for person in people if not person.is_active]:
         raise Refusal(f"{inactive[0]} is inactive and cannot judge. Make them active under People first.")
     return people
+
+
+def _refuse_excluded(study: Study, people: Iterable[User]) -> None:
+    excluded = supplement().excluded(study)
+    if person := next((person for person in people if person.pk in excluded), None):
+        raise Refusal(f"{person} is excluded from the results of {study}, so their answers would not count.")
 
 
 def _check_size(people: Collection[User], overlap: int, items: int | None, extra: int) -> None:
@@ -274,7 +284,7 @@ def _move_outlook(
     loads = Counter(recipient_of.values())
     work = f"{counted(len(items), 'unfinished item')} from {leaver}"
     shares = short_list(f"{person} {loads[person]:,}" for person in by_name(loads))
-    live = index.study.assignments.exclude(state=Assignment.State.WITHDRAWN)
+    live = standing_work(index.study, supplement().excluded(index.study))
     people = Counter(live.values_list("item", flat=True).iterator(10_000))
     people.subtract(items - recipient_of.keys())
     opening = f"This moves {work}: {shares}." if loads else f"This takes back {work}."

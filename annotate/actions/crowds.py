@@ -15,7 +15,6 @@ from accounts.models import User
 from annotate.actions.joining import lock, release
 from annotate.actions.staging import changing
 from annotate.actions.studies import refuse_finished
-from annotate.crowd.ids import without_ids
 from annotate.crowd.options import CROWD_COLUMNS, TEAM_COLUMNS, CrowdOptions, options_in_force
 from annotate.crowd.seats import lay_seats
 from annotate.crowd.standing import assignments_of
@@ -125,7 +124,7 @@ def take_back(participant: Participant) -> str:
 def dismiss(participant: Participant, reason: str, by: User | None = None) -> str:
     """Exclude someone from the results, and return all their items to the pool. Their answers stay."""
     crowd = lock(participant.crowd)
-    supplement().exclude(crowd.study, participant.user.username, without_ids(crowd.study, reason), by)
+    supplement().exclude(crowd.study, participant.user.username, reason, by)
     release(participant)
     freed = Seat.objects.filter(assignment__in=assignments_of(participant)).update(assignment=None)
     crowd.team.batches.filter(annotator=participant.user).update(team=None)

@@ -14,6 +14,7 @@ from annotate.items import store_items
 from annotate.judgment_files import Answer, Contents, read_judgments
 from annotate.models import Assignment, Batch, Judgment, Study
 from annotate.models.work import new_token
+from annotate.sampling import Sample
 from annotate.supplement import supplement
 from common.db import insert_rows, turn
 from jobs.steps import Report, report_nothing
@@ -50,7 +51,7 @@ def import_items(study: Study, data: bytes, file_name: str, report: Report = rep
     """Add a file's items to a study that exists. Those that it already has are not added again."""
     contents = read_items(study, data, file_name)
     report(0.5, "Storing items.")
-    return " ".join([add_items(study, lambda: contents.items), *contents.notes])
+    return add_items(study, lambda: Sample(contents.items, notes=contents.notes))
 
 
 def read_items(study: Study, data: bytes, file_name: str) -> Contents:

@@ -14,7 +14,7 @@ from accounts.actions import add_user, digest, set_password
 from accounts.models import PARTICIPANT
 from annotate.batches import ItemIndex, write_batch
 from annotate.crowd.ids import PLATFORM_ID
-from annotate.crowd.seats import Offer, abandoned, choose, free_seats
+from annotate.crowd.seats import Offer, abandoned, choose, claimable_seats, free_seats
 from annotate.crowd.standing import Standing, assignments_of, failed_practice, standing_of, unfinished_of
 from annotate.models import Assignment, Crowd, Participant, Seat, Study
 from wherefrom.errors import Refusal
@@ -51,9 +51,7 @@ def refuse_newcomer(crowd: Crowd) -> None:
     if crowd.is_revoked:
         raise Shut("This link is closed", status=410)
     _refuse_unless_open(crowd.study)
-    if crowd.participants.count() >= crowd.cap or not (
-        free_seats(crowd).exists() or abandoned(crowd).exists()
-    ):
+    if crowd.participants.count() >= crowd.cap or not claimable_seats(crowd).exists():
         raise Shut("This study is full")
 
 

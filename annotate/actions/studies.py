@@ -9,11 +9,12 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from annotate.actions.joining import lock, release_abandoned
 from annotate.actions.staging import building, changing, refuse_taken_name
 from annotate.coverage import coverage_of
-from annotate.crowd.seats import lay_seats
+from annotate.crowd.seats import at_work, lay_seats
 from annotate.guidelines.versions import current_guideline
-from annotate.items import NewItem, store_items
+from annotate.items import store_items
 from annotate.labels import Task
 from annotate.models import Arm, Assignment, Crowd, Guideline, Judgment, Participant, Study
 from annotate.models.guidelines import Flavour
@@ -119,24 +120,21 @@ def draw_more(study: Study, count: int) -> str:
     arms = list(study.arms.exclude(system=None).select_related("system", "run").order_by("pk"))
     if not arms:
         raise Refusal(f"The items of {study} were imported, so more must come from a file too.")
-    sample = Sample()
 
-    def draw() -> list[NewItem]:
-        nonlocal sample
+    def draw() -> Sample:
         sample = draw_sample(study, arms, count)
         study.sample = (study.sample or 0) + sample.drawn
-        return sample.items
+        return sample
 
-    added = add_items(study, draw)
-    store_pools(sample)
-    return " ".join([added, *sample.notes])
+    return add_items(study, draw)
 
 
-def add_items(study: Study, choose: Callable[[], Sequence[NewItem]]) -> str:
+def add_items(study: Study, choose: Callable[[], Sample]) -> str:
     """`choose` is called once it is this coordinator's turn."""
     with changing(study):
         refuse_finished(study)
-        items, before = choose(), study.items.count()
+        sample, before = choose(), study.items.count()
+        items = sample.items
         characters = sum(len(text) for item in items for text in item.texts.cells)
         if len(items) > MAX_ADDED_ITEMS or characters > MAX_ADDED_CHARACTERS:
             raise Refusal(
@@ -144,11 +142,12 @@ def add_items(study: Study, choose: Callable[[], Sequence[NewItem]]) -> str:
             )
         with transaction.atomic():
             store_items(study, items)
+            store_pools(sample)
             study.save(update_fields=["sample"])
             for crowd in Crowd.objects.filter(study=study):
                 lay_seats(crowd)
         added = study.items.count() - before
-    return f"Added {counted(added, 'item')}. {shape_warning(study)}".strip()
+    return " ".join(filter(None, [f"Added {counted(added, 'item')}.", shape_warning(study), *sample.notes]))
 
 
 def change_options(study: Study, **given: Any) -> None:
@@ -176,6 +175,10 @@ def change_state(study: Study, verb: str, *, dry_run: bool = False) -> str:
         warning, crowds = closing_warning(study, verb), Crowd.objects.filter(study=study)
         unassigned = target == State.OPEN and not (study.batches.exists() or crowds.exists())
         if not dry_run:
+            for crowd in crowds:
+                # The clock stops here, so whoever had left by now is told from those still at work.
+                with transaction.atomic():
+                    release_abandoned(lock(crowd))
             if target == State.OPEN and study.state != target:
                 # Nobody could answer meanwhile, so that time makes no work abandoned.
                 Participant.objects.filter(crowd__in=crowds).update(started_at=timezone.now())
@@ -188,7 +191,16 @@ def change_state(study: Study, verb: str, *, dry_run: bool = False) -> str:
 def closing_warning(study: Study, verb: str) -> str:
     """What would be left unfinished, if the verb ends the judging."""
     ends = verb in TRANSITIONS and TRANSITIONS[verb][1] in Study.FINISHED and not study.is_finished
-    return coverage_of(study).warning if ends else ""
+    if not ends:
+        return ""
+    warnings = [coverage_of(study).warning]
+    for crowd in Crowd.objects.filter(study=study):
+        if count := at_work(crowd).count():
+            warnings.append(
+                f"{counted(count, 'participant')} still at work would get no completion code. "
+                "Revoke the link first, and let them finish."
+            )
+    return " ".join(filter(None, warnings))
 
 
 def refuse_finished(study: Study) -> None:

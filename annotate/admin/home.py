@@ -9,12 +9,14 @@ from django.urls import reverse
 from annotate.actions.crowds import crowd_of
 from annotate.admin.forms import ExportForm
 from annotate.coverage import Coverage, recent_coverage
+from annotate.crowd.seats import free_seats
 from annotate.exports import study_download
 from annotate.labels import SUPPORT_LABELS
 from annotate.models import Crowd, Placement, Study
 from annotate.progress import Progress, last_answers, practice_scores, progress_of
 from annotate.review import KINDS, items_after
 from annotate.shapes import shape_warning
+from annotate.supplement import supplement
 from annotate.teams import lineups_of
 from common.admin import admin_page
 from wherefrom.errors import Refusal
@@ -26,8 +28,9 @@ ITEMS_A_PAGE = 20
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
     progress = progress_of(study)
     coverage = recent_coverage(study, progress)
-    crowd = crowd_of(study)
+    crowd, excluded = crowd_of(study), supplement().excluded(study)
     colleagues = [row for row in progress.people if not row.person.is_participant]
+    busy = [row.person for row in colleagues if row.tally.left]
     page = Paginator(colleagues, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     times = last_answers(study, [row.person for row in page])
     scores = practice_scores(study)
@@ -45,7 +48,8 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         page=page,
         people=[(row, times[row.person.pk], scores.get(row.person.pk)) for row in page],
         overdue=sum(row.is_overdue for row in progress.people),
-        stranded=[row.person for row in progress.people if row.tally.left and not row.person.is_active],
+        excluded=excluded,
+        stranded=[person for person in busy if not person.is_active or person.pk in excluded],
         lineups=lineups_of(study),
         arms=[(arm, sizes.get(arm.pk, 0)) for arm in study.arms.order_by("pk")],
         coverage=coverage,
@@ -97,6 +101,6 @@ def _next_step(study: Study, progress: Progress, coverage: Coverage, crowd: Crow
         return "top-up"
     if any(row.tally.left for row in progress.people if not row.person.is_participant):
         return "wait"
-    if coverage.missing or progress.tally.left:
+    if progress.tally.left or (crowd and free_seats(crowd).exists()):
         return "crowd"
     return "assign" if coverage.unassigned else "finish"

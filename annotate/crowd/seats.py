@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotate.batches import ItemIndex
-from annotate.models import Assignment, Crowd, Item, Judgment, Participant, Seat
+from annotate.models import Assignment, Crowd, Item, Judgment, Participant, Seat, Study
 from annotate.spreading import level_order
 from common.db import insert_rows
 
@@ -58,6 +58,17 @@ def free_seats(crowd: Crowd) -> QuerySet[Seat]:
     return crowd.seats.filter(assignment=None)
 
 
+def claimable_seats(crowd: Crowd) -> QuerySet[Seat]:
+    """Those that are free, or that the next claim takes back from someone who has left."""
+    gone = abandoned(crowd).values("user")
+    if not gone.exists():
+        return free_seats(crowd)
+    left = Assignment.objects.filter(
+        study=crowd.study_id, annotator__in=gone, state__in=Assignment.UNFINISHED
+    )
+    return crowd.seats.filter(Q(assignment=None) | Q(assignment__in=left))
+
+
 def choose(seats: QuerySet[Seat], count: int, seen: Iterable[Item] = ()) -> list[Offer]:
     """The first `count` seats that repeat no sentence: neither each other's, nor that of an item seen."""
     seen = list(seen)
@@ -75,15 +86,23 @@ def choose(seats: QuerySet[Seat], count: int, seen: Iterable[Item] = ()) -> list
     return chosen
 
 
+def at_work(crowd: Crowd) -> QuerySet[Participant]:
+    return _with_work(crowd).exclude(pk__in=abandoned(crowd))
+
+
 def abandoned(crowd: Crowd) -> QuerySet[Participant]:
     """Those who hold unfinished items, and have neither claimed nor answered any within the time allowed."""
+    if crowd.study.state != Study.State.OPEN:
+        return crowd.participants.none()
     since = timezone.now() - timedelta(minutes=crowd.minutes)
-    theirs = {"study": crowd.study_id, "annotator": OuterRef("user")}
-    unfinished = Assignment.objects.filter(**theirs, state__in=Assignment.UNFINISHED)
-    answers = Judgment.objects.filter(**{f"assignment__{name}": value for name, value in theirs.items()})
+    answers = Judgment.objects.filter(
+        assignment__study=crowd.study_id, assignment__annotator=OuterRef("user"), judged_at__gt=since
+    )
+    return _with_work(crowd).filter(~Exists(answers), started_at__lte=since)
+
+
+def _with_work(crowd: Crowd) -> QuerySet[Participant]:
+    theirs = Assignment.objects.filter(study=crowd.study_id, annotator=OuterRef("user"))
     return crowd.participants.filter(
-        Exists(unfinished),
-        ~Exists(answers.filter(judged_at__gt=since)),
-        is_released=False,
-        started_at__lte=since,
+        Exists(theirs.filter(state__in=Assignment.UNFINISHED)), is_released=False
     )

@@ -12,6 +12,8 @@ class Standing(models.TextChoices):
     WORKING = "working"
     FINISHED = "finished"
     ABANDONED = "abandoned"
+    # The study closed while they were at work.
+    CUT_OFF = "cut off", "Cut off"
     FAILED = "failed practice", "Failed practice"
     DISMISSED = "dismissed"
 
@@ -29,7 +31,9 @@ def standing_from(participant: Participant, has_work: bool, has_failed: bool) ->
         return Standing.DISMISSED
     if has_failed:
         return Standing.FAILED
-    return Standing.ABANDONED if participant.is_released else Standing.WORKING
+    if participant.is_released:
+        return Standing.ABANDONED
+    return Standing.CUT_OFF if participant.crowd.study.is_finished else Standing.WORKING
 
 
 def assignments_of(participant: Participant) -> models.QuerySet[Assignment]:

@@ -13,13 +13,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
+from accounts.actions import digest
 from accounts.lockouts import YEAR
 from accounts.views import is_from_here
 from annotate.actions import joining
 from annotate.actions.joining import Shut
 from annotate.crowd.ids import PLATFORM_ID
 from annotate.crowd.options import return_link
-from annotate.crowd.seats import choose, free_seats
+from annotate.crowd.seats import choose, claimable_seats
 from annotate.crowd.standing import Standing, standing_of, unfinished_of
 from annotate.guidelines.reading import markdown, readable
 from annotate.judging.views import unsaved_items
@@ -84,6 +85,10 @@ def join(request: HttpRequest, token: str, browser: str) -> HttpResponse:
     if request.POST.get("consent") != "yes":
         joining.refuse_newcomer(crowd)
         return consent_page(request, crowd, platform_id)
+    if request.POST.get("read") not in (None, digest(crowd.consent)):
+        return consent_page(
+            request, crowd, platform_id, "The consent text has changed. Please read it again."
+        )
     try:
         return _enter(request, joining.join(crowd, typed, browser))
     except Shut:
@@ -127,11 +132,12 @@ def consent_page(
     request: HttpRequest, crowd: Crowd, platform_id: str = "", error: str = "", *, preview: bool = False
 ) -> HttpResponse:
     study = crowd.study
-    size = len(choose(free_seats(crowd), crowd.items_each)) or crowd.items_each
+    size = len(choose(claimable_seats(crowd), crowd.items_each)) or crowd.items_each
     context = {
         "crowd": crowd,
         "study": study,
         "consent": markdown(crowd.consent),
+        "read": digest(crowd.consent),
         "size": size + study.check_items,
         "platform_id": platform_id,
         "error": error,

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from annotate.models import Placement
+from annotate.supplement import CodingCells
 from results import wording
 from results.annotators import MAX_PEOPLE_IN_PAIRS
-from results.coding import CATEGORIES, CODES, TAGS
+from results.coding import CATEGORIES, CODES, TAGS, StoredCodes, codings_in_force
 from results.figures import Coefficients
 from results.findings import Findings
 from results.models import counted_judgments
@@ -286,15 +287,16 @@ def _refutation_rows(findings: Findings) -> Rows:
     placements = Placement.objects.filter(item__in=marked.values("assignment__item")).order_by("arm")
     for pk, arm in placements.values_list("item", "arm__name"):
         arms[pk].append(arm)
-    fields = ["annotator__username", "item", "item__key", "item__summary"]
-    fields += ["coding__codes", "coding__tags", "coding__evals", "coding__note"]
+    in_force = codings_in_force().filter(assignment__study=findings.study)
+    codings = {pk: cells for pk, *cells in in_force.values_list("assignment", *StoredCodes._fields)}
+    fields = ["id", "annotator__username", "item", "item__key", "item__summary"]
     fields += ["item__eval_1", "item__eval_2", "item__eval_3", "item__more_evals"]
     values = marked.order_by("assignment__item").values_list(*(f"assignment__{name}" for name in fields))
     in_scope, people = set(findings.answers.refutations()), defaultdict(list)
-    for name, *row, more in values:
+    for assignment, name, *row, more in values:
         if (row[0], name) in in_scope:
-            people[(*row, *more)].append(findings.name_of(name))
-    for (pk, key, summary, codes, tags, evals, note, *texts), names in people.items():
+            people[(*codings.get(assignment, CodingCells()), *row, *more)].append(findings.name_of(name))
+    for (codes, tags, evals, note, pk, key, summary, *texts), names in people.items():
         concerned = [
             f"[{n}] {text}"
             for n, text in enumerate(texts, 1)
@@ -307,8 +309,8 @@ def _refutation_rows(findings: Findings) -> Rows:
             "sources": "\n".join(concerned),
             "annotators": ", ".join(sorted(names)),
             "codes": codes,
-            "tags": ", ".join(TAGS[tag] for tag in (tags or "").split()),
-            "note": note or "",
+            "tags": ", ".join(TAGS[tag] for tag in tags.split()),
+            "note": note,
         }
 
 

@@ -34,7 +34,7 @@ class Demand(NamedTuple):
     extra: int = 0
 
 
-class Share(NamedTuple):
+class Portion(NamedTuple):
     # None for likely refutations, which count towards no team's overlap.
     lineup: Lineup | None
     person: User
@@ -44,9 +44,9 @@ class Share(NamedTuple):
 @dataclass
 class Allocation:
     index: ItemIndex
-    shares: list[Share] = field(default_factory=list)
+    shares: list[Portion] = field(default_factory=list)
     # What people have as likely refutations, and a random draw now needs from them too.
-    reused: list[Share] = field(default_factory=list)
+    reused: list[Portion] = field(default_factory=list)
     # How many items are left with each number of people.
     overlaps: Counter[int] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
@@ -113,7 +113,9 @@ def allocate(study: Study, demands: Sequence[Demand]) -> Allocation:
                 for has in [held.get(item, ())]
             )
             given = spread(needs, list(people), Random(f"{study.seed} spread"))
-            allocation.shares += [Share(demand.lineup, people[pk], given[pk]) for pk in people if pk in given]
+            allocation.shares += [
+                Portion(demand.lineup, people[pk], given[pk]) for pk in people if pk in given
+            ]
             for pk, items in given.items():
                 for item in items:
                     held[item].add(pk)
@@ -132,7 +134,7 @@ def _wanted(index: ItemIndex, demand: Demand, held: Holders, scope: Collection[i
     return {item: demand.overlap + (item in extras) for item in scope}
 
 
-def _reuse(demand: Demand, held: Holders, wanted: dict[int, int]) -> list[Share]:
+def _reuse(demand: Demand, held: Holders, wanted: dict[int, int]) -> list[Portion]:
     """Passing over an item because its judge has already hunted it would take refutations out of the draw."""
     people, shares = {person.pk: person for person in demand.people}, defaultdict(list)
     hunted = Assignment.objects.filter(
@@ -142,7 +144,7 @@ def _reuse(demand: Demand, held: Holders, wanted: dict[int, int]) -> list[Share]
         if len(held.get(item, ())) < wanted.get(item, 0):
             held[item].add(person)
             shares[person].append(item)
-    return [Share(demand.lineup, people[person], items) for person, items in shares.items()]
+    return [Portion(demand.lineup, people[person], items) for person, items in shares.items()]
 
 
 def _holdings(

@@ -32,8 +32,8 @@ def _built_in(study: Study, count: int) -> list[Item]:
     for number, (check, like) in enumerate(
         zip(check_items(study.task, flavour)[:count], real, strict=False), 1
     ):
-        shown = (check.get(name, "") if getattr(like, name) else "" for name in TEXT_COLUMNS)
+        shown = (getattr(check, name) if getattr(like, name) else "" for name in TEXT_COLUMNS)
         texts = Texts._make([*shown, ANY_QUESTION if like.question else "", ()])
-        fields = check | texts._asdict() | {"study": study, "digest": texts.digest}
+        fields = check._asdict() | texts._asdict() | {"study": study, "digest": texts.digest}
         items.append(stored.get_or_create(key=f"check-{flavour}-{number}", defaults=fields)[0])
     return items

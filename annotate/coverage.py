@@ -21,7 +21,7 @@ LARGE = 50_000
 KEPT_SECONDS = 60
 
 
-class Level(NamedTuple):
+class CoverageLevel(NamedTuple):
     """Items that have come equally far."""
 
     needed: int
@@ -46,7 +46,7 @@ class Level(NamedTuple):
 
 @dataclass(frozen=True)
 class Coverage:
-    levels: list[Level]
+    levels: list[CoverageLevel]
     # The assignments that a top-up would make for each team.
     missing: dict[str, int]
 
@@ -159,5 +159,5 @@ def _count(
             missing[team.name] += lack * size
         levels[max(needed, 1), judgments, assigned] += size
     return Coverage(
-        [Level(*level, size) for level, size in sorted(levels.items(), reverse=True)], dict(+missing)
+        [CoverageLevel(*level, size) for level, size in sorted(levels.items(), reverse=True)], dict(+missing)
     )

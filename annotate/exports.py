@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
@@ -60,7 +59,7 @@ def study_download(
 
 def _judgment_rows(
     study: Study, extra: ExtraColumns, pseudonyms: bool, history: bool, picked: bool
-) -> Iterator[tuple[Any, ...]]:
+) -> Iterator[tuple[object, ...]]:
     guidelines = {
         pk: f"{flavour} {version}"
         for pk, flavour, version in Guideline.objects.values_list("pk", "flavour", "version")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from accounts.models import User
-from annotate.allocation import Allocation, Share, holders_of
+from annotate.allocation import Allocation, Portion, holders_of
 from annotate.batches import ItemIndex
 from annotate.labels import Pick
 from annotate.models import ItemVerdict, Seat, Study
@@ -40,7 +40,7 @@ def hunt(study: Study, people: Sequence[User], overlap: int, items: int) -> Allo
         allocation.notes.append(f"Only {counted(len(picked), 'item')} can go to these people.")
     needs = [Need(item, (), overlap - len(held[item]), held[item], everyone[item]) for item in picked]
     for person, share in spread(needs, list(chosen), Random(f"{study.seed} hunt")).items():
-        allocation.shares.append(Share(None, chosen[person], share))
+        allocation.shares.append(Portion(None, chosen[person], share))
         for item in share:
             everyone[item].add(person)
     allocation.notes.append("Their answers go to the refutations by kind, and enter no rate.")

@@ -41,7 +41,7 @@ UNCOUNTED = ("superseded", "late", "check", "excluded")
 Row = dict[str, str]
 
 
-class Answer(NamedTuple):
+class ImportedAnswer(NamedTuple):
     group: str
     support: str
     refute: bool | None
@@ -57,7 +57,7 @@ class Answer(NamedTuple):
 class Contents:
     items: list[NewItem] = field(default_factory=list)
     # For each annotator, their answer to each item, by its place in `items`.
-    answers: dict[str, dict[int, Answer]] = field(default_factory=dict)
+    answers: dict[str, dict[int, ImportedAnswer]] = field(default_factory=dict)
     simulated: bool = False
     # What was left out, and on how many rows.
     omissions: Counter[str] = field(default_factory=Counter)
@@ -187,7 +187,7 @@ def _more_evals(row: Row) -> tuple[str, ...]:
     return tuple(texts[number] for number in sorted(texts))
 
 
-def _answer(row: Row, task: Task, texts: Texts, times: DateColumn) -> Answer:
+def _answer(row: Row, task: Task, texts: Texts, times: DateColumn) -> ImportedAnswer:
     support = row["support"].strip().lower().replace(" ", "_").replace("-", "_")
     if support not in SUPPORT_LABELS[task]:
         known = ", ".join(SUPPORT_LABELS[task])
@@ -200,7 +200,9 @@ def _answer(row: Row, task: Task, texts: Texts, times: DateColumn) -> Answer:
     comment = _text(row, "comment")
     if (pick := _value(row, "pick").lower() or Pick.RANDOM.value) not in PICKS:
         raise Refusal(f"pick must be one of {', '.join(PICKS)}, not {row['pick'][:40]!r}.")
-    return Answer(_name(row, "group"), support, refute, refuting, comment, seconds, judged_at, coding, pick)
+    return ImportedAnswer(
+        _name(row, "group"), support, refute, refuting, comment, seconds, judged_at, coding, pick
+    )
 
 
 def _coding(row: Row, texts: Texts) -> CodingCells | None:

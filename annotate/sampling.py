@@ -22,7 +22,7 @@ from wherefrom.errors import Refusal
 SOURCES = {Task.ONE: 1, Task.TWO: 3}
 
 
-class Statement(NamedTuple):
+class PoolStatement(NamedTuple):
     pk: int
     topic: str
     text: str
@@ -127,7 +127,7 @@ def needs_cited_only(arms: Sequence[Arm]) -> bool:
     return is_bare and is_filled
 
 
-def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[Statement]:
+def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[PoolStatement]:
     """The system's sentences in reading order, but for those that one of its runs has still to reach."""
     sentences = SummarySentence.objects.filter(summary__system=system, summary__in=system.summaries.all())
     ordered = sentences.filter(is_statement=True).order_by(
@@ -156,7 +156,7 @@ def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[State
     asked = Topic.objects.filter(dataset=system.dataset_id).exclude(question="")
     questions = dict(asked.values_list("name", "question"))
     return [
-        Statement(
+        PoolStatement(
             pk,
             topic,
             text,
@@ -168,7 +168,7 @@ def _statements(system: System, arms: list[Arm], notes: list[str]) -> list[State
     ]
 
 
-def _pools(arm: Arm, statements: list[Statement], chances: dict[str, float]) -> list[Pool]:
+def _pools(arm: Arm, statements: list[PoolStatement], chances: dict[str, float]) -> list[Pool]:
     sizes = Counter(statement.topic for statement in statements)
     cited = Counter(statement.topic for statement in statements if arm.name in statement.cited_in)
     return [
@@ -177,7 +177,7 @@ def _pools(arm: Arm, statements: list[Statement], chances: dict[str, float]) -> 
     ]
 
 
-def _undrawn(study: Study, arms: list[Arm], order: list[Statement]) -> list[Statement]:
+def _undrawn(study: Study, arms: list[Arm], order: list[PoolStatement]) -> list[PoolStatement]:
     """An earlier draw is known by its items or, where no arm cites a statement, by how far it went."""
     stored = [arm.pk for arm in arms if arm.pk]
     used = set(Placement.objects.filter(arm__in=stored).values_list("item__question", "item__summary"))
@@ -185,7 +185,7 @@ def _undrawn(study: Study, arms: list[Arm], order: list[Statement]) -> list[Stat
     return [s for place, s in enumerate(order) if s.wording not in used and (s.cited_in or place >= passed)]
 
 
-def _shared_topics(systems: Collection[list[Statement]], notes: list[str]) -> set[str]:
+def _shared_topics(systems: Collection[list[PoolStatement]], notes: list[str]) -> set[str]:
     topics = [{statement.topic for statement in statements} for statements in systems]
     shared = set.intersection(*topics)
     # Logs of two systems at work seldom hold the same questions.
@@ -204,7 +204,7 @@ def _shared_topics(systems: Collection[list[Statement]], notes: list[str]) -> se
     return shared
 
 
-def _in_turn(statements: list[Statement], topics: set[str], seed: int) -> list[Statement]:
+def _in_turn(statements: list[PoolStatement], topics: set[str], seed: int) -> list[PoolStatement]:
     """One wording of each topic, then another of each, with topics in the same order for every system."""
     wordings = {statement.wording: statement for statement in reversed(statements)}
     turns: Counter[str] = Counter()
@@ -216,7 +216,7 @@ def _in_turn(statements: list[Statement], topics: set[str], seed: int) -> list[S
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def _overflow(study: Study, arm: Arm, statements: list[Statement]) -> list[str]:
+def _overflow(study: Study, arm: Arm, statements: list[PoolStatement]) -> list[str]:
     over = 0
     for chunk in chunks(statements, 900) if study.task == Task.ONE else ():
         cited = Citation.objects.filter(run=arm.run, whole=True, summary_sentence__in=[s.pk for s in chunk])
@@ -225,7 +225,7 @@ def _overflow(study: Study, arm: Arm, statements: list[Statement]) -> list[str]:
     return [f"{note} Task 1 shows only the first, and Task 2 shows all."] if over else []
 
 
-def _freeze(study: Study, arm: Arm, statements: list[Statement]) -> Iterable[tuple[Statement, Texts]]:
+def _freeze(study: Study, arm: Arm, statements: list[PoolStatement]) -> Iterable[tuple[PoolStatement, Texts]]:
     for chunk in chunks(statements, 100):
         shown = _shown(study, arm, chunk)
         places = [place for its in shown.values() for place in its]
@@ -245,7 +245,7 @@ def _freeze(study: Study, arm: Arm, statements: list[Statement]) -> Iterable[tup
             yield statement, texts
 
 
-def _shown(study: Study, arm: Arm, statements: list[Statement]) -> dict[int, list[Shown]]:
+def _shown(study: Study, arm: Arm, statements: list[PoolStatement]) -> dict[int, list[Shown]]:
     """Each statement's sources by rank. A runner-up never displaces a cited one."""
     citations = Citation.objects.filter(run=arm.run, summary_sentence__in=[s.pk for s in statements])
     if study.cited_only:

@@ -99,7 +99,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Conclusion:
     headline: str
     details: list[str]
     # Reasons to trust it less.

@@ -20,11 +20,11 @@ from results.figures import (
     Agreement,
     AnnotatorFigures,
     ArmFigures,
+    Conclusion,
     Concordance,
     Counts,
     Difference,
     ExcludedPerson,
-    Finding,
     GroupFigures,
     Sensitivity,
     ShownRates,
@@ -175,7 +175,7 @@ class Findings:
         return wording.enough(self.shown, self.differences, self.labels, self.study.gap)
 
     @cached_property
-    def finding(self) -> Finding:
+    def finding(self) -> Conclusion:
         arms = {name: arm for name, arm in self.shown.items() if arm.n}
         headline = wording.headline(arms, self.differences, self.labels)
         details = wording.details(arms, self.differences, self.labels)
@@ -188,7 +188,7 @@ class Findings:
             assisted = {name: self.assisted[name].shown() for name in arms} if len(arms) == 1 else {}
             details.append(wording.assisted(assisted, self.assisted_differences, self.labels))
         details += concordance.in_words(self.concordances, self.labels)
-        return Finding(headline, details, self._cautions(), self._stopping() if arms else [])
+        return Conclusion(headline, details, self._cautions(), self._stopping() if arms else [])
 
     @property
     def counts_uncited(self) -> bool:

@@ -56,7 +56,7 @@ class CaseDecision:
 
 
 @dataclass(frozen=True)
-class Case:
+class ReviewCase:
     """An item with its answers, codes and decision. Arms are left out, so as to sway no one."""
 
     id: int
@@ -91,7 +91,7 @@ def item_to_work_on(study: str, pk: int) -> Item:
     return get_object_or_404(get_object_or_404(Study, name=study).items, pk=pk, expected_support="")
 
 
-def cases(ids: Sequence[int]) -> list[Case]:
+def cases(ids: Sequence[int]) -> list[ReviewCase]:
     items = Item.objects.select_related("adjudication__decided_by").in_bulk(ids)
     judgments: dict[int, list[Judgment]] = {pk: [] for pk in ids}
     counted = counted_judgments().filter(assignment__item__in=ids)
@@ -101,14 +101,14 @@ def cases(ids: Sequence[int]) -> list[Case]:
     return [_case(items[pk], judgments[pk]) for pk in ids]
 
 
-def _case(item: Item, judgments: list[Judgment]) -> Case:
+def _case(item: Item, judgments: list[Judgment]) -> ReviewCase:
     decision = lapsed = None
     if stored := getattr(item, "adjudication", None):
         decision = CaseDecision(stored.support, stored.refute, stored.note, stored.decided_by.username)
         if not stands(stored, [judgment.pk for judgment in judgments]):
             decision, lapsed = None, decision
     texts = item.question, item.summary, item.evals, item.context_before, item.context_after
-    return Case(item.pk, item.key, *texts, list(map(_answer, judgments)), decision, lapsed)
+    return ReviewCase(item.pk, item.key, *texts, list(map(_answer, judgments)), decision, lapsed)
 
 
 def _answer(judgment: Judgment) -> CaseAnswer:

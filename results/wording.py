@@ -23,7 +23,7 @@ MAX_STATED = 8
 MAX_NAMED = 5
 
 
-class Claim(NamedTuple):
+class Headline(NamedTuple):
     measure: str
     higher: str
     # None for every other arm.
@@ -73,13 +73,13 @@ def difference(found: Difference, labels: Mapping[str, str]) -> str:
     )
 
 
-def leading(differences: Sequence[Difference]) -> Claim | None:
+def leading(differences: Sequence[Difference]) -> Headline | None:
     """What the headline says."""
     top = differences[0]
     leader = [each for each in differences if (each.first, each.measure) == (top.first, top.measure)]
     if len(leader) > 1 and all(each.shown for each in leader):
-        return Claim(top.measure, top.first, None)
-    return next((Claim(each.measure, *each.ranked) for each in _shown(differences)), None)
+        return Headline(top.measure, top.first, None)
+    return next((Headline(each.measure, *each.ranked) for each in _shown(differences)), None)
 
 
 def headline(

@@ -11,7 +11,7 @@ from accounts.models import User
 from annotate.actions.staging import building
 from annotate.actions.studies import add_items, new_study
 from annotate.items import store_items
-from annotate.judgment_files import Answer, Contents, read_judgments
+from annotate.judgment_files import Contents, ImportedAnswer, read_judgments
 from annotate.models import Assignment, Batch, Judgment, Study
 from annotate.models.work import new_token
 from annotate.sampling import Sample
@@ -62,7 +62,7 @@ def read_items(study: Study, data: bytes, file_name: str) -> Contents:
 
 
 def _store_answers(
-    study: Study, answers: Mapping[str, Mapping[int, Answer]], item_ids: list[int], file_name: str
+    study: Study, answers: Mapping[str, Mapping[int, ImportedAnswer]], item_ids: list[int], file_name: str
 ) -> None:
     batches = _batches(study, answers, file_name)
     # Item by item, which is the order in which exports and results read them.
@@ -89,7 +89,7 @@ def _store_answers(
 
 
 def _batches(
-    study: Study, answers: Mapping[str, Mapping[int, Answer]], file_name: str
+    study: Study, answers: Mapping[str, Mapping[int, ImportedAnswer]], file_name: str
 ) -> dict[tuple[str, str, str], tuple[int, int]]:
     """The ids of a batch and of its annotator, for each name, group and pick."""
     people = {user.username.lower(): user for user in User.objects.all()}

@@ -14,7 +14,7 @@ from accounts.actions import add_user, digest, set_password
 from accounts.models import PARTICIPANT
 from annotate.batches import ItemIndex, write_batch
 from annotate.crowd.ids import PLATFORM_ID
-from annotate.crowd.seats import Offer, abandoned, choose, claimable_seats, free_seats
+from annotate.crowd.seats import SeatOffer, abandoned, choose, claimable_seats, free_seats
 from annotate.crowd.standing import Standing, assignments_of, failed_practice, standing_of, unfinished_of
 from annotate.models import Assignment, Crowd, Participant, Seat, Study
 from wherefrom.errors import Refusal
@@ -180,7 +180,7 @@ def _refuse_unless_open(study: Study) -> None:
         )
 
 
-def _claim(participant: Participant, offers: list[Offer]) -> None:
+def _claim(participant: Participant, offers: list[SeatOffer]) -> None:
     crowd, theirs = participant.crowd, assignments_of(participant)
     earlier = list(theirs.values_list("item", "item__summary", "item__expected_support"))
     items = [offer.item for offer in offers]

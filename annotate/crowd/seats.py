@@ -14,7 +14,7 @@ from annotate.spreading import level_order
 from common.db import insert_rows
 
 
-class Offer(NamedTuple):
+class SeatOffer(NamedTuple):
     """A seat, with what tells the versions of its sentence."""
 
     seat: int
@@ -69,15 +69,15 @@ def claimable_seats(crowd: Crowd) -> QuerySet[Seat]:
     return crowd.seats.filter(Q(assignment=None) | Q(assignment__in=left))
 
 
-def choose(seats: QuerySet[Seat], count: int, seen: Iterable[Item] = ()) -> list[Offer]:
+def choose(seats: QuerySet[Seat], count: int, seen: Iterable[Item] = ()) -> list[SeatOffer]:
     """The first `count` seats that repeat no sentence: neither each other's, nor that of an item seen."""
     seen = list(seen)
     keys, summaries = {item.key for item in seen}, {item.summary for item in seen}
     rows = seats.order_by("-turn", "pk").values_list("pk", "item", "item__key", "item__summary")
-    chosen: list[Offer] = []
+    chosen: list[SeatOffer] = []
     start, size = 0, 2 * count
     while len(chosen) < count and (page := list(rows[start : start + size])):
-        for offer in map(Offer._make, page):
+        for offer in map(SeatOffer._make, page):
             if len(chosen) < count and offer.key not in keys and offer.summary not in summaries:
                 chosen.append(offer)
                 keys.add(offer.key)

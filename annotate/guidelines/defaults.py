@@ -3,16 +3,23 @@
 import tomllib
 from dataclasses import asdict
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypedDict
 
 from annotate.guidelines.examples import Example
+
+
+class GuidelineContent(TypedDict):
+    body: str
+    definitions: dict[str, str]
+    questions: str
+    examples: list[dict[str, str | list[str]]]
 
 
 def read_text(name: str) -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath(f"texts/{name}.toml").read_text("utf-8"))
 
 
-def default_content(task: int, flavour: str) -> dict[str, Any]:
+def default_content(task: int, flavour: str) -> GuidelineContent:
     both, own = read_text("both-tasks"), read_text(f"task{task}")
     parts = [both["purpose"], own["reading"], both["material"][flavour], both["rules"]]
     return {

@@ -1,7 +1,5 @@
 """A guideline, made ready for its template."""
 
-from typing import Any
-
 from django.utils.safestring import SafeString, mark_safe
 
 from annotate.guidelines.examples import Example, examples_of
@@ -24,7 +22,7 @@ def markdown(text: str) -> SafeString:
     return mark_safe(parser.renderer.render(tokens, parser.options, {}))
 
 
-def readable(guideline: Guideline) -> dict[str, Any]:
+def readable(guideline: Guideline) -> dict[str, object]:
     examples = list(enumerate(examples_of(guideline), 1))
     terms = [
         {

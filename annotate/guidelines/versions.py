@@ -22,7 +22,7 @@ def current_guideline(task: int, flavour: str) -> Guideline:
     versions = Guideline.objects.filter(task=task, flavour=flavour)
     if newest := versions.order_by("version").last():
         return newest
-    content = default_content(task, flavour) | {"note": "Built-in text"}
+    content = {**default_content(task, flavour), "note": "Built-in text"}
     return versions.get_or_create(task=task, flavour=flavour, version=1, defaults=content)[0]
 
 

@@ -17,10 +17,10 @@ from results.coding import CODES, NOTE_LENGTH, TAGS
 from results.forms import CodingForm, DecisionForm
 from results.output import tables
 from results.queues import (
-    Case,
     CaseAnswer,
     CaseCoding,
     Queue,
+    ReviewCase,
     adjudication_queue,
     cases,
     coding_queue,
@@ -108,7 +108,9 @@ def decide(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     )
 
 
-def _withdrawn(request: HttpRequest, form: forms.Form, case: Case, withdraw: Callable[[], None]) -> bool:
+def _withdrawn(
+    request: HttpRequest, form: forms.Form, case: ReviewCase, withdraw: Callable[[], None]
+) -> bool:
     """Neither saving nor withdrawing goes ahead if the case has changed since its page was drawn."""
     refuse_if_stale(form, case)
     if "withdraw" in request.POST and _saved(form, withdraw):

@@ -43,7 +43,7 @@ def test_the_built_in_examples_cover_every_combination(db, task, flavour):
 
 @every_guideline
 def test_check_items_have_the_shape_of_real_ones_and_are_not_examples(db, task, flavour):
-    checks = [Item(**fields) for fields in check_items(task, flavour)]
+    checks = [Item(**check._asdict()) for check in check_items(task, flavour)]
     assert len({check.summary for check in checks}) == MAX_CHECK_ITEMS
     for check in checks:
         assert check.expected_support in SUPPORT_LABELS[task]

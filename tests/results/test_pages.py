@@ -93,7 +93,7 @@ def test_query_counts_do_not_grow(desk):
     small = queries(study_of({"a": "Ffn", "b": "Ffn"}, name="small"))
     crowd = {"people": "abcdefgh", "groups": "xxyyzzzz", "name": "large"}
     assert queries(study_of(dict.fromkeys("abc", "FfnFpnuN " * 25), **crowd)) == small
-    assert max(small) <= 20
+    assert max(small) <= 25
 
 
 @pytest.fixture

@@ -74,6 +74,35 @@ def test_a_change_is_no_range_and_a_pronoun_no_number():
     assert [figure.low for figure in figures("One of them rose from 9 to 12, no one knows why.")] == [9, 12]
 
 
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("$5\xa0million", "$5,000,000"),
+        ("5\u202fkm", "5,000 metres"),
+        ("5\r\n  million", "5,000,000"),
+        ("March\xa023", "March 23"),
+        ("12\u202f500", "12,500"),
+        ("1,23,456", "123,456"),
+        ("$0.0 billion", "$0"),
+        (".5 percent", "0.5%"),
+        ("-$5 million", "-5,000,000 dollars"),
+        ("$-5", "-5 dollars"),
+        ("-2 to 3 million", "-2,000,000 to 3,000,000"),
+        ("one and a half million", "1,500,000"),
+        ("two-and-a-half hours", "150 minutes"),
+    ],
+)
+def test_rarer_spellings_have_the_plain_ones_value(written, plain):
+    figure = only(f"It  was {written}.")
+    assert figure.is_same(only(plain))
+    assert (figure.start, figure.text) == (8, written)
+
+
+@pytest.mark.parametrize("text", ["2024-13-45", "45:30", "00:99"])
+def test_there_is_no_such_day_or_time(text):
+    assert not any(figure.unit == "clock" or any(figure.key[1:]) for figure in figures(text))
+
+
 PIECES = [
     "1",
     "20",
@@ -93,7 +122,7 @@ PIECES = [
     "½",
     "٣",
 ]
-PIECES += ["İ", "ſix", "K", "about ", "[.]", ":", "between ", " and ", "ſept. ", "uſd "]
+PIECES += ["İ", "ſix", "K", "about ", "[.]", ":", "between ", " and ", "ſept. ", "uſd ", "\xa0", "\n", "  "]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))

@@ -64,14 +64,16 @@ _MONTHS += ("october", "november", "december")  # type: ignore[assignment]
 _WORD = rf"(?:{_either(_TENS)})[- ](?:{_either(_SMALL.split()[1:10])})\b|(?:{_either(_WORDS)})\b"
 _LONG_SCALE = _either(scale for scale in _SCALES if len(scale) > 1)
 _NUMBER = (
-    rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)|\d{{1,18}})(?:\.\d{{1,9}})?(?!\.?\d)"
+    r"(?:(?:\d{1,3}(?:,\d{3}){1,5}|\d\d?(?:,\d\d){1,4},\d{3})(?!\d)|\d{1,18}|(?<![^ $€£(-])(?=\.\d))"
+    r"(?:\.\d{1,9})?(?!\.?\d)"
     rf"|(?:half[- ]a|an?[- ]half|an?)(?=[- ](?:{_LONG_SCALE})\b)|{_WORD}"
 )
+_NUMBER = rf"(?:{_NUMBER})(?:[- ]and[- ]a[- ]half\b)?"
 _SCALE = rf"(?:[- ]?(?:{_LONG_SCALE})\b(?: (?:and )?(?:{_WORD}))?){{1,3}}|[kmb]\b"
 _SIGN = rf"(?:{_either(_SIGNS)}) ?"
 _AMOUNT = re.compile(
-    rf"(?<![\w.])(?:(?P<bound>{_either(_BOUNDS)}) ?|(?P<between>between ))?(?P<sign>{_SIGN})?"
-    rf"(?P<minus>(?<!\S)[-−](?=\d))?(?P<first>{_NUMBER})(?P<scale>{_SCALE})?"
+    rf"(?<![\w.])(?:(?P<bound>{_either(_BOUNDS)}) ?|(?P<between>between ))?"
+    rf"(?P<minus>(?<!\S)[-−](?=[\d.$€£]))?(?P<sign>{_SIGN}[-−]?)?(?P<first>{_NUMBER})(?P<scale>{_SCALE})?"
     rf"(?:%?(?(between) and |(?:[-–]| to ))(?:{_SIGN})?(?P<second>{_NUMBER})(?P<second_scale>{_SCALE})?)?"
     rf"(?:[- ]?(?P<unit>{_either(_UNITS)})s?)?(?!\w)",
     re.IGNORECASE,
@@ -85,7 +87,7 @@ _YEAR = r"(?:1[6-9]|20)\d\d(?![\w%]|[.,]\d)"
 _DATES = [
     re.compile(rf"(?<![\w$£€.,]){pattern}(?!\w)", re.IGNORECASE)
     for pattern in (
-        r"(?P<year>\d{4})[-/](?P<month>\d\d)[-/](?P<day>\d\d)",
+        r"(?P<year>\d{4})[-/](?P<month>0[1-9]|1[0-2])[-/](?P<day>0[1-9]|[12]\d|3[01])",
         rf"(?P<day>{_DAY})(?:st|nd|rd|th)? (?:of )?(?P<month>{_MONTH})(?:,? (?P<year>{_YEAR}))?",
         rf"(?!^May [a-z])(?P<month>{_MONTH})(?: (?P<day>{_DAY})(?:st|nd|rd|th)?)?"
         rf"(?:,? (?:of )?(?P<year>{_YEAR}))?",
@@ -93,7 +95,8 @@ _DATES = [
     )
 ]
 _CLOCK = re.compile(
-    r"(?<![\w:.])(\d\d?)(?:(?:[:.](\d\d))? ?([ap])\.?m\b(?:(?<=\.m)\.)?|:(\d\d)\b)", re.IGNORECASE
+    r"(?<![\w:.])([01]?\d|2[0-4])(?:(?:[:.]([0-5]\d))? ?([ap])\.?m\b(?:(?<=\.m)\.)?|:([0-5]\d)\b)",
+    re.IGNORECASE,
 )
 _DOT = r"(?:\.|\[\.\]|\(\.\)|\[dot\])"
 _INDICATOR = re.compile(
@@ -109,6 +112,12 @@ _DEFANGED = re.compile(r"\\?\[\.\\?\]|\(\.\)|\[dot\]|\[:\]|\bhxxp", re.IGNORECAS
 _EXTENT = re.compile(r" (?:\([\d.,]+ ?f|(?:tall|high|long|wide|deep|away|above|below)\b)")
 # In many languages "1.500" is 1500.
 _DOTTED = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\d.])")
+# Typesetters put a no-break space within a figure, and a line may wrap there. A wide gap parts two cells.
+_CHARACTER = re.compile(
+    r"(?P<thousands>(?<=\d)[\xa0\u2009\u202f](?=\d{3}\b))|(?P<space>\r?\n {0,8}|[^\S\t\r\n]{1,2})|.",
+    re.DOTALL,
+)
+_ODD_SPACE = re.compile(r"[^\S ]|  ")
 _FROM = re.compile(r"\bfrom $", re.IGNORECASE)
 _ONE_ALONE = re.compile(r"(?:\b(?:no|the|this|that|which|each|any) one|one (?:of|another))\b", re.IGNORECASE)
 
@@ -173,6 +182,15 @@ def refanged(text: str) -> str:
 @lru_cache(maxsize=4096)
 def figures(text: str) -> tuple[Figure, ...]:
     """In order. Where two readings overlap, the more particular wins: the 23 of "March 23" is no amount."""
+    if not _ODD_SPACE.search(text):
+        return tuple(_read(text))
+    characters = list(_CHARACTER.finditer(text))
+    plain = "".join({"thousands": ",", "space": " "}.get(one.lastgroup or "", one[0]) for one in characters)
+    placed = ((one, characters[one.start].start(), characters[one.end - 1].end()) for one in _read(plain))
+    return tuple(replace(one, start=start, end=end, text=text[start:end]) for one, start, end in placed)
+
+
+def _read(text: str) -> list[Figure]:
     found: list[Figure] = []
     for kind in (_indicators, _dates, _clock_times, _amounts):
         rest = list(text)
@@ -185,7 +203,7 @@ def figures(text: str) -> tuple[Figure, ...]:
                 for one in found[max(place - 1, 0) : place + 1]
             ):
                 found.insert(place, figure)
-    return tuple(found)
+    return found
 
 
 def _digits(text: str) -> str:
@@ -219,15 +237,17 @@ def _amounts(text: str) -> Iterator[Figure]:
         if found[0].lower() == "one" and _ONE_ALONE.search(text[max(start - 6, 0) : end + 8]):
             continue
         unit, size = _UNITS.get((found["unit"] or "").casefold(), ("count", 1))
-        unit = _SIGNS[found["sign"].casefold().strip()] if found["sign"] else unit
+        sign = found["sign"] or ""
+        unit = _SIGNS[sign.casefold().strip(" -−")] if sign else unit
+        direction = -1 if found["minus"] or sign.endswith(("-", "−")) else 1
         scale, last_scale = found["scale"] or "", found["second_scale"] or ""
         if unit == "count" and (last_scale or scale) == "m" and _EXTENT.match(text, end):
             unit, scale, last_scale = "length", "", ""
-        low = high = _value(found["first"], scale) * size * (-1 if found["minus"] else 1)
+        low = high = _value(found["first"], scale) * size * direction
         if found["second"]:
             high = _value(found["second"], last_scale) * size
             # In "3 to 5 million" the scale is that of both.
-            if not scale and (scaled := _value(found["first"], last_scale) * size) <= high:
+            if not scale and (scaled := _value(found["first"], last_scale) * size * direction) <= high:
                 low = scaled
         bound = _BOUNDS.get((found["bound"] or "").casefold(), "")
         whole = Figure(start, end, found[0], unit, low, high, bound)
@@ -246,16 +266,14 @@ def _amounts(text: str) -> Iterator[Figure]:
 
 def _value(number: str, scale: str) -> float:
     """Of "2.4" and " million", or of "two" and " hundred and five"."""
-    total = current = 0.0
+    total, current = 0.0, None
     for word in re.findall(r"[\d,.]+|[^\W\d]+", f"{number} {scale}".casefold()):
-        if word[0].isdecimal():
-            current += float(word.replace(",", ""))
-        elif word == "half":
-            current = 0.5
-        elif word not in _SCALES:
-            current += _WORDS.get(word, 0)
-        elif _SCALES[word] < 1000:
-            current = (current or 1) * _SCALES[word]
-        else:
-            total, current = total + (current or 1) * _SCALES[word], 0
-    return total + current
+        if word in _SCALES:
+            current = (1 if current is None else current) * _SCALES[word]
+            if _SCALES[word] >= 1000:
+                total, current = total + current, None
+        elif word[-1].isdecimal():
+            current = (current or 0) + float(word.replace(",", ""))
+        elif word == "half" or word in _WORDS:
+            current = (current or 0) + _WORDS.get(word, 0.5)
+    return total + (current or 0)

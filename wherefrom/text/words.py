@@ -1,8 +1,9 @@
 """The one tokeniser, and words as extraction and ROUGE count them, in any script."""
 
+import sys
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from itertools import chain
 from typing import Literal
 
 import regex
@@ -51,7 +52,7 @@ def words(text: str) -> list[str]:
 
 
 def stems(text: str) -> list[str]:
-    return [_stem(word) for word in words(text)]
+    return list(chain.from_iterable(map(_STEMS.__getitem__, text.split())))
 
 
 def length(text: str, unit: str) -> int:
@@ -61,10 +62,23 @@ def length(text: str, unit: str) -> int:
     return sum(1 if run.isascii() else len(tokens(run, "typed")) for run in text.split())
 
 
-@lru_cache(maxsize=100_000)
-def _stem(word: str) -> str:
-    # ROUGE leaves short words alone. A stemmer is cheap to make and must not be shared by threads.
-    return str(Stemmer.Stemmer("porter", 0).stemWord(word)) if len(word) > 3 else word
+class _StemsByRun(dict[str, tuple[str, ...]]):
+    """The stems of what stands between two spaces. Most runs recur, and a look-up is the quickest way."""
+
+    MOST, LONGEST = 200_000, 40
+
+    def __missing__(self, run: str) -> tuple[str, ...]:
+        # ROUGE leaves short words alone. A stemmer is cheap to make and must not be shared by threads.
+        stem = Stemmer.Stemmer("porter", 0).stemWord
+        found = tuple(sys.intern(stem(word) if len(word) > 3 else word) for word in words(run))
+        if len(run) <= self.LONGEST:
+            if len(self) >= self.MOST:
+                self.clear()
+            self[run] = found
+        return found
+
+
+_STEMS = _StemsByRun()
 
 
 def without_links(text: str) -> str:

@@ -18,9 +18,7 @@ class TermCover:
 
     def solve(self, budget: int) -> list[int]:
         """The best of OCCAMS's four candidates, in sentence order. Ties go to earlier sentences."""
-        alone = {
-            sentence: self.weight([sentence]) for sentence, cost in enumerate(self.costs) if cost <= budget
-        }
+        alone = {at: self._alone(at) for at, cost in enumerate(self.costs) if cost <= budget}
         if not alone:
             return []
         queue = sorted((-weight / self.costs[at], at) for at, weight in alone.items())
@@ -33,13 +31,16 @@ class TermCover:
 
     def rank(self) -> list[int]:
         """Every sentence, in the order that the greedy method takes. Those that add nothing come last."""
-        queue = sorted((-self.weight([at]) / cost, at) for at, cost in enumerate(self.costs))
+        queue = sorted((-self._alone(at) / cost, at) for at, cost in enumerate(self.costs))
         taken = self._greedy(queue, sum(self.costs), [])
         return list(dict.fromkeys([*taken, *(sentence for _, sentence in queue)]))
 
     def weight(self, sentences: Sequence[int]) -> float:
         covered = set().union(*(self.terms[sentence] for sentence in sentences))
         return sum(map(self.weights.__getitem__, covered))
+
+    def _alone(self, sentence: int) -> float:
+        return sum(map(self.weights.__getitem__, self.terms[sentence]))
 
     def _greedy(self, queue: list[tuple[float, int]], budget: int, seed: list[int]) -> list[int]:
         """Add to `seed` the fitting sentence with the most new weight for its cost, repeatedly."""
@@ -55,6 +56,9 @@ class TermCover:
         while queue:
             _, sentence = heapq.heappop(queue)
             if self.costs[sentence] > budget:
+                # Nor will any other that is too long fit later. Sifting them is quicker than popping each.
+                queue = [entry for entry in queue if self.costs[entry[1]] <= budget]
+                heapq.heapify(queue)
                 continue
             gain = sum(map(uncovered.__getitem__, self.terms[sentence]))
             if gain <= 0:

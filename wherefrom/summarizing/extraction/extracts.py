@@ -13,7 +13,8 @@ from wherefrom.text.words import length, stems, without_links
 # Shorter sentences seldom stand on their own.
 FEWEST_WORDS = 6
 # Without the sentence before, these leave a reader, or a model that rewrites them, to guess who is meant.
-LEANING = re.compile(r'^["“][^"“”]*["”]?$|["”] (?:he|she|they) \w|^(?:He|She|They|His|Her) ')
+LEANING_START = re.compile(r'["“][^"“”]*["”]?$|(?:He|She|They|His|Her) ')
+UNNAMED_SPEAKER = re.compile(r'["”] (?:he|she|they) \w')
 LONGEST_RUN = 3
 
 
@@ -38,8 +39,8 @@ def extract(passages: Sequence[P], budget: int, unit: str = "characters") -> lis
     space = int(unit == "characters")
     costs = {place: length(passages[place].text, unit) + space for place in topic.terms}
     for runs in topic.candidates():
-        terms = [list({term for place in run for term in topic.terms[place]}) for run in runs]
-        coverage = TermCover(terms, [sum(costs[place] for place in run) for run in runs], topic.weights)
+        terms = list(map(topic.terms_of, runs))
+        coverage = TermCover(terms, [sum(map(costs.__getitem__, run)) for run in runs], topic.weights)
         if chosen := coverage.solve(budget + space):
             return [passages[place] for place in sorted({place for index in chosen for place in runs[index]})]
     return []
@@ -71,6 +72,11 @@ class _Topic:
         terms, self.weights = weigh([p.text for p in kept], list(first), [p.document_id for p in kept])
         self.terms = dict(zip(self.sizes, terms, strict=True))
 
+    def terms_of(self, run: range) -> list[int]:
+        if len(run) == 1:
+            return self.terms[run[0]]
+        return sorted({term for place in run for term in self.terms[place]})
+
     def candidates(self) -> Iterator[list[range]]:
         """What may be picked. A later list is for topics in which nothing of an earlier one fits."""
         yield [run for place in self.terms if (run := self._self_contained(place))]
@@ -87,7 +93,8 @@ class _Topic:
                 return None
             if self.passages[first].document_id != passage.document_id:
                 return None
-            if not LEANING.search(self.passages[first].text):
+            text = self.passages[first].text
+            if not (LEANING_START.match(text) or UNNAMED_SPEAKER.search(text)):
                 return range(first, last + 1)
         return None
 

@@ -1,8 +1,7 @@
 import subprocess
 
-from tests.support.services import free_port, is_listening, program, wait_for
+from tests.support.services import free_port, is_listening, program, self_signed, wait_for
 
-CERTIFICATE = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem"
 TLS = "--port 0 --bind 127.0.0.1 --tls-cert-file cert.pem --tls-key-file key.pem --tls-auth-clients no"
 CONNECT = """
 from kombu.exceptions import OperationalError
@@ -18,9 +17,7 @@ for url in {1!r}:
 
 
 def test_a_certificate_must_be_trusted_and_name_the_host(new_site, tmp_path, request):
-    names = ["-subj", "/CN=redis", "-addext", "subjectAltName=DNS:localhost"]
-    openssl = [program("openssl", "openssl"), *CERTIFICATE.split(), *names]
-    subprocess.run(openssl, cwd=tmp_path, check=True, capture_output=True)
+    self_signed(tmp_path)
     port = free_port()
     command = [program("redis-server", "redis-server"), *TLS.split(), "--tls-port", str(port), "--save", ""]
     server = subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL)

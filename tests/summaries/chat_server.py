@@ -1,6 +1,7 @@
 """A loopback server that speaks the chat completions protocol, and answers as a test tells it to."""
 
 import json
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -37,6 +38,11 @@ class ChatServer(ThreadingHTTPServer):
     @property
     def prompts(self):
         return [request["messages"][0]["content"] for request in self.requests]
+
+    def handle_error(self, request, address):
+        # A client that was cancelled or killed is gone before its answer.
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, address)
 
     def close(self):
         self.shutdown()

@@ -1,4 +1,5 @@
 import random
+import ssl
 import threading
 
 import httpx2
@@ -13,6 +14,7 @@ from tests.corpus.factories import make_dataset
 from tests.summaries.chat_server import KEY, completion, error
 from tests.summaries.factories import TOWNS, summarize, topic
 from tests.support.jobs import run_jobs
+from tests.support.services import self_signed
 from wherefrom.errors import Refusal
 from wherefrom.models import endpoint
 from wherefrom.models.chat import Call
@@ -234,6 +236,50 @@ def test_no_silent_cut_goes_unnoticed_and_few_trials_are_paid_for(cut_to):
                 context
             )
         assert len(trials) < 8
+
+
+@pytest.mark.parametrize("cut_to", [4096, 2050], ids=["to the context", "to half"])
+def test_a_reply_that_outgrows_the_context_of_a_server_that_cuts_is_noticed(cut_to):
+    def count(text):
+        return len(text) if len(text) <= 4096 else cut_to
+
+    detector = CutDetector()
+    assert not detector.was_cut("x" * 3900, 3900, count)
+    assert detector.outgrown_context("x" * 1900, 1900, 400, count) is None
+    assert detector.outgrown_context("x" * 3900, 3900, 100, count) is None
+    assert detector.outgrown_context("x" * 3900, 3900, 400, count) in (4096, 4100)
+
+
+def test_documents_follow_a_redirect_only_within_the_endpoints_host(llm):
+    def ask(onward):
+        answers = iter([(307, {}, {"Location": onward}), completion("Here.")])
+        llm.answer = lambda prompt: next(answers)
+        return endpoint.Endpoint("writer").complete("Hello.", Call(threading.Event()))
+
+    assert ask("/v2/chat/completions").text == "Here."
+    with pytest.raises(Refusal, match="redirects to localhost"):
+        ask(llm.url.replace("127.0.0.1", "localhost"))
+    assert len(llm.requests) == 3
+
+
+def test_a_certificate_from_an_unknown_authority_is_named_and_can_be_trusted(llm, monkeypatch, tmp_path):
+    certificate, key = self_signed(tmp_path)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    llm.socket = tls.wrap_socket(llm.socket, server_side=True)
+    monkeypatch.setenv("OPENAI_BASE_URL", llm.url.replace("http://127.0.0.1", "https://localhost"))
+    with pytest.raises(Refusal, match="SSL_CERT_FILE"):
+        endpoint.Endpoint("writer").complete("Hello.", Call(threading.Event()))
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    assert endpoint.Endpoint("writer").complete("Hello.", Call(threading.Event())).text
+
+
+def test_a_proxy_that_the_client_cannot_use_is_named(llm, monkeypatch):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("all_proxy", llm.url.replace("http", "socks"))
+    with pytest.raises(Refusal, match="ALL_PROXY"):
+        endpoint.Endpoint("writer")
 
 
 def test_a_temperature_that_the_model_refuses_is_left_out_and_not_recorded(floods, llm, monkeypatch):

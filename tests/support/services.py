@@ -39,6 +39,15 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def self_signed(folder):
+    """Write cert.pem and key.pem, for the name localhost."""
+    options = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem"
+    names = ["-subj", "/CN=test", "-addext", "subjectAltName=DNS:localhost"]
+    openssl = [program("openssl", "openssl"), *options.split(), *names]
+    subprocess.run(openssl, cwd=folder, check=True, capture_output=True)
+    return folder / "cert.pem", folder / "key.pem"
+
+
 class Redis:
     def __init__(self):
         self.binary = program("redis-server", "redis-server")

@@ -2,6 +2,7 @@
 
 import random
 import re
+import ssl
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -51,9 +52,17 @@ class Endpoint:
         self._sampling = SAMPLING
         # OpenAI refuses what does not fit, so no trial need be paid for there.
         self._cuts = None if llm_settings.endpoint_url() == llm_settings.OPENAI_URL else CutDetector()
+        try:
+            http = openai.DefaultHttpxClient(event_hooks={"response": [_refuse_other_hosts]})
+        except (ImportError, ValueError, OSError, httpx2.InvalidURL):
+            # The library's words may quote a proxy's password.
+            raise Refusal(
+                "No connection to the LLM endpoint can be made. HTTP_PROXY, HTTPS_PROXY and ALL_PROXY must "
+                "be http:// or https:// addresses, and SSL_CERT_FILE a file of certificates."
+            ) from None
         # The client's own retries cannot tell a spent quota from a rate limit.
         self._client = openai.OpenAI(
-            base_url=llm_settings.endpoint_url(), api_key=self._key or "none", max_retries=0
+            base_url=llm_settings.endpoint_url(), api_key=self._key or "none", max_retries=0, http_client=http
         )
 
     def complete(self, prompt: str, call: Call) -> Reply:
@@ -104,6 +113,11 @@ class Endpoint:
                 f"The LLM endpoint at {self.host} took too long to reply. Lower WHEREFROM_LLM_CONCURRENCY or "
                 "WHEREFROM_LLM_CONTEXT, then run this again to resume."
             )
+        if _is_untrusted(error):
+            return Refusal(
+                f"The certificate of the LLM endpoint at {self.host} is not trusted. If your organisation "
+                "issued it, set SSL_CERT_FILE to the file of its certificate authority."
+            )
         if not isinstance(error, openai.APIStatusError):
             return Refusal(f"The LLM endpoint at {self.host} does not answer. Check OPENAI_BASE_URL.")
         status, kind = error.status_code, f"{error.type} {error.code}"
@@ -122,7 +136,7 @@ class Endpoint:
         if re.search("content_filter|content_policy|invalid_prompt", kind):
             return NoSummary("the endpoint's content filter refused the text")
         hints = {
-            404: " Check OPENAI_BASE_URL and WHEREFROM_LLM_MODEL.",
+            404: " Check WHEREFROM_LLM_MODEL, and OPENAI_BASE_URL, which usually ends in /v1.",
             429: " Its rate limit did not lift. Run this again later to resume.",
         }
         refusal = BadRequest if status in (400, 422) else Refusal
@@ -137,6 +151,18 @@ class Endpoint:
             text = re.sub(rf"{re.escape(self._key)}|{re.escape(self._key[:12])}\S*", "[API key]", text)
         return UNSTORABLE.sub("\ufffd", text)
 
+    def _check_whole(self, prompt: str, read: int, written: int, call: Call) -> None:
+        if not self._cuts:
+            return
+        count = partial(self._count, call=call)
+        if self._cuts.was_cut(prompt, read, count):
+            # The context is at most twice what was read. Posts and figures run at under three bytes a token.
+            raise Overflow(min(0.7, call.prompt_room(2 * read) * 3 / len(prompt.encode())))
+        context = self._cuts.outgrown_context(prompt, read, written, count)
+        # A reply that outgrows the room left for it comes from a loop, which no shorter prompt cures.
+        if context and (room := call.prompt_room(context)) < read:
+            raise Overflow(room / read)
+
     def _read(self, response: Any, prompt: str, call: Call) -> Reply:
         if error := getattr(response, "error", None):
             # A gateway that has already sent 200 reports a later failure in the body.
@@ -146,9 +172,7 @@ class Endpoint:
         if response.object == "chat.completion" and not response.choices:
             raise NoSummary("the model's reply was empty")
         choice = response.choices[0]
-        if self._cuts and self._cuts.was_cut(prompt, read, partial(self._count, call=call)):
-            # The context is at most twice what was read. Posts and figures run at under three bytes a token.
-            raise Overflow(min(0.7, call.prompt_room(2 * read) * 3 / len(prompt.encode())))
+        self._check_whole(prompt, read, written, call)
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise NoSummary("the model refused")
         if (
@@ -164,6 +188,23 @@ class Endpoint:
         if UNSTORABLE.search(text):
             raise NoSummary("the model's reply held a broken character")
         return Reply(self._clean(text), self._clean(response.model or "")[:200], self._sampling)
+
+
+def _refuse_other_hosts(response: httpx2.Response) -> None:
+    """The client follows a redirect anywhere, and would take the documents along."""
+    if response.has_redirect_location:
+        target = response.url.join(response.headers["location"])
+        if target.host != response.url.host:
+            raise Refusal(
+                f"The LLM endpoint redirects to {_brief(target.host)}, and nothing was sent there. "
+                "If that is your endpoint, put it in OPENAI_BASE_URL."
+            )
+
+
+def _is_untrusted(error: BaseException | None) -> bool:
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def _spend(response: Any, call: Call) -> tuple[int, int]:

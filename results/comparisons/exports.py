@@ -26,6 +26,7 @@ REDUCTION_FILES = [*(f"reduction.{form}" for form in FORMS), POINTS_FILE]
 FILES = ["report.html", "tables.tex", *(f"{name}.{form}" for name in LAYOUTS for form in FORMS), POINTS_FILE]
 PREAMBLE = rb"""\documentclass{article}
 \usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \usepackage[margin=2cm]{geometry}
 \usepackage{booktabs,graphicx,longtable}
 \begin{document}

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from common import exports
@@ -150,16 +150,20 @@ def _latex_grid(table: Table, caption: str) -> Iterator[str]:
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{layout}}}\toprule"
     if table.spans:
-        yield (
-            " & ".join(rf"\multicolumn{{{size}}}{{c}}{{{_latex(over)}}}" for over, size in table.spans)
-            + r" \\"
-        )
+        yield from _latex_spans(table.spans)
     yield " & ".join(_latex(column.heading) for column in table.columns) + r" \\ \midrule"
     for row in table.cells():
         yield " & ".join(_latex(cell.text) for cell in row) + r" \\"
         if any(cell.detail for cell in row):
             yield " & ".join(rf"\scriptsize {_latex(cell.detail)}" for cell in row) + r" \\ \addlinespace"
     yield from (r"\bottomrule\end{tabular}}", caption, r"\end{table}")
+
+
+def _latex_spans(spans: list[tuple[str, int]]) -> Iterator[str]:
+    yield " & ".join(rf"\multicolumn{{{size}}}{{c}}{{{_latex(over)}}}" for over, size in spans) + r" \\"
+    for (over, size), last in zip(spans, accumulate(size for _, size in spans), strict=True):
+        if over:
+            yield rf"\cmidrule(lr){{{last - size + 1}-{last}}}"
 
 
 def _latex_records(table: Table, caption: str) -> Iterator[str]:

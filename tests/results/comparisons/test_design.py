@@ -79,6 +79,7 @@ def test_a_second_click_or_tab_finds_the_same_job(arden, writer, desk, client_of
     assert Job.objects.count() == started
 
 
+@pytest.mark.slow
 def test_a_failure_stops_the_chain_and_a_retry_ends_it(arden, writer):
     writer.answer = lambda prompt: error(401) if "rewrite" in prompt.lower() else completion(TEXT)
     job = ended(start_design(arden, OPTIONS))
@@ -88,6 +89,7 @@ def test_a_failure_stops_the_chain_and_a_retry_ends_it(arden, writer):
     assert (ended(job).state, Study.objects.count(), len(writer.requests)) == (State.DONE, 3, 3)
 
 
+@pytest.mark.slow
 def test_cancelling_stops_every_job_and_a_retry_starts_them_again(
     arden, writer, django_capture_on_commit_callbacks
 ):
@@ -99,6 +101,7 @@ def test_cancelling_stops_every_job_and_a_retry_starts_them_again(
     assert ended(job).state == State.DONE
 
 
+@pytest.mark.slow
 def test_finished_work_in_the_middle_does_not_break_the_chain(arden, writer):
     summarize(arden, "hybrid", budget=100)
     start_attribution(arden, "nli", model=SMALL["nli_model"])

@@ -142,7 +142,7 @@ def test_content_scores_are_there_before_any_judgment(floods):
     [system] = content_table(floods.systems.get(name="human"))["systems"]
     assert header == ["Dataset", "ROUGE-2", "SMART-2"]
     assert row == ["floods", *(f"{100 * system['scores'][metric]['mean']:.1f}" for metric in header[1:])]
-    assert r"\multicolumn{2}{c}{extractive}" in text_of("content.tex", comparison)
+    assert "\\multicolumn{2}{c}{extractive} \\\\\n\\cmidrule(lr){2-3}" in text_of("content.tex", comparison)
     assert "No judgments yet: own." in text_of("report.html", comparison)
 
     delete_studies([Study.objects.get(name="own")])

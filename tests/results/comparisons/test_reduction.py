@@ -80,6 +80,7 @@ def test_the_experiment_resumes_and_follows_the_documents(floods):
     assert [curve.sources for curve in system_curves(floods)] == [6, 6]
 
 
+@pytest.mark.slow
 def test_a_model_without_the_three_labels_is_refused(floods):
     job = start_reduction(floods, ReductionOptions(model="cross-encoder/ms-marco-MiniLM-L6-v2"))
     run_jobs()
@@ -89,6 +90,7 @@ def test_a_model_without_the_three_labels_is_refused(floods):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_the_command_gives_figures_and_a_chart(floods, tmp_path):
     asked = [
         "paper",

@@ -74,7 +74,9 @@ def visit(client, method, address):
     cookies, verbs = deepcopy(client.cookies), set()
 
     def watch(execute, sql, *rest):
-        verbs.add(str(sql)[:6])
+        # An answer that comes after its login has run out waits in the sender's own session.
+        if "django_session" not in str(sql):
+            verbs.add(str(sql)[:6])
         return execute(sql, *rest)
 
     with transaction.atomic(), connection.execute_wrapper(watch):
@@ -99,8 +101,11 @@ def test_no_route_is_open_to_a_role_that_it_is_not_for(client, client_of, analys
     client = client if role == "nobody" else client_of(analyst)
     for route in (route for route in every_route if role not in admitted_to(route)):
         address = route.format_map(defaultdict(lambda: "1", file="report.html"))
+        looks_up_first = role == "analyst" and route.endswith(("/access/", "/participation/"))
         for method in ("GET", "POST"):
-            assert visit(client, method, address)[0] in REFUSALS - {404} or "/studies/part" in route, address
+            assert visit(client, method, address)[0] in (REFUSALS if looks_up_first else REFUSALS - {404}), (
+                address
+            )
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ variance to the topic and another to the sentence.
 
 import argparse
 from collections.abc import Callable, Iterable
-from itertools import combinations
+from itertools import chain, combinations
 from statistics import NormalDist, median
 from typing import NamedTuple
 
@@ -120,8 +120,9 @@ def false_findings(design: Design, count: int, trials: int) -> tuple[float, floa
 
 def table(headings: Iterable[object], rows: Iterable[Iterable[object]]) -> None:
     headings = list(headings)
-    for cells in (headings, ["---"] * len(headings), *rows):
-        print(f"| {' | '.join(f'{cell:.1%}' if isinstance(cell, float) else str(cell) for cell in cells)} |")
+    for cells in chain([headings, ["---"] * len(headings)], rows):
+        shown = (f"{cell:.1%}" if isinstance(cell, float) else str(cell) for cell in cells)
+        print(f"| {' | '.join(shown)} |", flush=True)
     print(flush=True)
 
 

@@ -8,6 +8,7 @@ The truth is the set's mean over items.
 
 import argparse
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,7 +44,16 @@ class Replay(NamedTuple):
         totals, hits = np.bincount(items, minlength=POOL), np.bincount(items, self.answers[:judgments], POOL)
         judged = totals > 0
         plain = item_rate(hits[judged], totals[judged], Clustering(ids[judged]))
-        return plain, assisted_rate(Scored(self.scores, hits, totals), Clustering(ids)) or plain, judged.sum()
+        return (
+            plain,
+            assisted_rate(Scored(self.scores, hits, totals), pool_of(self.first_id)) or plain,
+            judged.sum(),
+        )
+
+
+@cache
+def pool_of(first_id: int) -> Clustering:
+    return Clustering(first_id + np.arange(POOL))
 
 
 def replay(rng: np.random.Generator, people: Population, measure: str, design: Design, size: int) -> Replay:
@@ -137,34 +147,35 @@ def main() -> None:
     defaults, trials = ((100, 20), 100) if options.quick else ((None, None), 1000)
     most, pages = options.items or defaults[0], options.pages or defaults[1]
     checker = Checker(verdict_settings(fast=options.fast or options.quick), options.cache)
-    sets = {
-        name: scored(items[: pages if name == "WiCE" else most], checker)
-        for name, items in load(options.data).items()
-        if name in THREE_VOTES or not options.widths
-    }
-    sizes = ", ".join(f"{name}: {len(people.scores['support']):,}" for name, people in sets.items())
+    sets = {name: items[: pages if name == "WiCE" else most] for name, items in load(options.data).items()}
+    sizes = ", ".join(f"{name}: {len(items):,}" for name, items in sets.items())
     print(f"{checker.settings['model']}, {trials:,} replays. Items: {sizes}.\n")
+
+    # A set is scored when a row first needs it, so the early tables need not wait for the rest.
+    @cache
+    def people(name: str) -> Population:
+        return scored(sets[name], checker)
+
+    def coverage_rows() -> Iterator[list[object]]:
+        for model in ("biased", "useless"):
+            yield [f"QAGS, equal arms, {model} model", *gap_coverage(people("QAGS"), model, trials)]
+        for name in ("QAGS", "CLIMATE-FEVER", "HealthVer", "WiCE"):
+            for measure in people(name).votes:
+                yield [f"{name}, {measure}", *rate_coverage(people(name), measure, trials)]
+
     widths = ["Width, 3 judges, 300 judgments", "1 judge, 150", "Assisted, 150"]
     table(
         ["Set", *widths, "Gain from the design", "From the model", "Both", "Coverage, 3 judges"],
-        ([name, *savings(sets[name], trials)] for name in THREE_VOTES),
+        ([name, *savings(people(name), trials)] for name in THREE_VOTES),
     )
     if options.widths:
         return
-    rows = [
-        [f"{name}, {measure}", *rate_coverage(people, measure, trials)]
-        for name, people in sets.items()
-        for measure in people.votes
-    ]
-    rows += [
-        [f"QAGS, gap between equal arms, {model} model", *gap_coverage(sets["QAGS"], model, trials)]
-        for model in ("real", "biased", "useless")
-    ]
-    table(["Coverage", "At the end", "Assisted", "Watched", "Watched, assisted", "Watched, ordinary"], rows)
     table(
         ["Refutations a judgment", "At random", "Top twentieth", "Top tenth", "Top fifth"],
-        ([name, *hunting(sets[name], trials)] for name in ("CLIMATE-FEVER", "HealthVer")),
+        ([name, *hunting(people(name), trials)] for name in ("CLIMATE-FEVER", "HealthVer")),
     )
+    watched = ["Watched", "Watched, assisted", "Watched, ordinary"]
+    table(["Coverage", "At the end", "Assisted", *watched], coverage_rows())
 
 
 if __name__ == "__main__":

@@ -317,8 +317,10 @@ document.addEventListener("keydown", async (event) => {
     const about = chosen;
     tab = "review";
     await drawPanel();
-    if (about === chosen && drawn.url.endsWith(`sentence=${about.slice(1)}`)) panel.querySelector(`[data-key="${letter}"]`)?.click();
-    return;
+    if (about !== chosen || !drawn.url.endsWith(`sentence=${about.slice(1)}`)) return;
+    const [button, rival] = panel.querySelectorAll(`[data-key="${letter}"]`);
+    // Between two figures, the person chooses.
+    return rival ? button.focus() : button?.click();
   } else return;
   event.preventDefault();
 });

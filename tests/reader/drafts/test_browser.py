@@ -122,6 +122,18 @@ def test_starting_on_one_topic_of_a_dataset(live_server, topic, guest, page):
     assert Draft.objects.get().link.topic == topic
 
 
+def test_the_key_puts_in_no_figure_while_sources_give_two(opened, draft):
+    homes = draft.sentences.get(place=3)
+    homes.conflicts.append(homes.conflicts[0] | {"sentence": 0, "replacement": "12"})
+    homes.save()
+    opened.keyboard.press("n")
+    opened.keyboard.press("f")
+    expect(opened.locator(".fix").first).to_be_focused()
+    opened.keyboard.press("Tab")
+    opened.keyboard.press("Enter")
+    expect(sentence(opened, "The flood damaged 12 homes.")).to_be_focused()
+
+
 def test_no_typing_is_lost_to_a_reload_a_dropped_connection_or_an_expired_login(opened, draft):
     typing(opened, "450", "Half a thou")
     opened.reload()

@@ -40,8 +40,8 @@ def download_draft(draft: Draft, version: DraftVersion | None, form: str, clean:
         clean=clean,
         closing=list(_signature(signed)) if signed and signed.signed else [],
     )
-    parts = slugify(draft.title[:80], allow_unicode=True) or "draft", version and f"v{version.number}"
-    name = "-".join(filter(None, [*parts, "clean" if clean else "checked"]))
+    name = slugify(draft.title[:80], allow_unicode=True) or "draft"
+    name += (f"-v{version.number}" if version else "") + ("-clean" if clean else "-checked")
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{form}")}
     return HttpResponse(content, MEDIA_TYPES[cast(Form, form)], headers=headers)
 

@@ -78,7 +78,7 @@ def restore_version(draft: Draft, by: User, version: DraftVersion) -> None:
         keep_version(draft, by, f"Before version {version.number} was restored")
         clock = draft.text_clock = tick(draft)
         for sentence, (text, *rest) in changes:
-            sentence.added, sentence.dropped, sentence.decision = rest  # type: ignore[assignment]
+            sentence.added, sentence.dropped, sentence.decision = rest
             sentence.revision, sentence.last_change = sentence.revision + 1, ""
             if text != sentence.text:
                 sentence.text = text

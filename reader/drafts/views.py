@@ -51,10 +51,10 @@ def drafts(request: HttpRequest) -> HttpResponse:
 
 
 def _create(request: HttpRequest, form: NewDraftForm) -> Draft:
-    data = form.cleaned_data
+    data = dict(form.cleaned_data)
     dataset, topic = starting.chosen_dataset(person(request), data["dataset"], data["topic"])
-    chosen = {"dataset": dataset, "topic": topic, "sources": Upload(request.FILES.getlist("sources"))}
-    return starting.create_draft(person(request), starting.NewDraft(**data | chosen))
+    data |= {"dataset": dataset, "topic": topic, "sources": Upload(request.FILES.getlist("sources"))}
+    return starting.create_draft(person(request), starting.NewDraft(**data))
 
 
 @login_required

@@ -50,8 +50,9 @@
     const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
     const count = `${chosen.size.toLocaleString("en")} file${chosen.size === 1 ? "" : "s"}`;
     let problem = "";
-    if (chosen.size > form.dataset.mostFiles) problem = `${count} are too many for one upload. Put them in a zip file.`;
-    else if (bytes > form.dataset.mostBytes) problem = `${size} is too much for one upload. Send it in parts.`;
+    // `form.dataset` is the field of that name.
+    if (chosen.size > form.getAttribute("data-most-files")) problem = `${count} are too many for one upload. Put them in a zip file.`;
+    else if (bytes > form.getAttribute("data-most-bytes")) problem = `${size} is too much for one upload. Send it in parts.`;
     const names = tops.slice(0, 5).join(", ") + (tops.length > 5 ? ", …" : "");
     const status = form.querySelector("[data-chosen]");
     status.textContent = problem || (chosen.size ? `${names}: ${count}, ${size}` : "No file is chosen.");

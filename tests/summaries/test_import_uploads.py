@@ -169,6 +169,16 @@ def test_a_folder_goes_from_the_browser_to_its_sentences(live_server, page, coor
 
 
 @pytest.mark.django_db(transaction=True)
+def test_too_many_files_are_refused_before_they_are_sent(live_server, page, coordinator, tmp_path, settings):
+    settings.DATA_UPLOAD_MAX_NUMBER_FILES = 1
+    write_files(tmp_path, {"a.txt": "One.", "b.txt": "Two."})
+    log_in(page, live_server.url, "coordinator")
+    page.goto(live_server.url + reverse("admin:corpus_upload"))
+    page.set_input_files("[name=files]", [tmp_path / "a.txt", tmp_path / "b.txt"])
+    expect(page.locator("[data-chosen]")).to_contain_text("2 files are too many")
+
+
+@pytest.mark.django_db(transaction=True)
 def test_a_second_choice_of_files_adds_to_the_first(live_server, page, coordinator, tmp_path):
     write_files(tmp_path, {"a.txt": "One.", "b.txt": "Two."})
     log_in(page, live_server.url, "coordinator")

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from reader.drafts.api import drafts, sentences, sources, versions
 
@@ -8,7 +8,7 @@ sentence = [
     path("citations/", sentences.SentenceCitations.as_view(), name="draft-citations"),
     path("citations/<slug:citation>/", sentences.SentenceCitation.as_view(), name="draft-citation"),
 ]
-draft = [
+draft: list[URLPattern | URLResolver] = [
     path("", drafts.DraftDetail.as_view(), name="draft"),
     path("check/", drafts.DraftCheck.as_view(), name="draft-check"),
     path("sentences/", sentences.SentenceList.as_view(), name="draft-sentences"),

@@ -11,6 +11,7 @@ from jobs.models import Job, State
 from reader.actions import share_dataset
 from reader.drafts import limits
 from reader.drafts.models import Draft, DraftFile, DraftSentence, DraftSource, DraftVersion
+from server.demo.drafting import add_sample_draft
 from tests.attribution.answers import answer, import_answers
 from tests.corpus.factories import make_dataset
 from tests.reader.drafts.support import BRIEFING, EARLY, LATER, DraftApi, file_of, files_of, word_file
@@ -68,6 +69,15 @@ def test_a_word_draft_comes_back_with_its_edit_footnotes_and_comments(start):
     assert len(back.element.xpath("//w:footnoteReference")) == 2
     assert ["unsupported" in comment.text for comment in back.comments] == [True]
     assert not clean.element.xpath("//w:commentReference")
+
+
+@pytest.mark.slow
+def test_the_demos_draft_opens_as_the_docs_say(analyst, client_of):
+    api = DraftApi(client_of(analyst), add_sample_draft(analyst).pk)
+    assert add_sample_draft(analyst).pk == api.pk
+    run_jobs()
+    assert api.sentence("6 million")["conflicts"][0]["corrected"] == "They demanded 4 million crowns."
+    assert api.sentence("1,200")["verdict"] == "outdated"
 
 
 def test_sources_alone_give_a_summary_to_start_from(start):

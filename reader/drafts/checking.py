@@ -160,12 +160,12 @@ def catch_up(draft: Draft) -> None:
     # The job that is reading sources does this when it ends.
     if status.state == "reading" or (status.state == "stopped" and not draft.sources_clock):
         return
-    now = sources_digest(draft), choices.VERSION
-    if now != (draft.sources_digest, draft.checker.get("version")):
+    if (sources_digest(draft), choices.VERSION) != (draft.sources_digest, draft.checker.get("version")):
         with locked(draft):
-            if now != (draft.sources_digest, draft.checker.get("version")):
-                if draft.sources_clock and now[0] != draft.sources_digest and status.state != "stopped":
-                    draft.notice = DATASET_CHANGED if dataset_link(draft) else DATASET_GONE
+            is_changed = sources_digest(draft) != draft.sources_digest
+            if is_changed and draft.sources_clock and status.state != "stopped":
+                draft.notice = DATASET_CHANGED if dataset_link(draft) else DATASET_GONE
+            if is_changed or draft.checker.get("version") != choices.VERSION:
                 draft.checker = (draft.checker or choices.verdict_settings()) | {"version": choices.VERSION}
                 check_again(draft)
     elif status.state == "checking" and not status.job:

@@ -1,9 +1,11 @@
 // A draft's page. The server draws every part. This asks for what has changed, and sends what people do.
+import { redraw } from "./blocks.js";
+import { complain, connection, dialog, openDialog, reopenDialog, showDialog, tell, toast, warn } from "./dialogs.js";
 import * as editing from "./editor.js";
 import { attach, gather } from "./files.js";
-import { ask, forget, refill, upload } from "./server.js";
+import { ask, forget, upload } from "./server.js";
 
-const [main, sheet, panel, dialog, toast, connection] = ["draft", "sheet", "panel", "dialog", "toast", "connection"].map((id) => document.getElementById(id));
+const [main, sheet, panel] = ["draft", "sheet", "panel"].map((id) => document.getElementById(id));
 const { page, api, version } = main.dataset;
 const mayEdit = "mayEdit" in main.dataset;
 let clock = Number(main.dataset.clock);
@@ -121,7 +123,7 @@ function apply(reply) {
   }
   const hadFocus = document.activeElement.matches(".sentence");
   editing.around(() => {
-    if (reply.sheet !== undefined) redraw(reply.sheet);
+    if (reply.sheet !== undefined) redraw(sheet, reply.sheet);
     for (const { attributes, ending } of reply.sentences ?? []) {
       const sentence = document.getElementById(attributes.id);
       if (!sentence) continue;
@@ -135,70 +137,9 @@ function apply(reply) {
   return changedState || reply.sheet !== undefined || reply.sentences.some(({ attributes }) => attributes.id === chosen);
 }
 
-// Only the blocks that differ are replaced, so that pictures do not load again and the text stays where it is.
-function redraw(html) {
-  const fresh = Object.assign(document.createElement("template"), { innerHTML: html }).content;
-  const shown = new Map([...sheet.children].map((block) => [block.outerHTML, block]));
-  const blocks = [...fresh.children].map((block) => {
-    const same = shown.get(block.outerHTML);
-    shown.delete(block.outerHTML);
-    return same ?? block;
-  });
-  const staying = new Set(blocks);
-  for (const block of [...sheet.children]) if (!staying.has(block)) block.remove();
-  let next = sheet.firstElementChild;
-  for (const block of blocks) {
-    if (block === next) next = next.nextElementSibling;
-    else sheet.insertBefore(block, next);
-  }
-}
+// Buttons and forms that change something
 
-function warn(trouble) {
-  const text = trouble.status === 404 ? "This draft has been deleted, or is no longer shared with you. " : `${trouble.message} `;
-  const advice = trouble.isPassing ? "What you type is kept in this browser. " : "";
-  connection.hidden = false;
-  if (connection.firstChild?.textContent === text + advice) return;
-  const link = Object.assign(document.createElement("a"), { textContent: "Log in again", href: `${main.dataset.login}?next=${encodeURIComponent(page)}` });
-  connection.replaceChildren(text + advice, trouble.status === 401 ? link : "");
-}
-
-let toastTimer;
-
-function tell(message, undo) {
-  const button = undo ? Object.assign(document.createElement("button"), { textContent: "Undo", className: "link", onclick: undo }) : "";
-  toast.replaceChildren(message, button);
-  toast.hidden = false;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (toast.hidden = true), 10000);
-}
-
-// Dialogs, and buttons and forms that change something
-
-let dialogUrl;
 let isSending = false;
-
-async function openDialog(url) {
-  try {
-    showDialog(await ask(url));
-    dialogUrl = url;
-  } catch (trouble) {
-    complain(trouble.status === 404 ? "That is no longer there." : trouble.message);
-  }
-}
-
-function showDialog(html) {
-  dialog.innerHTML = html;
-  refill(dialog);
-  if (!dialog.open) dialog.showModal();
-  dialog.querySelector("[autofocus]")?.focus();
-  dialog.querySelector(".cited")?.scrollIntoView({ block: "center" });
-}
-
-function complain(message) {
-  const notice = dialog.open && dialog.querySelector("[data-trouble]");
-  if (notice) Object.assign(notice, { textContent: message, hidden: false });
-  else tell(message);
-}
 
 async function send(element, data) {
   if (isSending) return;
@@ -209,12 +150,12 @@ async function send(element, data) {
     await ask(url, method, method === "DELETE" ? undefined : Object.fromEntries(data));
     forget(element);
     if (then?.startsWith("/")) return location.assign(then);
-    if (then === "stay") await openDialog(dialogUrl);
+    if (then === "stay") await reopenDialog();
     else dialog.close();
     if (then === "versions") tab = then;
     await refresh();
   } catch (trouble) {
-    if (trouble.status === 409) await Promise.all([refresh(), dialog.open && openDialog(dialogUrl)]);
+    if (trouble.status === 409) await Promise.all([refresh(), dialog.open && reopenDialog()]);
     complain(trouble.message);
   } finally {
     isSending = false;

@@ -22,6 +22,7 @@ from wherefrom.evidence.verdicts.records import PROBLEMS
 
 Context = dict[str, Any]
 LISTED_SENTENCES, NEAREST = 200, 3
+REFUTED = ("outdated", "contradicted")
 SOURCE_PAGE, LEAD = 200, 20
 
 
@@ -72,7 +73,7 @@ class DraftOnShow:
 def overview(shown: DraftOnShow) -> Context:
     open_entries = [entry for entry in shown.entries if entry.state == OPEN]
     news = [] if shown.version else [entry for entry in shown.entries if entry.is_news]
-    worse = [entry for entry in news if entry.verdict in ("outdated", "contradicted")]
+    worse = [entry for entry in news if entry.verdict in REFUTED and entry.earlier not in REFUTED]
     tally = Counter(UNREAD if entry.is_unread else entry.outcome for entry in shown.entries if entry.state)
     return {
         "status": None if shown.version else draft_status(shown.draft),

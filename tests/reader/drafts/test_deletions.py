@@ -88,3 +88,14 @@ def test_a_failed_upload_does_not_keep_a_deleted_documents_words(api, desk):
     stop_job(Job.objects.get(state=State.QUEUED), State.FAILED, "MemoryError")
     delete("document", api, desk)
     assert QUOTED not in api.download()
+
+
+def test_losing_the_older_source_is_not_told_as_newer_ones_overtaking(owner):
+    owner.add_sources(LATER)
+    run_jobs()
+    overview = reverse("draft-panel", args=[owner.pk, "overview"])
+    assert "overtake" in owner.client.get(overview).text
+    owner.call("delete", f"sources/{owner.call('get', 'sources/')['results'][0]['id']}/")
+    run_jobs()
+    assert owner.sentence("12 people")["verdict"] == "contradicted"
+    assert "overtake" not in owner.client.get(overview).text

@@ -17,8 +17,9 @@ from corpus.models import Dataset
 from jobs.actions import cancel_job
 from jobs.models import Job
 from reader.actions import share_dataset
-from reader.drafts.actions import NewDraft, create_draft, share_draft
 from reader.drafts.pasting import paste_draft
+from reader.drafts.sharing import share_draft
+from reader.drafts.starting import NewDraft, create_draft
 from reader.drafts.versions import save_version
 from results.comparisons.actions import create_comparison, find_studies
 from results.comparisons.models import StudyComparison

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import Q, QuerySet, Sum
 
-from corpus.models import CORRECTED, Dataset, Document, Retrieval, Topic
-from corpus.sources import shared_documents
+from corpus.models import CORRECTED, Dataset, Document
 from jobs.actions import cancel_job
 from jobs.models import ACTIVE, Job
 from jobs.tasks import delete_in_background
@@ -20,13 +19,6 @@ def sized_datasets() -> QuerySet[Dataset]:
         for kind in ("topic", "document", "sentence")
     }
     return Dataset.objects.annotate(**sizes).order_by("name")
-
-
-def holds_only_answers(dataset: Dataset, topic: Topic | None = None) -> bool:
-    """Then a summary or a draft has nothing to draw on, since an answer's passages are its alone."""
-    within = {"topic": topic} if topic else {}
-    answers = Retrieval.objects.filter(topic__dataset=dataset, **within)
-    return answers.exists() and not shared_documents(dataset.pk).filter(**within).exists()
 
 
 def active_jobs(dataset: Dataset) -> QuerySet[Job]:

@@ -9,9 +9,9 @@ from django.forms import model_to_dict
 from django.urls import reverse
 
 from common.staging import hold
-from corpus.actions import holds_only_answers
 from corpus.models import Dataset, Retrieval
 from corpus.removal import Removal, take_out
+from corpus.sources import shared_documents
 from jobs.actions import start_job
 from jobs.models import ACTIVE, Job
 from jobs.tasks import delete_in_background
@@ -47,7 +47,7 @@ def start_summaries(
     """Make a system, or resume the one with this name and these settings."""
     if not dataset.topics.exists():
         raise Refusal(f"{dataset} has no topics. Import documents first.")
-    if holds_only_answers(dataset):
+    if dataset.topics.exclude(question="").exists() and not shared_documents(dataset.pk).exists():
         raise Refusal(f"{dataset} holds only answers, so it has no documents to summarize.")
     asked = System(
         dataset=dataset,

@@ -16,7 +16,6 @@ from corpus.models import Dataset, Sentence
 from corpus.sources import cut_out
 from jobs.actions import start_job
 from jobs.models import ACTIVE, Job
-from summaries.models import SummarySentence
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
 from wherefrom.evidence.base import Ranked
@@ -62,19 +61,20 @@ def cite_all_passages(dataset: Dataset) -> Run:
             name=free_run_name(dataset.pk, PASSAGES), method=PASSAGES
         )
     waiting = open_sentences(dataset.pk, run).exclude(summary__retrieval=None)
+    rows = waiting.order_by("pk").values_list("pk", "text", "is_statement", "summary__retrieval")
     for some in chunks(list(waiting.order_by("pk").values_list("pk", flat=True)), 500):
         with turn():
             hold(run)
-            write_findings(run, _citing_all(list(waiting.filter(pk__in=some).select_related("summary"))))
+            write_findings(run, _citing_all(list(rows.filter(pk__in=some))))
     return run
 
 
-def _citing_all(sentences: list[SummarySentence]) -> list[Finding]:
-    retrievals = {sentence.summary.retrieval_id for sentence in sentences}
+def _citing_all(sentences: list[tuple[int, str, bool, int | None]]) -> list[Finding]:
+    retrievals = {retrieval for *_, retrieval in sentences}
     openings = Sentence.objects.filter(document__retrieval__in=retrievals, number=0)
     owners = dict(openings.values_list("pk", "document__retrieval"))
     passages: dict[int | None, list[Ranked]] = defaultdict(list)
     for source, _, _, text in cut_out(openings):
         passages[owners[source.id]].append(Ranked(source._replace(text=text), None, True))
-    cited = ((one, passages[one.summary.retrieval_id] if one.is_statement else []) for one in sentences)
-    return [Finding(one.pk, one.text, own, whole=tuple(range(1, len(own) + 1))) for one, own in cited]
+    cited = ((pk, text, passages[owner] if claims else []) for pk, text, claims, owner in sentences)
+    return [Finding(pk, text, own, whole=tuple(range(1, len(own) + 1))) for pk, text, own in cited]

@@ -114,10 +114,12 @@ def judge(page, label):
     page.get_by_role("button", name="Submit").click()
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_from_the_comparison_to_people_and_back(tmp_path, coordinator, analyst, live_server, new_page):
     import_answers(tmp_path, "old", [answer()])
-    done = import_answers(tmp_path, "new", [answer("The harbour wall collapsed [1-5].", MANY)])
+    long = [f"{fact} {'And so on, ' * 80}." for fact in MANY[:5]]
+    done = import_answers(tmp_path, "new", [answer("The harbour wall collapsed [1-5].", long)])
     desk, page = new_page(), new_page()
     log_in(desk, live_server.url, "coordinator")
     desk.goto(live_server.url + done.dataset.get_absolute_url())
@@ -139,6 +141,9 @@ def test_from_the_comparison_to_people_and_back(tmp_path, coordinator, analyst, 
     expect(page.locator("#item .question")).to_contain_text(QUESTION)
     judge(page, "full_support")
     expect(page.locator("#item .eval")).to_have_count(5)
+    page.locator("#item .eval").last.scroll_into_view_if_needed()
+    expect(page.locator("#item .question")).not_to_be_in_viewport()
+    expect(page.locator("#item .summary")).to_be_in_viewport()
     page.check("[name=refute][value=yes]")
     page.check("[name=refuting][value='5']")
     with page.expect_response(lambda reply: "refuting" in (reply.request.post_data or "")):

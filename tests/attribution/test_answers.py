@@ -27,6 +27,8 @@ from corpus.models import Dataset, Document, Retrieval, Topic
 from corpus.removal import delete_from_dataset
 from jobs.actions import retry_job
 from jobs.models import Job
+from reader.drafts.models import Draft
+from reader.drafts.sources import load_sources
 from summaries.actions import SystemOptions, delete_systems, start_summaries
 from summaries.models import Summary, SummarySentence, System
 from tests.attribution.answers import BOATS, CAT, QUESTION, WALL, answer, import_answers, write_answers
@@ -193,9 +195,12 @@ def test_passages_serve_their_own_answer_alone(rag, desk):
         import_citations(rag, io.BytesIO(stolen.encode()), "in.csv", "stolen")
 
 
-def test_no_summary_draws_on_passages(rag, tmp_path):
+def test_no_summary_and_no_draft_draws_on_passages(rag, desk, tmp_path):
+    draft = {"dataset": "rag", "text": "The harbour wall collapsed."}
     with pytest.raises(Refusal, match="only answers"):
         start_summaries(rag, SystemOptions(method="extractive"))
+    assert "passages do not count" in desk.post("/api/drafts/", draft).json()["detail"]
+    asked = Topic.objects.get()
     (tmp_path / "boats.txt").write_text(f"{BOATS} The crews were saved.")
     call_command("import", tmp_path / "boats.txt", "--dataset", "rag")
     job = start_summaries(rag, SystemOptions(method="extractive", budget="100"))
@@ -204,6 +209,9 @@ def test_no_summary_draws_on_passages(rag, tmp_path):
     made = System.objects.get(name="extractive")
     assert (job.state, [one.topic.name for one in made.summaries.all()]) == ("done", ["boats"])
     assert not made.failures.exists()
+    assert "passages do not count" in desk.post("/api/drafts/", draft | {"topic": asked.pk}).json()["detail"]
+    made = Draft.objects.get(pk=desk.post("/api/drafts/", draft).json()["id"])
+    assert [source.text for source in load_sources(made).values()] == [f"{BOATS} The crews were saved."]
 
 
 def test_a_job_that_breaks_off_keeps_its_scores_and_goes_on(rag, monkeypatch):

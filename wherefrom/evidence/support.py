@@ -1,6 +1,7 @@
 """What a statement says that its cited sources do not. It compares words, so it needs no model."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from wherefrom.text import terms as words
@@ -35,5 +36,11 @@ def unsupported_terms(statement: str, sources: Iterable[str]) -> list[Term]:
 
 def is_weak(statement: str, sources: Iterable[str]) -> bool:
     wanted = set(words.terms(statement))
-    known = {term for source in sources for term in words.terms(source)}
-    return len(wanted & known) < WEAK_BELOW * len(wanted)
+    found = {term for source in sources for term in wanted & _terms(source)}
+    return len(found) < WEAK_BELOW * len(wanted)
+
+
+@lru_cache(maxsize=64)
+def _terms(source: str) -> frozenset[str]:
+    """The statements of an answer cite the same few passages."""
+    return frozenset(words.terms(source))

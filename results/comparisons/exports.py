@@ -15,7 +15,7 @@ from results.comparisons.curves import system_curves
 from results.comparisons.gathering import Gathered
 from results.comparisons.layouts import LAYOUTS, Layout, curve_points, filled_layouts, reduction
 from results.output import tables
-from results.output.files import CONTENT_TYPES, File
+from results.output.files import CONTENT_TYPES, ResultFile
 from results.output.formats import as_csv, as_latex, as_records
 from results.output.methods import methods
 from wherefrom.errors import Refusal
@@ -41,7 +41,7 @@ class ComparisonFigures(NamedTuple):
     tables: dict[str, list[dict[str, object]]]
 
 
-def comparison_file(name: str, gathered: Gathered, theme: str = "light") -> File:
+def comparison_file(name: str, gathered: Gathered, theme: str = "light") -> ResultFile:
     check_file(name, FILES)
     stem, form = name.split(".")
     if stem == "report":
@@ -56,7 +56,7 @@ def comparison_file(name: str, gathered: Gathered, theme: str = "light") -> File
     return _file(f"{gathered.comparison.name[:60]}{'-simulated' * simulated}", name, content)
 
 
-def reduction_file(name: str, dataset: Dataset, model: str = "", theme: str = "light") -> File:
+def reduction_file(name: str, dataset: Dataset, model: str = "", theme: str = "light") -> ResultFile:
     check_file(name, REDUCTION_FILES)
     curves = system_curves(dataset, model=model)
     if name == POINTS_FILE:
@@ -78,8 +78,8 @@ def check_file(name: str, names: list[str]) -> None:
         raise Refusal(f"There is no file named {name!r}. Choose from: {', '.join(names)}.")
 
 
-def _file(subject: str, name: str, content: bytes) -> File:
-    return File(
+def _file(subject: str, name: str, content: bytes) -> ResultFile:
+    return ResultFile(
         f"{slugify(subject, allow_unicode=True) or 'paper'}-{name}",
         CONTENT_TYPES[name.split(".")[1]],
         content,

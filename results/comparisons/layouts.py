@@ -11,7 +11,7 @@ from annotate.labels import SUPPORT_LABELS
 from results.coding import CATEGORIES, CODES, TAGS
 from results.comparisons.curves import SystemCurve
 from results.comparisons.gathering import Gathered, JudgedArm, SystemScores, shared_caveats, studies_of
-from results.output.formats import COUNT, ESTIMATE, PERCENT, RATE, Cell, Column, Kind, Row, Table
+from results.output.formats import COUNT, ESTIMATE, PERCENT, RATE, Cell, Column, FigureTable, Kind, Row
 from results.output.tables import basis_of, hunting_of
 from wherefrom.evidence.reduction import KEPT
 from wherefrom.stats.means import MeanInterval
@@ -43,9 +43,9 @@ DECIMAL = Kind(lambda value: Cell(f"{value:,.1f}"))
 @dataclass(frozen=True)
 class Layout:
     # As the paper sets it, for pages and LaTeX.
-    table: Table
+    table: FigureTable
     # With the same columns whatever is compared, for CSV and JSON.
-    data: Table
+    data: FigureTable
     chart: Literal["content", "support", "refutation", "typology", "reduction"]
     # What the chart draws: one of these three.
     arms: Sequence[JudgedArm] = ()
@@ -78,8 +78,8 @@ def content(gathered: Gathered) -> Layout:
         Column(f"{system}:{metric}", metric, POINTS, system) for system in systems for metric in PAPER_METRICS
     ]
     note = "Mean F1 out of 100 against the reference summaries, with its 95% interval over topics."
-    table = Table(title, [DATASET, *heads], list(wide.values()), [note], found.caveats)
-    data = Table(
+    table = FigureTable(title, [DATASET, *heads], list(wide.values()), [note], found.caveats)
+    data = FigureTable(
         title, columns, [{**row, "caveats": " ".join(found.caveats)} for row in rows], [], found.caveats
     )
     return Layout(table, data, "content", scores=found.rows)
@@ -166,19 +166,19 @@ def reduction(curves: Sequence[SystemCurve]) -> Layout:
         "intervals.",
         f"Read by {', '.join(models)}.",
     ]
-    table = Table("SummaC as source sentences are removed", columns, rows, notes)
+    table = FigureTable("SummaC as source sentences are removed", columns, rows, notes)
     data = replace(table, columns=[*columns, Column("model", ""), Column("revision", "")])
     return Layout(table, data, "reduction", curves=curves)
 
 
-def curve_points(curves: Sequence[SystemCurve]) -> Table:
+def curve_points(curves: Sequence[SystemCurve]) -> FigureTable:
     names = {"ratio": "sources_for_each_sentence", "summac": "summac", "entailment": "entailment"}
     rows: list[Row] = [
         {"dataset": each.dataset, "system": each.system, **{names[k]: v for k, v in point._asdict().items()}}
         for each in curves
         for point in each.points
     ]
-    return Table(
+    return FigureTable(
         "The curves", [DATASET, SYSTEM, *(Column(name, "", DECIMAL) for name in names.values())], rows
     )
 
@@ -236,7 +236,7 @@ def _of_arms(
     *contents: tuple[list[Column], Sequence[Row]],
 ) -> Layout:
     caveats = shared_caveats(studies_of(arms))
-    table, data = (Table(title, columns, list(rows), notes, caveats) for columns, rows in contents)
+    table, data = (FigureTable(title, columns, list(rows), notes, caveats) for columns, rows in contents)
     return Layout(table, data, chart, arms=arms)
 
 

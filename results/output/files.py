@@ -41,7 +41,7 @@ CONTENT_TYPES = {
 MAX_REPORT_ROWS = 500
 
 
-class File(NamedTuple):
+class ResultFile(NamedTuple):
     name: str
     content_type: str
     content: bytes
@@ -55,7 +55,7 @@ class File(NamedTuple):
         return HttpResponse(self.content, self.content_type, headers=headers)
 
 
-def make_file(name: str, studies: Studies, *, theme: str = "light", raw: bool = False) -> File:
+def make_file(name: str, studies: Studies, *, theme: str = "light", raw: bool = False) -> ResultFile:
     if name not in FILES:
         raise Refusal(f"Results have no file named {name!r}. Choose from: {', '.join(FILES)}.")
     stem, form = name.split(".")
@@ -72,7 +72,7 @@ def make_file(name: str, studies: Studies, *, theme: str = "light", raw: bool = 
     subject = slugify(studies[0].study.name, allow_unicode=True)[:60] if len(studies) == 1 else "comparison"
     if any(findings.study.simulated for findings in studies) and "simulated" not in subject:
         subject += "-simulated"
-    return File(f"{subject or 'study'}-{name}", CONTENT_TYPES[form], content)
+    return ResultFile(f"{subject or 'study'}-{name}", CONTENT_TYPES[form], content)
 
 
 def overview(studies: Studies) -> dict[str, object]:

@@ -72,7 +72,7 @@ class Column(NamedTuple):
 
 
 @dataclass
-class Table:
+class FigureTable:
     title: str
     columns: list[Column]
     rows: list[Row]
@@ -91,25 +91,25 @@ class Table:
         return [(over, len(list(run))) for over, run in groupby(overs)] if any(overs) else []
 
 
-def as_csv(table: Table) -> bytes:
+def as_csv(table: FigureTable) -> bytes:
     """Rates are fractions, unrounded. A last column carries any caveat, such as simulated judgments."""
     return b"".join(exports.encode(_flattened(table)))
 
 
-def as_records(table: Table) -> list[dict[str, object]]:
+def as_records(table: FigureTable) -> list[dict[str, object]]:
     """The rows of the CSV, for JSON."""
     names, rows = _flattened(table)
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
-def _flattened(table: Table) -> exports.Table:
+def _flattened(table: FigureTable) -> exports.Table:
     columns = [*table.columns, Column("caveats", "")] if table.caveats else table.columns
     names = [name for c in columns for name in [f"{c.name}_{part}" for part in c.kind.parts] or [c.name]]
     rows = ([value for column in columns for value in column.flat(row)] for row in table.rows)
     return exports.Table(names, rows)
 
 
-def as_text(table: Table) -> str:
+def as_text(table: FigureTable) -> str:
     grid = [[one_line(f"{column.over} {column.heading}") for column in table.columns]]
     grid += [[one_line(str(cell)) for cell in row] for row in table.cells()]
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
@@ -138,13 +138,13 @@ LATEX_ESCAPES = str.maketrans(
 )
 
 
-def as_latex(table: Table) -> bytes:
+def as_latex(table: FigureTable) -> bytes:
     caption = rf"\caption{{{_latex(' '.join([f'{table.title}.', *table.caveats, *table.notes]))}}}"
     lines = _latex_records(table, caption) if table.prose else _latex_grid(table, caption)
     return "\n".join([r"% Needs \usepackage{booktabs,graphicx,longtable}", *lines, ""]).encode()
 
 
-def _latex_grid(table: Table, caption: str) -> Iterator[str]:
+def _latex_grid(table: FigureTable, caption: str) -> Iterator[str]:
     layout = "".join("r" if column.kind.numeric else "l" for column in table.columns)
     yield r"\begin{table}\centering"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
@@ -166,7 +166,7 @@ def _latex_spans(spans: list[tuple[str, int]]) -> Iterator[str]:
             yield rf"\cmidrule(lr){{{last - size + 1}-{last}}}"
 
 
-def _latex_records(table: Table, caption: str) -> Iterator[str]:
+def _latex_records(table: FigureTable, caption: str) -> Iterator[str]:
     """Running text needs the page's width, so each row becomes a block of named lines."""
     yield from (r"\begin{longtable}{lp{0.72\linewidth}}", caption + r" \\")
     for row in table.cells():

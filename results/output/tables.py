@@ -22,8 +22,8 @@ from results.output.formats import (
     SECONDS,
     SHARE,
     Column,
+    FigureTable,
     Row,
-    Table,
 )
 
 Studies = Sequence[Findings]
@@ -67,7 +67,7 @@ def hunting_of(studies: Studies) -> list[str]:
 
 def _table(
     title: str, studies: Studies, columns: list[Column], rows: Callable[[Findings], Rows], *notes: str
-) -> Table:
+) -> FigureTable:
     if len(studies) > 1:
         columns = [Column("study", "Study"), *columns]
     gathered: list[Row] = [
@@ -75,7 +75,7 @@ def _table(
         for findings in studies
         for row in rows(findings)
     ]
-    return Table(title, columns, gathered, list(notes), caveats_of(studies))
+    return FigureTable(title, columns, gathered, list(notes), caveats_of(studies))
 
 
 def _rate_rows(findings: Findings) -> Rows:
@@ -83,7 +83,9 @@ def _rate_rows(findings: Findings) -> Rows:
         yield {**vars(arm), "arm": name, "support": arm.any_support, **arm.shares}
 
 
-def _rate_table(title: str, studies: Studies, first: list[Column], rows: Callable[[Findings], Rows]) -> Table:
+def _rate_table(
+    title: str, studies: Studies, first: list[Column], rows: Callable[[Findings], Rows]
+) -> FigureTable:
     labels, by_majority = labels_of(studies), studies[0].scope.by_majority
     if "full_support" in labels and "support" in labels:
         labels["support"] = "Any support"
@@ -98,11 +100,11 @@ def _rate_table(title: str, studies: Studies, first: list[Column], rows: Callabl
     return _table(title, studies, [*columns, Column("refute", "Refutation", RATE)], rows, " ".join(notes))
 
 
-def support(studies: Studies) -> Table:
+def support(studies: Studies) -> FigureTable:
     return _rate_table("Support and refutation by arm", studies, [ARM], _rate_rows)
 
 
-def groups(studies: Studies) -> Table:
+def groups(studies: Studies) -> FigureTable:
     def rows(findings: Findings) -> Rows:
         for same_arm in zip(*map(_rate_rows, findings.groups.values()), strict=True):
             yield from ({**row, "group": name} for name, row in zip(findings.groups, same_arm, strict=True))
@@ -110,7 +112,7 @@ def groups(studies: Studies) -> Table:
     return _rate_table("Support and refutation by annotator group", studies, [ARM, GROUP], rows)
 
 
-def differences(studies: Studies) -> Table:
+def differences(studies: Studies) -> FigureTable:
     def rows(findings: Findings) -> Rows:
         for each in findings.differences:
             yield {**vars(each), "measure": wording.measure_name(each.measure, findings.labels), "gap": each}
@@ -124,7 +126,7 @@ def differences(studies: Studies) -> Table:
     return _table("Differences between arms", studies, columns, rows, note)
 
 
-def assisted(studies: Studies) -> Table:
+def assisted(studies: Studies) -> FigureTable:
     def rows(findings: Findings) -> Rows:
         best = findings.answers.labels[0]
         for measure in (best, "refute"):
@@ -147,7 +149,7 @@ def assisted(studies: Studies) -> Table:
     return _table("Assisted rates", studies, columns, rows, ASSISTED, *basis_of(studies))
 
 
-def assisted_differences(studies: Studies) -> Table:
+def assisted_differences(studies: Studies) -> FigureTable:
     def rows(findings: Findings) -> Rows:
         for each in findings.assisted_differences:
             yield {**vars(each), "measure": wording.measure_name(each.measure, findings.labels), "gap": each}
@@ -156,7 +158,7 @@ def assisted_differences(studies: Studies) -> Table:
     return _table("Assisted differences between arms", studies, columns, rows)
 
 
-def automatic(studies: Studies) -> Table:
+def automatic(studies: Studies) -> FigureTable:
     def rows(findings: Findings) -> Rows:
         for each in findings.concordances:
             measure = wording.measure_name(each.measure, findings.labels)
@@ -178,7 +180,7 @@ def questions(findings: Findings) -> dict[str, Coefficients]:
     return {"Support": findings.agreement.support, "Refutation": findings.agreement.refute}
 
 
-def agreement(studies: Studies) -> Table:
+def agreement(studies: Studies) -> FigureTable:
     def rows(findings: Findings) -> Rows:
         for group, part in _parts(findings):
             for name, figures in questions(part).items():
@@ -209,7 +211,7 @@ def agreement(studies: Studies) -> Table:
     return table
 
 
-def pairs(studies: Studies) -> Table:
+def pairs(studies: Studies) -> FigureTable:
     def rows(findings: Findings) -> Rows:
         on_refute = {(pair.first, pair.second): pair for pair in findings.agreement.refute.pairs}
         for pair in findings.agreement.support.pairs:
@@ -232,7 +234,7 @@ def pairs(studies: Studies) -> Table:
     return _table("Agreement in pairs", studies, columns, rows, note)
 
 
-def annotators(studies: Studies) -> Table:
+def annotators(studies: Studies) -> FigureTable:
     def rows(findings: Findings) -> Rows:
         for person in findings.annotators:
             yield {
@@ -256,7 +258,7 @@ def annotators(studies: Studies) -> Table:
     return _table("Annotators", studies, columns, rows)
 
 
-def typology(studies: Studies) -> Table:
+def typology(studies: Studies) -> FigureTable:
     def rows(findings: Findings) -> Rows:
         for group, part in _parts(findings):
             arms = list(part.kinds.items())
@@ -270,7 +272,7 @@ def typology(studies: Studies) -> Table:
     return _table("Refutations by kind", studies, columns, rows, note, *hunting_of(studies))
 
 
-def appendix(studies: Studies) -> Table:
+def appendix(studies: Studies) -> FigureTable:
     columns = [Column("item", "Item"), ARM, Column("summary", "Statement")]
     columns += [Column("sources", "Sources"), Column("annotators", "Marked by")]
     columns += [Column("codes", "Codes"), Column("tags", "Tags")]
@@ -314,7 +316,7 @@ def _refutation_rows(findings: Findings) -> Rows:
         }
 
 
-TABLES: dict[str, Callable[[Studies], Table]] = {
+TABLES: dict[str, Callable[[Studies], FigureTable]] = {
     "support": support,
     "groups": groups,
     "differences": differences,

@@ -31,7 +31,7 @@ from wherefrom.files import replacing
 
 MANIFEST = "manifest.json"
 FORMAT = "wherefrom-backup-1"
-CONVERTED_FIELDS = (models.DateField, models.UUIDField, models.BinaryField, models.JSONField)
+CONVERTED_FIELDS = (models.DateField, models.UUIDField, models.JSONField)
 SIGNS_OF_DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError),
     *(FieldDoesNotExist, ValidationError, IntegrityError),
@@ -152,6 +152,8 @@ def _read_table(archive: zipfile.ZipFile, model: type[models.Model], columns: li
 
 
 def _converter(field: Any) -> Callable[[Any], Any]:
+    if isinstance(field, models.BinaryField):
+        return lambda value: None if value is None else base64.b64decode(value)
     if isinstance(field.target_field if field.is_relation else field, CONVERTED_FIELDS):
         return lambda value: field.get_db_prep_save(field.to_python(value), connection)
     return lambda value: value

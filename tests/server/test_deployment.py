@@ -1,17 +1,21 @@
 import re
 import shlex
+import ssl
 import subprocess
 import sys
 import zipfile
+from contextlib import closing
+from http.client import HTTPSConnection
 
 import pytest
 import requests
 import yaml
+from django.conf import settings
 from playwright.sync_api import expect
 
 from tests.support.api import Api, numbered_corpus
 from tests.support.browsing import log_in
-from tests.support.services import free_port, is_listening, program, wait_for
+from tests.support.services import free_port, is_listening, program, self_signed, wait_for
 from tests.support.site import ROOT
 
 NGINX = """
@@ -40,11 +44,7 @@ def start_nginx(tmp_path, request):
         block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/operator.md").read_text(), re.DOTALL)[1]
         block = block.replace("/wherefrom/", prefix).replace("http://127.0.0.1:8000", upstream)
         (tmp_path / "nginx.conf").write_text(NGINX.format(port=port, location=block))
-        certificate = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost"
-        openssl = [program("openssl", "openssl"), *certificate.split()]
-        subprocess.run(
-            [*openssl, "-addext", "subjectAltName=DNS:localhost"], cwd=tmp_path, capture_output=True
-        )
+        self_signed(tmp_path)
         nginx = subprocess.Popen(
             [program("nginx", "nginx-light"), "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]
         )
@@ -71,6 +71,38 @@ def test_an_export_that_is_cut_short_behind_nginx_is_an_error(new_site, start_ng
         site.kill(server)
         with pytest.raises(requests.exceptions.ChunkedEncodingError):
             sum(map(len, pieces))
+
+
+@pytest.mark.slow
+def test_a_large_upload_behind_nginx_arrives_whole_or_not_at_all(new_site, start_nginx, tmp_path):
+    port = free_port()
+    url = f"https://localhost:{port}/wherefrom"
+    site = new_site(WHEREFROM_URL=url)
+    api = Api(site)
+    api.url, api.verify = f"{url}/api/", str(tmp_path / "cert.pem")
+    site.serve()
+    start_nginx(port, "/wherefrom/", site.url)
+    # 200 MB, mostly spaces, which take no time to import. Each topic lies in another part of the file.
+    corpus = numbered_corpus(201, documents=1, sentences=2).replace(b"\n", b" " * 10**6 + b"\n")
+    form = requests.Request(
+        "POST", url, data={"dataset": "cut"}, files={"files": ("c.jsonl", corpus)}
+    ).prepare()
+
+    def announce(length):
+        connection = HTTPSConnection("localhost", port, context=ssl.create_default_context(cafile=api.verify))
+        headers = {**api.headers, **form.headers, "Content-Length": str(length)}
+        connection.request("POST", "/wherefrom/api/imports/", headers=headers)
+        return closing(connection)
+
+    with announce(len(form.body)) as dropped:
+        dropped.send(form.body[: len(form.body) // 2])
+    with announce(settings.MAX_UPLOAD_BYTES + 1) as too_large:
+        assert too_large.getresponse().status == 413
+
+    job = api.wait(api.upload("news", corpus), 300)
+    assert job["state"] == "done", job["error"]
+    assert len(site.export("sentences", "news")) == 402
+    assert [one["id"] for one in api.call("get", "jobs/")["results"]] == [job["id"]]
 
 
 @pytest.mark.parametrize("ending", ["", "/"], ids=["prefix passed on", "prefix stripped"])

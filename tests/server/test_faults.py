@@ -37,14 +37,6 @@ def start_scripted(site, *parts, queue="default"):
     }
 
 
-def serve_with_worker(site):
-    """Return the server. On SQLite it runs a worker itself."""
-    server = site.serve()
-    if site.environment["REDIS_URL"]:
-        site.start("worker")
-    return server
-
-
 def assert_whole(site, dataset, topics):
     rows = [(row["topic"], row["document"], row["sentence"]) for row in site.export("sentences", dataset)]
     assert len(rows) == len(set(rows)) == topics * 500
@@ -68,7 +60,7 @@ def test_the_server_is_killed_while_twenty_people_judge(either_site):
 
 
 def test_a_worker_is_killed_during_an_import(either_site):
-    serve_with_worker(either_site)
+    either_site.serve_and_work()
     api = Api(either_site)
     wait_for(lambda: either_site.run("worker", "--check", check=False).returncode == 0)
     worker = int(either_site.python(WORKER_PID))
@@ -105,7 +97,7 @@ def test_a_job_that_kills_every_worker_stops_with_its_error(either_site):
 
 
 def test_jobs_and_judging_outlast_a_stopped_frozen_and_flushed_redis(team, redis):
-    serve_with_worker(team)
+    team.serve_and_work()
     api = Api(team)
     with Crowd(team, people=3) as crowd:
         assert api.wait(api.upload("news", numbered_corpus(1)))["state"] == "done"
@@ -135,7 +127,7 @@ def test_jobs_and_judging_outlast_a_stopped_frozen_and_flushed_redis(team, redis
 
 
 def test_postgresql_crashes_during_judging_and_an_import(team, postgres):
-    serve_with_worker(team)
+    team.serve_and_work()
     api = Api(team)
     with Crowd(team, pause=1) as crowd:
         job = api.upload("news", numbered_corpus(topics=300))
@@ -154,7 +146,7 @@ def test_postgresql_crashes_during_judging_and_an_import(team, postgres):
 
 
 def test_twenty_people_judge_through_a_large_import(either_site):
-    serve_with_worker(either_site)
+    either_site.serve_and_work()
     api = Api(either_site)
     with Crowd(either_site, pause=1) as crowd:
         before = len(crowd.acknowledged)

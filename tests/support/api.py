@@ -13,10 +13,12 @@ SET_UP = "from accounts.actions import *; print(issue_token(add_user('script', '
 class Api:
     def __init__(self, site):
         self.url = f"{site.url}/api/"
+        self.verify = True
         self.headers = {"Authorization": f"Token {site.python(SET_UP)}"}
 
     def call(self, method, path, **options):
-        response = requests.request(method, self.url + path, headers=self.headers, timeout=60, **options)
+        options |= {"headers": self.headers, "timeout": 60, "verify": self.verify}
+        response = requests.request(method, self.url + path, **options)
         assert response.ok, response.text
         return response.json()
 

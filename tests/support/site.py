@@ -60,6 +60,10 @@ class Site:
         assert server.poll() is None, self.log.read_text()
         return server
 
+    def serve_and_work(self):
+        """The server, which on SQLite runs the workers itself, and otherwise a worker too."""
+        return [self.serve(), *([self.start("worker")] if self.environment["REDIS_URL"] else [])]
+
     def kill(self, process):
         """kill -9 a process that this site started, and its children."""
         self.processes.remove(process)

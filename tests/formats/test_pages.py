@@ -5,6 +5,7 @@ import pytest
 from tests.corpus.factories import write_files
 from tests.formats.factories import sentences
 from wherefrom.reading import read_corpus
+from wherefrom.reading.formats.web import read_page
 from wherefrom.reading.options import Options
 
 STORY = [
@@ -87,3 +88,8 @@ def test_reading_a_page_opens_no_connection(document, monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments: attempts.append(arguments))
     page = document("a.html", f"<link rel=canonical href=https://news.invalid/a>{ARTICLE}")
     assert (page.url, attempts) == ("https://news.invalid/a", [])
+
+
+def test_a_page_without_an_article_is_read_without_a_warning(caplog):
+    assert read_page(b"<footer>Closed today.</footer>", "page.html").text == "Closed today."
+    assert not caplog.records

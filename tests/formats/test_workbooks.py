@@ -14,6 +14,7 @@ from tests.formats.factories import OPEN_DOCUMENT, compound_file, sentences
 from wherefrom.errors import Refusal
 from wherefrom.reading import read_corpus
 from wherefrom.reading.options import Options
+from wherefrom.reading.workbooks import read_sheets
 from wherefrom.reading.workbooks.cells import shown_number
 
 HEADER = ["id", "topic", "text", "date"]
@@ -235,3 +236,13 @@ LOCKED_XLS = bytes.fromhex("0908100000060500" + "00" * 12 + "2f00060000000100010
 def test_refusals(corpus, name, data, message):
     with pytest.raises(Refusal, match=re.escape(message)):
         corpus(name, data)
+
+
+def test_a_duration_is_in_hours_and_an_endless_one_is_refused():
+    book = openpyxl.Workbook()
+    book.active.append([datetime.timedelta(hours=30, seconds=5), datetime.timedelta(minutes=-90)])
+    assert list(next(read_sheets(saved(book), "times.xlsx")).rows) == [["30:00:05", "-1:30:00"]]
+    book.active["C1"] = 1e15
+    book.active["C1"].number_format = "[h]:mm:ss"
+    with pytest.raises(Refusal, match="cannot be read"):
+        list(next(read_sheets(saved(book), "times.xlsx")).rows)

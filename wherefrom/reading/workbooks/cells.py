@@ -71,6 +71,9 @@ def as_text(value: object) -> str:
     if isinstance(value, float):
         # A spreadsheet shows 15 digits, so 0.1 + 0.2 is 0.3.
         return str(int(value)) if value.is_integer() else f"{value:.15g}"
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+        return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
 
 

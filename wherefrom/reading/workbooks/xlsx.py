@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from lxml import etree
@@ -40,30 +41,38 @@ def read_xlsx(data: bytes, name: str) -> Iterator[Sheet]:
     archive = open_zip(data, name)
     parts = {member.filename.lower(): read_member(archive, member, name) for member in archive.infolist()}
     check_size(parts, name)
-    try:
+    with _refusing_damage(name):
         looks = _looks_by_sheet(Package(data, name), parts)
         del parts
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in workbook.sheets_metadata:
             sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
             merges = [Merge(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
-            rows = with_merges(_rows(sheet, looks.get(about.name, {})), merges)
+            rows = with_merges(_rows(sheet, looks.get(about.name, {}), name), merges)
             yield Sheet(about.name, about.visible != SheetVisibleEnum.Visible, rows)
-    except (CalamineError, etree.XMLSyntaxError) as error:
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    # A cell is converted only when its row is read, and a duration may be too long for Python.
+    except (CalamineError, OverflowError, etree.XMLSyntaxError) as error:
         raise Refusal(f"{name} cannot be read as an Excel workbook ({error}).") from None
 
 
-def _rows(sheet: CalamineSheet, looks: dict[int, dict[int, CellLook]]) -> Iterator[list[str]]:
+def _rows(sheet: CalamineSheet, looks: dict[int, dict[int, CellLook]], name: str) -> Iterator[list[str]]:
     if sheet.start is None:
         return
     left = sheet.start[1]
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for at, row in enumerate(rows):
-        texts = [""] * left + [_text(cell) for cell in row]
-        for column, look in looks.get(at, {}).items():
-            if left <= column < len(texts):
-                texts[column] = _shown(row[column - left], look)
-        yield texts
+    with _refusing_damage(name):
+        for at, row in enumerate(rows):
+            texts = [""] * left + [_text(cell) for cell in row]
+            for column, look in looks.get(at, {}).items():
+                if left <= column < len(texts):
+                    texts[column] = _shown(row[column - left], look)
+            yield texts
 
 
 def _text(cell: object) -> str:

@@ -3,6 +3,7 @@
 trafilatura finds the article, but its text loses structure and some lines, so it only votes on our blocks.
 """
 
+import logging
 import re
 import unicodedata
 import warnings
@@ -21,6 +22,8 @@ with warnings.catch_warnings():
     # Its downloader, which is never used, would warn of a missing proxy library.
     warnings.filterwarnings("ignore", "SOCKS support")
     import trafilatura
+# It logs "discarding data" for a page without an article, whose text is kept all the same.
+logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
 # trafilatura's time grows faster than the page. One this large is a report, not an article among teasers.
 MOST_ELEMENTS = 20_000

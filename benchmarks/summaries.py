@@ -18,9 +18,11 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from tests.support.site import Site
+from wherefrom.reading.records import MAX_DOCUMENT_CHARACTERS
 from wherefrom.stats.means import estimate
 from wherefrom.summarizing.extraction.extracts import extract
 from wherefrom.summarizing.metrics.rouge import rouge_n
+from wherefrom.text.blocks import is_terminated
 from wherefrom.text.sentences import EXTRACTABLE, cut
 from wherefrom.text.words import stems
 
@@ -126,27 +128,46 @@ def quality(data):
         print("|", " | ".join([name, str(len(topics)), f"{budget:,}", *means, *gaps, f"{seconds:.3f}"]), "|")
 
 
+def spliced(sentences, chance):
+    first, second = chance.sample(sentences, 2)
+    return " ".join(first[: len(first) // 2 + 1] + second[len(second) // 2 :])
+
+
+def long_document(data, size):
+    """Paragraphs of distinct sentences, each spliced from two of news, Wikipedia or web pages."""
+    topics = read(*data.glob("corpora/*.jsonl"), *data.glob("gold*/*.jsonl"))
+    real = [sentence.text.split() for sentences, _ in topics for sentence in candidates(sentences)]
+    real = [words for words in real if is_terminated(words[-1])]
+    chance, paragraphs, length = random.Random(0), [], 0
+    while length < size:
+        paragraphs.append(" ".join(spliced(real, chance) for _ in range(chance.randint(1, 6))))
+        length += len(paragraphs[-1]) + 2
+    return [{"id": "long", "text": "\n\n".join(paragraphs)[:size]}]
+
+
 def snippets(data, count):
     """Distinct posts, each spliced from halves of two real crisis facts."""
     events = json.loads((data / "corpora/crisisfacts/CrisisFACTs-2022.facts.json").read_text())
     facts = [fact["fact"].split() for event in events for fact in event["allFacts"]]
     chance, posts = random.Random(0), {}
     while len(posts) < count:
-        first, second = chance.sample(facts, 2)
-        posts[" ".join(first[: len(first) // 2 + 1] + second[len(second) // 2 :])] = None
+        posts[spliced(facts, chance)] = None
     return [{"id": f"s{n}", "text": post, "stream": "posts"} for n, post in enumerate(posts)]
 
 
-def speed(data, counts):
-    print("\n| Snippets in one topic | `wherefrom summarize`, CPU s | Wall s |\n|---|---|---|")
+def speed(data, quick):
+    topics = {f"{count:,} snippets": snippets(data, count) for count in ([5000] if quick else [5000, 50_000])}
+    size = MAX_DOCUMENT_CHARACTERS // (10 if quick else 1)
+    topics[f"One document of {size:,} characters"] = long_document(data, size)
+    print("\n| Topic | `wherefrom summarize`, CPU s | Wall s |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         site, file = Site(Path(folder, "home")), Path(folder, "posts.jsonl")
-        for count in counts:
-            file.write_text(json.dumps({"topic": "stream", "documents": snippets(data, count)}))
-            site.run("import", file, "--dataset", count)
+        for number, (name, documents) in enumerate(topics.items()):
+            file.write_text(json.dumps({"topic": "stream", "documents": documents}))
+            site.run("import", file, "--dataset", number)
             cpu, wall = children_seconds(), time.perf_counter()
-            site.run("summarize", count, "--method", "extractive")
-            print(f"| {count:,} | {children_seconds() - cpu:.1f} | {time.perf_counter() - wall:.1f} |")
+            site.run("summarize", number, "--method", "extractive")
+            print(f"| {name} | {children_seconds() - cpu:.1f} | {time.perf_counter() - wall:.1f} |")
 
 
 def children_seconds():
@@ -159,4 +180,4 @@ if __name__ == "__main__":
     parser.add_argument("--quick", action="store_true")
     arguments = parser.parse_args()
     quality(arguments.data)
-    speed(arguments.data, [5000] if arguments.quick else [5000, 50_000])
+    speed(arguments.data, arguments.quick)

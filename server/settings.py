@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 import django_stubs_ext
+from django.conf import global_settings
 
 from accounts.sso.configuration import read_passwords, read_sign_on
 from server.environment import calm_libraries
@@ -106,6 +107,7 @@ TEMPLATES = [
 ]
 STATIC_URL = f"{_url.path}/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
+STORAGES = global_settings.STORAGES | {"staticfiles": {"BACKEND": "server.assets.Assets"}}
 WHITENOISE_USE_FINDERS = True
 USE_I18N = False
 LANGUAGE_CODE = "en-gb"

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from annotate.crowd.ids import without_ids
-from annotate.judging.work import own_assignment
+from annotate.judging.work import judgments_of, mark_done, own_assignment
 from annotate.labels import REFUTE_LABELS, SUPPORT_LABELS
 from annotate.models import Assignment, Guideline, Judgment, Study
 from wherefrom.errors import Refusal
@@ -44,11 +44,12 @@ def record_answer(user: User, token: str, answer: Answer) -> Judgment:
     new = _judgment(assignment, answer)
     if user.is_participant:
         new.comment = without_ids(assignment.study, new.comment)
-    earlier = list(assignment.judgments.all())
+    earlier = judgments_of(assignment)
     current = next((old for old in earlier if old.status == Status.CURRENT), None)
     for old in earlier:
         resent = new.submission and old.submission == new.submission
         if (resent or old is current) and _content(old) == _content(new):
+            old.assignment = assignment
             return old
 
     new.revision = 1 + max((old.revision for old in earlier), default=0)
@@ -62,7 +63,7 @@ def record_answer(user: User, token: str, answer: Answer) -> Judgment:
         if current.seconds is not None:
             new.seconds = round(current.seconds + (new.seconds or 0), 2)
     else:
-        Assignment.objects.filter(pk=assignment.pk).update(state=Assignment.State.DONE)
+        mark_done(assignment)
     new.save()
     return new
 

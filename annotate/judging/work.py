@@ -4,36 +4,39 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 
 from accounts.models import User
-from annotate.models import Assignment, Batch, Judgment, Study
+from annotate.models import Assignment, Batch, Item, Judgment, Study
 from annotate.progress import BatchProgress, Tally, batch_tallies
 
 State = Assignment.State
+M = TypeVar("M", bound=Model)
+
+# What every judgment asks for is written in SQL: the ORM takes several times longer to build such a query
+# than the database takes to answer it.
+_IN_STATE = "study_id = %s AND annotator_id = %s AND state = %s"
+_GIVEN = "(SELECT published FROM annotate_batch WHERE annotate_batch.id = batch_id)"
 
 
 def own_study(user: User, name: str) -> Study:
     """Other people's studies look like studies that do not exist."""
-    study = Study.objects.filter(name=name, batches__annotator=user, batches__published=True).first()
-    if not study:
-        raise Http404
-    return study
+    given = (
+        "SELECT 1 FROM annotate_batch WHERE study_id = annotate_study.id AND annotator_id = %s AND published"
+    )
+    return _one(Study, f"name = %s AND published AND EXISTS ({given})", name, user.pk)
 
 
 def own_assignment(user: User, token: str, *, lock: bool = False) -> Assignment:
     if not token.isprintable():
         raise Http404
-    assignments = Assignment.objects.select_related("study")
-    if lock:
-        assignments = assignments.select_for_update(of=["self"])
-    assignment = get_object_or_404(assignments, token=token)
-    if assignment.annotator_id != user.pk or not assignment.study.published:
-        raise Http404
+    locking = " FOR UPDATE" if lock and connection.features.has_select_for_update else ""
+    assignment = _one(Assignment, f"token = %s AND annotator_id = %s{locking}", token, user.pk)
+    assignment.study = _one(Study, "id = %s AND published", assignment.study_id)
     return assignment
 
 
@@ -55,14 +58,22 @@ def upcoming(
     user: User, study: Study, count: int, *, besides: Collection[str] = (), after: int = -1
 ) -> list[Assignment]:
     """New items in order, then skipped ones, starting after a position and going round."""
-    wanted = own_items(user, study)
-    if besides:
-        wanted = wanted.exclude(token__in=besides)
-    found = list(wanted.filter(state=State.PENDING)[:count])
-    if len(found) < count:
-        found += wanted.filter(state=State.SKIPPED, position__gt=after)[: count - len(found)]
-    if len(found) < count and after >= 0:
-        found += wanted.filter(state=State.SKIPPED, position__lte=after)[: count - len(found)]
+    wanted = f"{_IN_STATE} AND {_GIVEN} AND token NOT IN ({_places(['', *besides])})"
+    found: list[Assignment] = []
+    for state, side, start in [
+        (State.PENDING, ">", -1),
+        (State.SKIPPED, ">", after),
+        (State.SKIPPED, "<=", after),
+    ]:
+        if room := count - len(found):
+            where = f"{wanted} AND position {side} %s ORDER BY position LIMIT %s"
+            found += _rows(Assignment, where, study.pk, user.pk, state.value, "", *besides, start, room)
+    if ids := [assignment.item_id for assignment in found]:
+        items = {item.pk: item for item in _rows(Item, f"id IN ({_places(ids)})", *ids)}
+        # A deletion may have come between the two queries.
+        found = [assignment for assignment in found if assignment.item_id in items]
+        for assignment in found:
+            assignment.item = items[assignment.item_id]
     return found
 
 
@@ -94,6 +105,17 @@ def last_guideline(user: User, study: Study) -> int | None:
     return None
 
 
+def judgments_of(assignment: Assignment) -> list[Judgment]:
+    return _rows(Judgment, "assignment_id = %s", assignment.pk)
+
+
+def mark_done(assignment: Assignment) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE annotate_assignment SET state = %s WHERE id = %s", [State.DONE.value, assignment.pk]
+        )
+
+
 def current_judgment(assignment: Assignment) -> Judgment | None:
     if assignment.state != State.DONE:
         return None
@@ -104,16 +126,12 @@ class Numbering:
     """Gives "item 12 of 90" without counting: positions have no gaps but those of withdrawn items."""
 
     def __init__(self, user: User, study: Study) -> None:
-        # The ORM takes several times longer to build this than the database takes to answer it.
-        rows = "FROM annotate_assignment WHERE study_id = %s AND annotator_id = %s AND state ="
-        given = "(SELECT published FROM annotate_batch WHERE annotate_batch.id = batch_id)"
-        parts = [
-            f"SELECT 'last', (SELECT position {rows} '{state}' AND {given} ORDER BY position DESC LIMIT 1)"
-            for state in (State.DONE, *Assignment.UNFINISHED)
-        ]
-        parts.append(f"SELECT 'gap', position {rows} '{State.WITHDRAWN}'")
+        rows, held = f"FROM annotate_assignment WHERE {_IN_STATE}", (State.DONE, *Assignment.UNFINISHED)
+        last = f"SELECT 'last', (SELECT position {rows} AND {_GIVEN} ORDER BY position DESC LIMIT 1)"
+        parts = [last] * len(held) + [f"SELECT 'gap', position {rows}"]
+        values = [value for state in (*held, State.WITHDRAWN) for value in (study.pk, user.pk, state.value)]
         with connection.cursor() as cursor:
-            cursor.execute(" UNION ALL ".join(parts), [study.pk, user.pk] * len(parts))
+            cursor.execute(" UNION ALL ".join(parts), values)
             found = [row for row in cursor.fetchall() if row[1] is not None]
         self.gaps = sorted(position for kind, position in found if kind == "gap")
         self.total = max((self.of(position) for kind, position in found if kind == "last"), default=0)
@@ -158,3 +176,17 @@ def work_of(user: User, unsaved: Collection[str] = ()) -> list[Work]:
         for study, its in rows.items()
     ]
     return sorted(work, key=lambda share: share.study.state != Study.State.OPEN or not share.tally.left)
+
+
+def _rows(model: type[M], where: str, *values: object) -> list[M]:
+    return list(model._default_manager.raw(f"SELECT * FROM {model._meta.db_table} WHERE {where}", values))
+
+
+def _one(model: type[M], where: str, *values: object) -> M:
+    if not (found := _rows(model, where, *values)):
+        raise Http404
+    return found[0]
+
+
+def _places(values: Collection[object]) -> str:
+    return ", ".join(["%s"] * len(values))

@@ -93,10 +93,10 @@ def _transposed(fields: Fields) -> list[dict[str, Any]]:
         for key, column in fields.values.items()
         if isinstance(column, list | dict)
     }
-    for key in filter(None, (_key(fields, keys) for keys in (ANSWER, PASSAGES))):
-        if len(columns.get(key, ())) != len(questions):
-            raise Refusal(f"{fields.place}: “{key}” must have an entry for each question.")
     rows = columns[_key(fields, QUESTION)]
+    for key in filter(None, (_key(fields, keys) for keys in (ANSWER, PASSAGES))):
+        if len(columns.get(key, ())) != len(rows):
+            raise Refusal(f"{fields.place}: “{key}” must have an entry for each question.")
     return [{key: column.get(row) for key, column in columns.items()} for row in rows]
 
 

@@ -1,6 +1,6 @@
 """What is known of one answer once it is checked. Light enough for the web process."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 from wherefrom.answers.records import CitedText, RetrievedPassage
@@ -107,5 +107,5 @@ def ruling_from_json(stored: dict[str, Any]) -> Ruling:
         Objection(**one | {"source": Source(*one["source"]), "part": part(one["part"])})
         for one in stored["conflicts"]
     )
-    rebuilt = {"citations": citations, "conflicts": conflicts, "unsupported": part(stored["unsupported"])}
-    return Ruling(**stored | rebuilt)
+    unsupported = part(stored["unsupported"])
+    return replace(Ruling(**stored), citations=citations, conflicts=conflicts, unsupported=unsupported)

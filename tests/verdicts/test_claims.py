@@ -1,10 +1,12 @@
 import pytest
 
+from wherefrom.evidence.verdicts import wording
 from wherefrom.evidence.verdicts.claims import claims_of, claims_something, standalone
 from wherefrom.evidence.verdicts.clauses import clauses
 from wherefrom.evidence.verdicts.records import Claim
 from wherefrom.text.languages import is_english
 from wherefrom.text.sentences import spans_of
+from wherefrom.text.terms import terms
 
 
 def read(text, question=""):
@@ -45,11 +47,23 @@ def test_a_row_is_read_with_the_head_of_its_table():
     [
         ("Four died, and 300 left their homes.", ["Four died.", "300 left their homes."]),
         ("The fire destroyed homes but spared us.", ["The fire destroyed homes.", "The fire spared us."]),
+        ("Rain caused a flood that killed four.", ["Rain caused a flood.", "A flood killed four."]),
+        ("They met Ines Balco, who resigned.", ["They met Ines Balco.", "Ines Balco resigned."]),
+        ("She told the press that four died.", ["She told the press that four died."]),
         ("Norway and Chile sent tents and food.", ["Norway and Chile sent tents and food."]),
     ],
 )
 def test_clauses_stand_alone(text, parts):
     assert [clause.text for clause in clauses(text)] == parts
+
+
+def test_a_doubtful_part_never_begins_inside_a_number():
+    text = "Divers at the wreck recovered 1,730 items by 10:30, and a bell."
+    parts = wording.doubtful_parts(text, terms("divers wreck recovered"))
+    assert parts
+    assert not any(
+        text[edge - 1].isdigit() and text[edge + 1].isdigit() for part in parts for edge in part[:1]
+    )
 
 
 def test_a_head_that_says_nothing_is_left_out():

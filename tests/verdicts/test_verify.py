@@ -104,6 +104,23 @@ def test_each_clause_has_its_own_source_and_date():
     assert (stale.verdict, doubted(stale), stale.conflicts[0].replacement) == ("outdated", "12", "45")
 
 
+def test_a_stream_of_posts_is_ordered_by_the_hour_and_gives_its_last_figure():
+    posts = [
+        document(f"post {hour}", f"{words} {hour * 5}% contained.", f"2024-07-15 {hour:02}:30:00+00:00")
+        for hour, words in enumerate([*["The fire is"] * 6, "Good news from the ridge: the fire is now"], 3)
+    ]
+    checked = check("The fire is 15% contained.", posts)
+    assert (checked.verdict, checked.conflicts[0].replacement) == ("outdated", "45%")
+
+
+def test_figures_that_moved_together_are_outdated():
+    early = document("a", "The worm has hit 14 firms in five countries.", "2024-03-04")
+    late = document("b", "The worm has hit 23 firms in seven countries.", "2024-03-09")
+    checked = check(early.text, [early, late])
+    assert checked.verdict == "outdated"
+    assert {one.replacement for one in checked.conflicts} == {"23", "seven"}
+
+
 def test_a_later_figure_of_another_owner_outdates_nothing():
     later = document("later", "Chile was thanked. Norway's pledge has risen to $400 million.", "2024-03-09")
     assert check("Chile pledged $60 million in aid.", [*DATED, later]).verdict == "supported"

@@ -83,6 +83,11 @@ class Case:
         passage = self.shelf.passage(self.shelf.with_antecedents(places))
         return self.readings.read(self._dateline(places, statement) + passage, statement)
 
+    def says(self, place: int, claim: str) -> bool:
+        """Alone, or with its document's opening, which tells what "the outbreak" is."""
+        opening = int(self.shelf.firsts[place])
+        return any(self.ask(places, claim).entails > 0.5 for places in ([place], [opening, place]))
+
     def citations(self) -> tuple[Support, ...]:
         """No sentence that by itself denies the statement, even if the rest outweigh it."""
         cited, own = self.core[:1], self.leads.by_clause(self._barred)

@@ -82,11 +82,12 @@ def _debunked(case: Case) -> list[Dissent]:
 def _is_vouched_for(case: Case, rival: Match) -> bool:
     """Whether another document, not known to be older, has the statement's figure for the same thing."""
     shelf, claim = case.shelf, clause_at(case.statement, rival.stated.start)
-    echo = next((match.place for match in case.agreeing if match.stated == rival.stated), None)
-    if echo is None or shelf.firsts[echo] == shelf.firsts[rival.place]:
+    echo = next((match for match in case.agreeing if match.stated == rival.stated), None)
+    if echo is None or shelf.firsts[echo.place] == shelf.firsts[rival.place]:
         return False
-    said, denied = shelf.day(echo), shelf.day(rival.place)
-    return not (said and denied and said < denied) and case.ask([echo], claim).entails > 0.5
+    if shelf.precedes(rival.place, echo.place) and echo.fit >= rival.fit:
+        return True
+    return not shelf.precedes(echo.place, rival.place) and case.says(echo.place, claim)
 
 
 def _deniers(case: Case) -> list[int]:
@@ -110,7 +111,7 @@ def _is_about_the_same(case: Case, place: int) -> bool:
 def first_confirmed(case: Case, matches: Iterable[Match], context: Sequence[int]) -> list[Dissent]:
     for match in matches:
         own = [place for place in context if case.shelf.firsts[place] == case.shelf.firsts[match.place]]
-        swapped = clause_at(match.swapped(case.statement), match.stated.start)
-        if case.ask([match.place, *own], swapped).entails > 0.5:
+        corrected = rivals.corrections(case.statement, match, case.matches)
+        if any(case.ask([match.place, *own], clause).entails > 0.5 for clause in corrected):
             return [Dissent.of(match)]
     return []

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from wherefrom.evidence.verdicts import rivals
-from wherefrom.evidence.verdicts.records import PROBLEMS, Objection, Part, Ruling, Support
+from wherefrom.evidence.verdicts.records import VERDICTS, Objection, Part, Ruling, Support
 from wherefrom.evidence.verdicts.searching import Leads
 from wherefrom.text.languages import is_english
 
@@ -31,8 +31,9 @@ class Quoted(NamedTuple):
 
 def ruling_in(reply: str, statement: str, leads: Leads, shown: Collection[int]) -> Ruling:
     fields = _fields(reply)
-    verdict, chance = fields.get("verdict"), fields.get("probability")
-    if verdict not in ("supported", *PROBLEMS):
+    verdict = next((name for name in VERDICTS if name == fields.get("verdict")), None)
+    chance = fields.get("probability")
+    if verdict is None or verdict == "not_checked":
         raise BadReply("its reply names none")
     if isinstance(chance, bool) or not isinstance(chance, int | float) or not 0 <= chance <= 1:
         raise BadReply("its reply has no probability")

@@ -1,9 +1,11 @@
 """Source figures and names that stand where a statement has its own, and what they would make of it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from wherefrom.evidence.verdicts.clauses import clause_at
 from wherefrom.evidence.verdicts.searching import Leads
 from wherefrom.text.figures import Figure, figures
 from wherefrom.text.references import names
@@ -19,10 +21,11 @@ TALLIES = (
     "injured injuries wounded hurt hospitalized hospitalised",
     "missing unaccounted",
     "homeless displaced evacuated evacuees",
-    "infected infections cases sickened",
+    "infected infections cases sickened ill sick",
     "arrested detained",
 )
 SAME_TALLY, SAME_THING = 0.4, 0.2
+_PLURAL = re.compile(r" (?:people|[a-z]{2,}[^\Wsu]s)\b")
 _TALLY_OF = {term: words for words in TALLIES for term in terms(words)}
 
 
@@ -61,6 +64,26 @@ def clashing(statement: str, matches: Iterable[Match]) -> list[Match]:
     return sorted(rivals, key=lambda match: any(map(match.found.is_same, own)))
 
 
+def corrections(statement: str, rival: Match, matches: Sequence[Match]) -> list[str]:
+    """The rival's clause with it put in. Then with the rivals beside it too, as figures move together."""
+    beside = [match for match in matches if match.place == rival.place]
+    backed = [match for match in agreeing(beside) if match.stated != rival.stated]
+    swaps = [rival]
+    for match in clashing(statement, beside):
+        in_order = (match.stated.start < rival.stated.start) == (match.found.start < rival.found.start)
+        if in_order and all(
+            match.stated != one.stated and match.found != one.found for one in swaps + backed
+        ):
+            swaps.append(match)
+    together, start = statement, rival.stated.start
+    for match in sorted(swaps, key=lambda match: -match.stated.start):
+        together = match.swapped(together)
+        if match.stated.start < rival.stated.start:
+            start += len(match.found.text) - len(match.stated.text)
+    alone = clause_at(rival.swapped(statement), rival.stated.start)
+    return list(dict.fromkeys([alone, clause_at(together, start)]))
+
+
 def name_matches(statement: str, leads: Leads, places: Sequence[int]) -> list[Match]:
     """Pairs of a name that only the statement has and one that only a sentence has."""
 
@@ -90,6 +113,13 @@ def counts_the_same(statement: str, stated: Figure, source: str, found: Figure) 
     return bool(own) and own == theirs != terms("people")
 
 
+def _count_other_things(statement: str, stated: Figure, source: str, found: Figure) -> bool:
+    """As "187 people" and "48,000 jars" seem to. Two words for one thing seldom differ tenfold too."""
+    nouns = [_PLURAL.match(text, one.end) for text, one in ((statement, stated), (source, found))]
+    small, large = sorted([stated.low, found.low])
+    return stated.unit == "count" and large > 10 * small and len({noun[0] for noun in nouns if noun}) == 2
+
+
 def respelled(statement: str, matches: Sequence[Match], places: Sequence[int]) -> str:
     """With its amounts as these sentences write them, where that says no less. Models cannot count."""
     for stated in reversed(figures(statement)):
@@ -98,9 +128,14 @@ def respelled(statement: str, matches: Sequence[Match], places: Sequence[int]) -
         best = next(iter(same or own), None)
         # A count may be of anything, so only its words can tell that 27 is the "more than ten" that is meant.
         meant = same or best == next((match for match in matches if match.stated == stated), None)
-        if best and meant and not stated.key and stated.text.casefold() not in best.found.text.casefold():
+        if best and meant and not stated.key and not _spelling(stated) <= _spelling(best.found):
             statement = best.swapped(statement)
     return statement
+
+
+def _spelling(figure: Figure) -> set[str]:
+    """So "18-metre" is spelled as in "about 18 metres"."""
+    return {word.rstrip("s") for word in re.findall(r"\d[\d,.]*|[^\s\d-]+", figure.text.casefold())}
 
 
 def _searched(counted: str, leads: Leads) -> list[int]:
@@ -129,18 +164,21 @@ def _ranked(statement: str, leads: Leads, pairs: Iterable[tuple[Figure, Figure, 
             shared += nearness * (SAME_TALLY if counted == other else -SAME_TALLY)
         elif counts_the_same(statement, stated, leads.shelf.texts[place], found):
             shared += SAME_THING
+        elif _count_other_things(statement, stated, leads.shelf.texts[place], found):
+            shared -= SAME_THING
         matches.append(Match(stated, found, place, shared + float(leads.about(stated.start).cosine[place])))
     return sorted(matches, key=lambda match: -match.fit)
 
 
 @lru_cache(maxsize=4096)
 def _company(text: str, figure: Figure) -> dict[str, float]:
-    """The words around a figure. Nearer ones weigh more."""
+    """The words around a figure. Nearer ones weigh more, and "and" parts "12 killed and 30 hurt"."""
     words = [word for word in placed_terms(text) if not is_number(word[0])]
-    before = [term for term, _, end in reversed(words) if end <= figure.start]
-    after = [term for term, start, _ in words if start >= figure.end]
+    before = [(term, text[end : figure.start]) for term, _, end in reversed(words) if end <= figure.start]
+    after = [(term, text[figure.end : start]) for term, start, _ in words if start >= figure.end]
     company: dict[str, float] = {}
     for side in (after, before):
-        for distance, term in enumerate(side):
-            company[term] = max(company.get(term, 0), 1 / (1 + distance / 2))
+        for distance, (term, gap) in enumerate(side):
+            parted = " and " in gap or "; " in gap
+            company[term] = max(company.get(term, 0), 1 / (1 + distance / 2 + parted))
     return company

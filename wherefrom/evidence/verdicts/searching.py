@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import cached_property
 from itertools import groupby
 from threading import Lock
@@ -62,11 +62,28 @@ class Shelf:
         return self.origins.get(self.sources[place].document_id, Origin())
 
     def day(self, place: int) -> date | None:
-        """The day of a sentence's document. Hours are left out, since most dates lack them."""
+        """The day of a sentence's document."""
         try:
             return date.fromisoformat(self.origin(place).date[:10])
         except ValueError:
             return None
+
+    def moment(self, place: int) -> datetime:
+        """For sorting. An undated document comes first, and one with no hour opens its day."""
+        try:
+            found = datetime.fromisoformat(self.origin(place).date)
+        except ValueError:
+            found = datetime.combine(self.day(place) or date.min, datetime.min.time())
+        return found if found.tzinfo else found.replace(tzinfo=UTC)
+
+    def precedes(self, place: int, other: int) -> bool:
+        """Whether one's document is known to be older than the other's. Hours count if both have them."""
+        first, second = self.day(place), self.day(other)
+        if not first or not second:
+            return False
+        moments = self.moment(place), self.moment(other)
+        timed = all(moment.time() != datetime.min.time() for moment in moments)
+        return moments[0] < moments[1] if timed else first < second
 
     def objection(self, place: int, opening: str, part: Part | None, replacement: str) -> Objection:
         reason = f"{opening} {replacement or 'otherwise'}"
@@ -84,7 +101,8 @@ class Shelf:
         holds = self.index.counts[:, columns].toarray() > 0
         named = self._named(statement)
         nearness = bm25 + 1.5 * cosine - self.handicaps - NAMES_MISSING * (named.max() - named)
-        return Leads(self, statement, holds, weights / max(weights.sum(), 1), cosine, nearness, named)
+        weights /= max(weights.sum(), 1)
+        return Leads(self, statement, holds, weights, cosine, nearness, named)
 
     def is_name(self, capitalised: str, statement: str) -> bool:
         """Not if it has its capital only for coming first, as "Police" and "Builders" do."""
@@ -105,7 +123,8 @@ class Shelf:
             if known := [np.isin(self.firsts, self.firsts[places]) for places in found if places]:
                 shares.append(np.mean(known, axis=0))
         # A post is too short to say what it is about.
-        return np.maximum(np.max(shares, axis=0), self._posts) if shares else np.ones(len(self.texts))
+        best = np.max(shares, axis=0) if shares else np.ones(len(self.texts))
+        return np.maximum(best, self._posts).astype(np.float32)
 
     def with_antecedents(self, places: Iterable[int]) -> list[int]:
         """In reading order, with what each sentence needs: the one that "he" points to, or a table's head."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
 from wherefrom.evidence.verdicts import rivals, wording
@@ -52,8 +52,19 @@ def other_figures(case: Case) -> list[Account]:
     """Rivals of the figures that a source has too, the newest first. Those known to be older are left out."""
     suspects = [pair for stated in figures(case.statement) for pair in _suspects(case, stated)]
     suspects.sort(key=lambda pair: -pair[0].fit)
-    found = [Account(Dissent.of(one), later) for one, later in suspects[: ASKED + 1] if _is_rival(case, one)]
-    return sorted(found, key=lambda account: _day(case, account.dissent.place), reverse=True)
+    found = [pair for pair in suspects[: ASKED + 1] if _is_rival(case, pair[0])]
+    found.sort(key=lambda pair: case.shelf.moment(pair[0].place), reverse=True)
+    if found:
+        # In a stream of updates, the figure that is worded most alike is seldom the last.
+        best = found[0][0]
+        newer = [
+            (one, later)
+            for one, later in suspects[ASKED + 1 :]
+            if one.stated == best.stated and case.shelf.precedes(best.place, one.place)
+        ]
+        newer.sort(key=lambda pair: case.shelf.moment(pair[0].place), reverse=True)
+        found[:0] = islice((pair for pair in newer[:ASKED] if _is_rival(case, pair[0])), 1)
+    return [Account(Dissent.of(one), later) for one, later in found]
 
 
 def other_states(case: Case) -> list[Account]:
@@ -65,10 +76,10 @@ def other_states(case: Case) -> list[Account]:
     if len({case.shelf.firsts[place] for place in [case.core[0], *near]}) == 1:
         return []
     # A later report may tell of the same state as past, so the latest that says it holds is asked for.
-    newest = sorted(case.core, key=lambda place: _day(case, place), reverse=True)
+    newest = sorted(case.core, key=case.shelf.moment, reverse=True)
     present = [place for place in newest[:-1] if wording.speaks_of_now(case.shelf.texts[place])]
     said = next((place for place in present[:ASKED] if case.read([place]).entails > 0.5), newest[-1])
-    near = sorted(near[: 3 * ASKED], key=lambda place: _day(case, place), reverse=True)
+    near = sorted(near[: 3 * ASKED], key=case.shelf.moment, reverse=True)
     orders = ((place, _is_later(case, place, [said])) for place in near)
     suspects = [Account(Dissent(place), later) for place, later in orders if later is not None]
     return next(([one] for one in suspects[:ASKED] if case.read([one.dissent.place]).contradicts > 0.95), [])
@@ -85,7 +96,7 @@ def had_a_source(case: Case, dissent: Dissent) -> bool:
     else:
         places, claim = _alike(case) if wording.speaks_of_now(case.statement) else [], case.statement
     earlier = [place for place in places if _is_later(case, dissent.place, [place])]
-    return any(case.ask([place], claim).entails > 0.5 for place in earlier[:2])
+    return any(case.says(place, claim) for place in earlier[:2])
 
 
 def _suspects(case: Case, stated: Figure) -> Iterator[tuple[Match, bool]]:
@@ -112,14 +123,14 @@ def _suspects(case: Case, stated: Figure) -> Iterator[tuple[Match, bool]]:
 
 def _is_later(case: Case, place: int, sources: Iterable[int]) -> bool | None:
     """None if it is older than one of them, or in the same report and no update. False if none can tell."""
-    shelf, orders = case.shelf, []
+    shelf = case.shelf
+    orders: list[bool | None] = []
     for source in sources:
-        day, said = shelf.day(place), shelf.day(source)
         if shelf.firsts[place] == shelf.firsts[source]:
             updates = source < place and any(map(_UPDATE.search, shelf.texts[place - 1 : place + 1]))
             orders.append(updates or None)
         else:
-            orders.append(None if day and said and day < said else bool(day and said and day > said))
+            orders.append(None if shelf.precedes(place, source) else shelf.precedes(source, place))
     return None if None in orders else all(orders)
 
 
@@ -127,12 +138,13 @@ def _is_rival(case: Case, match: Match) -> bool:
     """Another report seldom has all of a clause's details. It is enough that it denies just the figure."""
     places = [match.place, int(case.shelf.firsts[match.place])]
     clause = clause_at(case.statement, match.stated.start)
-    swapped = case.ask(places, clause_at(match.swapped(case.statement), match.stated.start))
+    corrected = rivals.corrections(case.statement, match, case.matches)
+    swapped = min((case.ask(places, one) for one in corrected), key=lambda reading: reading.contradicts)
     if swapped.entails > 0.5:
         return True
     if swapped.contradicts > 0.05:
         return False
-    least_denial = 0.5 if swapped.entails > 0.05 else 0.9
+    least_denial = 0.5 if swapped.entails > 0.05 else 0.8
     return _announces_a_change(case, match) or case.ask(places, clause).contradicts > least_denial
 
 
@@ -153,7 +165,3 @@ def _alike(case: Case) -> list[int]:
     return [
         place for place in leads.nearest if leads.cosine[place] >= LEAST_COSINE and leads.named[place] == 1
     ]
-
-
-def _day(case: Case, place: int) -> date:
-    return case.shelf.day(place) or date.min

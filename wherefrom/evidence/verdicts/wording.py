@@ -39,7 +39,8 @@ _CALLED_FALSE = re.compile(
 )
 _HEARSAY = re.compile(rf"\b(?:reports?|reported(?:ly)?|claim\w*|rumou?r\w*|denied|{_FALSE})\b", re.IGNORECASE)
 _JOINT = re.compile(
-    r"[,;:(]| [-–—] |—| (?=(?:and|but|which|who|while|after|before|because|when|where|with|without|including"
+    r"[,:](?!\d)|[;(]| [-–—] |—"
+    r"| (?=(?:and|but|which|who|while|after|before|because|when|where|with|without|including"
     r"|despite|although|as|since|during|using|to|in|on|at|for|from|by|through|via|that|so|near) )"
 )
 

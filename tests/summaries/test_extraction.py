@@ -1,3 +1,4 @@
+import random
 from itertools import combinations
 from typing import NamedTuple
 
@@ -45,6 +46,15 @@ def test_the_solver_stays_in_budget_and_near_the_optimum(sentences, budget):
     chosen = coverage.solve(budget)
     assert sum(costs[n] for n in chosen) <= budget
     assert coverage.weight(chosen) >= 0.7 * optimum
+
+
+def test_a_shortlist_changes_no_choice(monkeypatch):
+    chance = random.Random(0)
+    terms = [chance.sample(range(150), chance.randint(0, 6)) for _ in range(300)]
+    cover = TermCover(terms, chance.choices(range(1, 9), k=300), chance.choices([0.1, 0.3, 2], k=150))
+    unlisted = cover.solve(40), cover.rank()
+    monkeypatch.setattr("wherefrom.summarizing.extraction.coverage.FIRST_SHORTLIST", 2)
+    assert (cover.solve(40), cover.rank()) == unlisted
 
 
 WORDS = st.sampled_from(["He", "dam", "the", "failed", "town", '"', "“no”", "洪水", "a\nb", "🌊", "é"])

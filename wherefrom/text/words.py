@@ -82,4 +82,4 @@ _STEMS = _StemsByRun()
 
 
 def without_links(text: str) -> str:
-    return _LINK.sub(" ", text)
+    return _LINK.sub(" ", text) if "://" in text or "RT @" in text else text

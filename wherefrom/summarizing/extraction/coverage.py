@@ -2,73 +2,84 @@
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from wherefrom.summarizing.extraction.weights import Floats
 
 # The knapsack chooses among what the greedy method would pick with this many budgets.
 POOL_BUDGETS = 5
+FIRST_SHORTLIST = 2000
+WEIGHT_BITS = 40
 
 
-@dataclass(frozen=True)
 class TermCover:
-    terms: Sequence[Sequence[int]]  # each sentence's distinct terms, as indexes into `weights`
-    costs: Sequence[int]
-    weights: Sequence[float]
+    def __init__(self, terms: Sequence[ArrayLike], costs: Sequence[int], weights: ArrayLike) -> None:
+        """`terms` holds each sentence's distinct terms, as indexes into `weights`."""
+        self.terms, self.costs = [np.asarray(own, np.int64) for own in terms], costs
+        # Rounded so that a sentence's sum is exact in any order, and a tie stays a tie.
+        given = np.asarray(weights, np.float64)
+        step = 2.0 ** (np.frexp(given.max(initial=0))[1] - WEIGHT_BITS)
+        self.weights = np.ceil(given / step) * step
+        self._costs = np.array(costs)
+        self._held = np.concatenate([np.empty(0, np.int64), *self.terms])
+        self._holder = np.repeat(np.arange(len(costs)), list(map(len, self.terms)))
+        self._alone = self._gains(self.weights)
 
     def solve(self, budget: int) -> list[int]:
         """The best of OCCAMS's four candidates, in sentence order. Ties go to earlier sentences."""
-        alone = {at: self._alone(at) for at, cost in enumerate(self.costs) if cost <= budget}
-        if not alone:
+        if not len(fitting := np.flatnonzero(self._costs <= budget)):
             return []
-        queue = sorted((-weight / self.costs[at], at) for at, weight in alone.items())
         candidates = []
-        for seed in ([], [max(alone, key=alone.__getitem__)]):
-            pool = self._greedy(queue, POOL_BUDGETS * budget, seed)
-            packed = self._knapsack(pool, [alone[sentence] for sentence in pool], budget)
-            candidates += [self._greedy(queue, budget, start) for start in (seed, packed)]
+        for seed in ([], [int(fitting[self._alone[fitting].argmax()])]):
+            pool = self._greedy(POOL_BUDGETS * budget, seed, longest=budget)
+            packed = self._knapsack(pool, self._alone[pool].tolist(), budget)
+            candidates += [self._greedy(budget, start, longest=budget) for start in (seed, packed)]
         return sorted(max(candidates, key=self.weight))
 
     def rank(self) -> list[int]:
         """Every sentence, in the order that the greedy method takes. Those that add nothing come last."""
-        queue = sorted((-self._alone(at) / cost, at) for at, cost in enumerate(self.costs))
-        taken = self._greedy(queue, sum(self.costs), [])
-        return list(dict.fromkeys([*taken, *(sentence for _, sentence in queue)]))
+        total, rest = sum(self.costs), np.argsort(-self._alone / self._costs, kind="stable")
+        return list(dict.fromkeys([*self._greedy(total, [], longest=total), *rest.tolist()]))
 
     def weight(self, sentences: Sequence[int]) -> float:
-        covered = set().union(*(self.terms[sentence] for sentence in sentences))
-        return sum(map(self.weights.__getitem__, covered))
+        covered = set().union(*(self.terms[sentence].tolist() for sentence in sentences))
+        return float(self.weights[sorted(covered)].sum())
 
-    def _alone(self, sentence: int) -> float:
-        return sum(map(self.weights.__getitem__, self.terms[sentence]))
+    def _gains(self, uncovered: Floats) -> Floats:
+        return np.asarray(np.bincount(self._holder, uncovered[self._held], len(self.costs)), np.float64)
 
-    def _greedy(self, queue: list[tuple[float, int]], budget: int, seed: list[int]) -> list[int]:
+    def _greedy(self, budget: int, seed: list[int], longest: int) -> list[int]:
         """Add to `seed` the fitting sentence with the most new weight for its cost, repeatedly."""
-        queue, chosen, uncovered = list(queue), [], list(self.weights)
+        chosen, uncovered = [], self.weights.copy()
 
         def take(sentence: int) -> int:
             chosen.append(sentence)
-            for term in self.terms[sentence]:
-                uncovered[term] = 0.0
+            uncovered[self.terms[sentence]] = 0
             return self.costs[sentence]
 
         budget -= sum(take(sentence) for sentence in seed)
-        while queue:
-            _, sentence = heapq.heappop(queue)
-            if self.costs[sentence] > budget:
-                # Nor will any other that is too long fit later. Sifting them is quicker than popping each.
-                queue = [entry for entry in queue if self.costs[entry[1]] <= budget]
-                heapq.heapify(queue)
-                continue
-            gain = sum(map(uncovered.__getitem__, self.terms[sentence]))
-            if gain <= 0:
-                continue
-            # Gains only shrink, so one that still leads after being brought up to date is the best.
-            entry = (-gain / self.costs[sentence], sentence)
-            if queue and entry > queue[0]:
-                heapq.heappush(queue, entry)
-            else:
-                budget -= take(sentence)
+        size, bar = FIRST_SHORTLIST, np.inf
+        while bar > 0 and (fits := self._costs <= min(budget, longest)).any():
+            # Gains only shrink, so nothing below the bar can beat a sentence that is still above it.
+            rates = self._gains(uncovered) / self._costs * fits
+            bar = np.partition(rates, -size)[-size] if size < len(rates) else 0
+            shortlist = np.flatnonzero((rates >= bar) & (rates > 0))
+            queue = sorted(zip((-rates[shortlist]).tolist(), shortlist.tolist(), strict=True))
+            while queue:
+                _, sentence = heapq.heappop(queue)
+                if self.costs[sentence] > budget:
+                    continue
+                rate = sum(uncovered[self.terms[sentence]].tolist()) / self.costs[sentence]
+                if rate <= 0 or rate < bar:
+                    continue
+                # Likewise, one that still leads after being brought up to date is the best.
+                if queue and (-rate, sentence) > queue[0]:
+                    heapq.heappush(queue, (-rate, sentence))
+                else:
+                    budget -= take(sentence)
+            size *= 2
         return chosen
 
     def _knapsack(self, pool: list[int], profits: list[float], budget: int) -> list[int]:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol, TypeVar
 
+import numpy as np
+
 from wherefrom.summarizing.extraction.coverage import TermCover
-from wherefrom.summarizing.extraction.weights import weigh
+from wherefrom.summarizing.extraction.weights import Ints, weigh
 from wherefrom.text.blocks import is_terminated
 from wherefrom.text.sentences import EXTRACTABLE
 from wherefrom.text.words import length, stems, without_links
@@ -72,10 +74,10 @@ class _Topic:
         terms, self.weights = weigh([p.text for p in kept], list(first), [p.document_id for p in kept])
         self.terms = dict(zip(self.sizes, terms, strict=True))
 
-    def terms_of(self, run: range) -> list[int]:
+    def terms_of(self, run: range) -> Ints:
         if len(run) == 1:
             return self.terms[run[0]]
-        return sorted({term for place in run for term in self.terms[place]})
+        return np.array(list({term for place in run for term in self.terms[place].tolist()}))
 
     def candidates(self) -> Iterator[list[range]]:
         """What may be picked. A later list is for topics in which nothing of an earlier one fits."""

@@ -27,14 +27,14 @@ Floats = NDArray[np.float64]
 
 
 class Terms(NamedTuple):
-    of_sentence: list[list[int]]
-    weights: list[float]
+    of_sentence: list[Ints]
+    weights: Floats
 
 
 def weigh(texts: Sequence[str], stemmed: Sequence[Sequence[str]], documents: Sequence[int]) -> Terms:
     """Weigh the word pairs of sentences that have a word or more and come in document order."""
     if not texts:
-        return Terms([], [])
+        return Terms([], np.empty(0))
     vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
     # A lone word is paired with nothing, so that it can be covered too.
     padded = [words if len(words) > 1 else [*words, ""] for words in stemmed]
@@ -48,7 +48,8 @@ def weigh(texts: Sequence[str], stemmed: Sequence[Sequence[str]], documents: Seq
     holder, held = _distinct(sentence[starts], pair)
     repeats = np.bincount(held)
     # Each document has one say about a pair, at the place where it first uses it.
-    firsts = np.unique(document[starts] * len(pairs) + pair, return_index=True)[1]
+    used, uses = _distinct(pair, np.arange(len(pair)))
+    firsts = uses[np.diff(document[starts[uses]] * len(pairs) + used, prepend=-1) != 0]
     spread = np.bincount(pair[firsts])
     depth = _depths(sentence, document)[sentence[starts[firsts]]]
     earliness = np.bincount(pair[firsts], (1 + depth) ** DEPTH) / spread
@@ -58,8 +59,8 @@ def weigh(texts: Sequence[str], stemmed: Sequence[Sequence[str]], documents: Seq
 
     weights = sources**SOURCES * repeats**REPEATS * topicality**TOPICALITY * earliness
     weights *= np.exp(AGREEMENT * agreement)
-    cuts, terms = np.searchsorted(holder, np.arange(len(padded) + 1)).tolist(), held.tolist()
-    return Terms([terms[start:end] for start, end in pairwise(cuts)], weights.tolist())
+    cuts = np.searchsorted(holder, np.arange(len(padded) + 1)).tolist()
+    return Terms([held[start:end] for start, end in pairwise(cuts)], weights)
 
 
 def _distinct(first: Ints, second: Ints) -> tuple[Ints, Ints]:

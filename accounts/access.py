@@ -2,12 +2,14 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from accounts.models import User
+from accounts.sso.configuration import SignOn
 
 
 def person(request: Any) -> User:
@@ -15,6 +17,12 @@ def person(request: Any) -> User:
     if not isinstance(request.user, User):
         raise PermissionDenied("Log in first.")
     return request.user
+
+
+def sign_on_in_use() -> SignOn:
+    if not settings.SIGN_ON:
+        raise PermissionDenied("Single sign-on is not set up here.")
+    return settings.SIGN_ON
 
 
 def coordinator_required(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:

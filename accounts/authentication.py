@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.utils import timezone
 from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
+from accounts.access import sign_on_in_use
 from accounts.actions import digest
 from accounts.models import User
 
@@ -26,7 +26,7 @@ class TokenAuthentication(authentication.TokenAuthentication):
 
 def _is_vouched_for(user: User) -> bool:
     """By a recent login at the provider that is in use."""
-    return user.sign_on is not None and timezone.now() < user.sign_on.seen_at + settings.SIGN_ON.login_life
+    return user.sign_on is not None and timezone.now() < user.sign_on.seen_at + sign_on_in_use().login_life
 
 
 class IsCoordinator(permissions.BasePermission):

@@ -77,7 +77,9 @@ class User(AbstractBaseUser):
     @property
     def sign_on(self) -> "Identity | None":
         """The person's account at the provider that is in use."""
-        identity = getattr(self, "identity", None) if settings.SIGN_ON else None
+        if not settings.SIGN_ON:
+            return None
+        identity = getattr(self, "identity", None)
         return identity if identity and identity.issuer == settings.SIGN_ON.issuer else None
 
     @property

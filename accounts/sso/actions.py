@@ -3,10 +3,10 @@
 import re
 from itertools import count
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.access import sign_on_in_use
 from accounts.actions import add_user, set_password, use_invitation
 from accounts.models import Identity, Role, User
 from accounts.sso.claims import Claims
@@ -55,7 +55,7 @@ def _owner(claims: Claims) -> User | None:
 
 
 def _add_newcomer(claims: Claims) -> User:
-    if claims.verified_domain in settings.SIGN_ON.domains or _is_in_coordinator_group(claims):
+    if claims.verified_domain in sign_on_in_use().domains or _is_in_coordinator_group(claims):
         return add_user(_free_name(claims.name))
     reason = (
         " The provider has not verified that address."
@@ -97,7 +97,7 @@ def _set_role(user: User, identity: Identity, role: Role) -> None:
 
 
 def _is_in_coordinator_group(claims: Claims) -> bool:
-    group = settings.SIGN_ON.coordinator_group
+    group = sign_on_in_use().coordinator_group
     return bool(group) and group in claims.groups
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,7 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from accounts.access import person
+from accounts.access import person, sign_on_in_use
 from accounts.actions import open_invitation
 from accounts.middleware import LEFT_COOKIE, mark_left
 from accounts.models import User
@@ -35,8 +34,7 @@ LONGEST_ONWARD = 1000
 def sign_on_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def checked(request: HttpRequest, **parts: Any) -> HttpResponse:
-        if not settings.SIGN_ON:
-            raise PermissionDenied("Single sign-on is not set up here.")
+        sign_on_in_use()
         return view(request, **parts)
 
     return never_cache(checked)
@@ -72,7 +70,7 @@ def _set_out(request: HttpRequest, trip: Trip) -> HttpResponse:
     # The provider may still remember whoever used this browser before.
     ask_again = request.method == "POST" or bool(request.COOKIES.get(LEFT_COOKIE))
     try:
-        address = Provider(settings.SIGN_ON).address_for(trip, _callback(request), ask_again=ask_again)
+        address = Provider(sign_on_in_use()).address_for(trip, _callback(request), ask_again=ask_again)
     except (ProviderDown, ProviderMismatch) as error:
         return _provider_problem(request, trip, error)
     if request.method == "POST":
@@ -111,10 +109,10 @@ def _arrive(request: HttpRequest, trip: Trip) -> HttpResponse:
     if error or not request.GET.get("code"):
         fault = ProviderDown if error in ("server_error", "temporarily_unavailable") else ProviderMismatch
         raise fault(f"It sent no code: {error} {request.GET.get('error_description', '')}")
-    claims = Provider(settings.SIGN_ON).claims_for(trip, _callback(request), request.GET["code"])
+    claims = Provider(sign_on_in_use()).claims_for(trip, _callback(request), request.GET["code"])
     auth.login(request, _person_for(request, trip, claims), "django.contrib.auth.backends.ModelBackend")
     # A fixed moment, which using the site does not put off.
-    request.session.set_expiry(timezone.now() + settings.SIGN_ON.login_life)
+    request.session.set_expiry(timezone.now() + sign_on_in_use().login_life)
     if trip.linking:
         messages.success(request, "You can now log in with single sign-on.")
     response = HttpResponseRedirect(trip.onward)
@@ -133,7 +131,7 @@ def _person_for(request: HttpRequest, trip: Trip, claims: Claims) -> User:
 
 
 def _provider_problem(request: HttpRequest, trip: Trip, error: Exception) -> HttpResponse:
-    logger.error("Single sign-on at %s failed: %r", settings.SIGN_ON.issuer, str(error)[:1000])
+    logger.error("Single sign-on at %s failed: %r", sign_on_in_use().issuer, str(error)[:1000])
     if isinstance(error, ProviderDown):
         status, title, advice = 503, "The login provider is not answering", "Try again in a few minutes."
     else:

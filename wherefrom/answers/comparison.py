@@ -189,7 +189,8 @@ def _scores(answers: Sequence[CountedAnswer], ids: Mapping[str, int]) -> SystemS
     for name, measure in MEASURES.items():
         if (whole.markers or name not in OF_CITATIONS) and (found := _estimate(name, answers, ids)):
             count, total = map(sum, zip(*(measure.share(one.counts) for one in answers), strict=True))
-            rates[name] = SystemRate(*map(float, found.interval), count, total)
+            rate, low, high = map(float, found.interval)
+            rates[name] = SystemRate(rate, low, high, count, total)
     lengths: dict[str, list[int]] = {}
     for one in answers:
         if not one.counts.is_refusal:

@@ -88,7 +88,7 @@ def _against(comparison: SystemComparison, system: str, baseline: str) -> Iterat
 
 def _headline(system: str, baseline: str, gaps: Sequence[SystemDifference]) -> str:
     def outcomes(measures: Sequence[str]) -> set[str]:
-        return {one.outcome for one in gaps if one.measure in measures} - {"unclear"}
+        return {one.outcome for one in gaps if one.measure in measures and one.outcome != "unclear"}
 
     grounding, citing, refusing = outcomes(GROUNDING), outcomes(OF_CITATIONS), outcomes(["refusals"])
     if not any(one.measure == "supported" for one in gaps) and not refusing:

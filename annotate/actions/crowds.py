@@ -85,7 +85,7 @@ def describe(crowd: Crowd) -> str:
         f"{crowd.study} needs {counted(seats, 'judgment')} from the crowd: "
         f"{counted(crowd.people_needed, 'person', 'people')} with up to {counted(size, 'item')} each."
     ]
-    if size < crowd.items_each:
+    if size < min(crowd.items_each, crowd.seats.values("item").distinct().count()):
         notes.append("Nobody sees two versions of a sentence, which is why they get so few.")
     if crowd.cap < crowd.people_needed:
         notes.append(f"The link admits only {crowd.cap:,}, which is too few to finish.")

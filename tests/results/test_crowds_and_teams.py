@@ -143,3 +143,8 @@ def test_more_items_and_their_chances_are_stored_together(monkeypatch):
     with pytest.raises(ZeroDivisionError):
         draw_more(study, 1)
     assert (study.items.count(), Pool.objects.get().chance) == (1, approx(0.25))
+
+
+@pytest.mark.parametrize("arms", [["alpha"], ["alpha", "beta"]])
+def test_a_crowd_is_told_of_versions_only_where_there_are_some(arms):
+    assert ("two versions" in crowds.describe(make_crowd(items=2, arms=arms))) == (len(arms) == 2)

@@ -28,15 +28,28 @@ def own_study(user: User, name: str) -> Study:
     given = (
         "SELECT 1 FROM annotate_batch WHERE study_id = annotate_study.id AND annotator_id = %s AND published"
     )
-    return _one(Study, f"name = %s AND published AND EXISTS ({given})", name, user.pk)
+    if not (found := _rows(Study, f"name = %s AND published AND EXISTS ({given})", name, user.pk)):
+        raise Http404
+    return found[0]
 
 
 def own_assignment(user: User, token: str, *, lock: bool = False) -> Assignment:
     if not token.isprintable():
         raise Http404
-    locking = " FOR UPDATE" if lock and connection.features.has_select_for_update else ""
-    assignment = _one(Assignment, f"token = %s AND annotator_id = %s{locking}", token, user.pk)
-    assignment.study = _one(Study, "id = %s AND published", assignment.study_id)
+    own, its = _columns(Assignment), _columns(Study, only={"id", "name", "task", "state", "guideline_id"})
+    chosen = ", ".join([*(f"a.{name}" for name in own), *(f"s.{name}" for name in its)])
+    locking = "FOR UPDATE OF a" if lock and connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT {chosen} FROM annotate_assignment a JOIN annotate_study s ON s.id = a.study_id "
+            f"WHERE a.token = %s AND a.annotator_id = %s AND s.published {locking}",
+            [token, user.pk],
+        )
+        if not (row := cursor.fetchone()):
+            raise Http404
+    # These are all numbers and text, which need no converting. The study's other fields load when asked for.
+    assignment = Assignment.from_db(connection.alias, own, row[: len(own)])
+    assignment.study = Study.from_db(connection.alias, its, row[len(own) :])
     return assignment
 
 
@@ -182,10 +195,9 @@ def _rows(model: type[M], where: str, *values: object) -> list[M]:
     return list(model._default_manager.raw(f"SELECT * FROM {model._meta.db_table} WHERE {where}", values))
 
 
-def _one(model: type[M], where: str, *values: object) -> M:
-    if not (found := _rows(model, where, *values)):
-        raise Http404
-    return found[0]
+def _columns(model: type[Model], only: Collection[str] = ()) -> list[str]:
+    """In the model's order, which `from_db` needs."""
+    return [field.attname for field in model._meta.concrete_fields if not only or field.attname in only]
 
 
 def _places(values: Collection[object]) -> str:

@@ -122,12 +122,12 @@ def test_query_counts_do_not_grow(me, analyst, done, django_assert_num_queries):
     # Each count includes the session and its user. A write adds a savepoint and its release.
     with django_assert_num_queries(6):
         form = form_of(me.get(JUDGE))
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(8):
         me.post(JUDGE, form | {"support": "unclear"})
     with django_assert_num_queries(6):
         token = me.get("/studies/pilot/items/").json()["items"][0]["token"]
     answer = {"owner": analyst.browser_key, "item": token, "support": "unclear", "refute": "no"}
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(8):
         assert me.post("/studies/outbox/", answer).status_code == 200
     with django_assert_num_queries(4):
         me.get("/studies/")

@@ -71,10 +71,9 @@ class Analyst:
     """Sends what a browser would, through a client light enough to leave the cores to the server."""
 
     def __init__(self, site: Site, name: str) -> None:
-        cookies = Visitor(site, name).cookies
+        self.cookies = dict(Visitor(site, name).cookies)
         self.headers = {
-            "Cookie": "; ".join(f"{key}={value}" for key, value in cookies.items()),
-            "X-CSRFToken": cookies["csrftoken"],
+            "X-CSRFToken": self.cookies["csrftoken"],
             "Accept-Encoding": "gzip",
             "Content-Type": "application/x-www-form-urlencoded",
         }
@@ -87,8 +86,12 @@ class Analyst:
         self.ahead: list[str] = []
 
     def ask(self, address: str, **fields: object) -> str:
+        self.headers["Cookie"] = "; ".join(map("=".join, self.cookies.items()))
         self.connection.request("POST" if fields else "GET", address, urlencode(fields), self.headers)
         response = self.connection.getresponse()
+        for cookie in response.headers.get_all("Set-Cookie", []):
+            name, _, value = cookie.partition(";")[0].partition("=")
+            self.cookies[name] = value
         body = response.read()
         text = (gzip.decompress(body) if response.headers["Content-Encoding"] else body).decode()
         assert response.status in (200, 302), (address, response.status)

@@ -42,7 +42,7 @@ class ReaderReferenceSerializer(ReaderPassageSerializer):
     whole = serializers.BooleanField(default=False, help_text="It cites all of an answer's passage.")
     score = serializers.FloatField(allow_null=True)
     footnote = serializers.IntegerField(
-        allow_null=True, help_text="Null if ranked but not cited, or if it conflicts with the statement."
+        allow_null=True, help_text="Null if ranked but not cited, or if it may say otherwise."
     )
 
 

@@ -111,14 +111,13 @@ def read_statements(summary: Summary | None, run: Run | None) -> list[SummarySta
                 *sources[ground.source_id], ground.reason, ground.part, ground.replacement
             )
             (statements[pk].conflicts if ground.conflicts else statements[pk].supports).append(quotation)
-    conflicts = {(pk, ground.source_id) for pk, ground in grounds if ground.conflicts}
-    references, verdicts = _references(citations, sources, conflicts), sentence_verdicts(summary, run)
+    references, verdicts = _references(citations, sources, automatic), sentence_verdicts(summary, run)
+    for pk, statement in statements.items():
+        statement.references, statement.verdicts = references[pk], verdicts[pk]
+        statement.automatic = automatic.get(pk)
     for assessment in run.assessments.filter(summary_sentence__summary=summary):
-        pk = assessment.summary_sentence_id
-        if statement := statements.get(pk):
-            statement.references, statement.verdicts = references[pk], verdicts[pk]
-            statement.weak, statement.summac = assessment.weak, assessment.summac
-            statement.automatic = automatic.get(pk)
+        if assessed := statements.get(assessment.summary_sentence_id):
+            assessed.weak, assessed.summac = assessment.weak, assessment.summac
     return list(statements.values())
 
 
@@ -142,7 +141,7 @@ def _sources(ids: Iterable[int]) -> dict[int, tuple[Document, DocumentSentence]]
 def _references(
     citations: list[Citation],
     sources: dict[int, tuple[Document, DocumentSentence]],
-    conflicts: set[tuple[int, int]],
+    automatic: dict[int, AutomaticVerdict],
 ) -> dict[int, list[Reference]]:
     numbers: dict[int, int] = {}
     references = defaultdict(list)
@@ -152,8 +151,7 @@ def _references(
     for citation in citations:
         sentence, source = citation.summary_sentence_id, citation.source_id
         if source in sources:
-            # A source that says otherwise is no footnote, whatever the run made of it.
-            cited = citation.cited and (citation.whole or (sentence, source) not in conflicts)
+            cited = citation.cited and (citation.whole or _may_support(source, automatic.get(sentence)))
             footnote = numbers.setdefault(source, len(numbers) + 1) if cited else None
             document, passage = sources[source]
             if citation.whole:
@@ -162,3 +160,14 @@ def _references(
                 Reference(citation.rank, citation.score, footnote, document, passage, citation.whole)
             )
     return references
+
+
+def _may_support(source: int, automatic: AutomaticVerdict | None) -> bool:
+    """A source that says otherwise is no footnote, whatever the run made of it.
+
+    A refuted statement names only a few of those that do, and the run may have cited another.
+    """
+    if automatic is None:
+        return True
+    named = [ground.conflicts for ground in automatic.grounds.all() if ground.source_id == source]
+    return not any(named) if named else automatic.verdict not in ("contradicted", "outdated")

@@ -10,10 +10,11 @@ from django.urls import reverse
 from attribution.actions import start_attribution
 from attribution.models import Assessment, Run
 from attribution.runs import open_sentences
-from attribution.verdicts.current import summaries_of, unchecked_summaries
+from attribution.verdicts.current import dataset_digests, summaries_of, unchecked_summaries
 from attribution.verdicts.options import DatasetVerdictOptions
 from attribution.verdicts.verifiers import digest_of
 from common.names import find
+from common.staging import hold
 from corpus.models import Dataset
 from jobs.actions import start_job
 from jobs.models import ACTIVE, Job
@@ -24,7 +25,6 @@ from wherefrom.evidence import recipes
 TASK = "attribution.verdicts.tasks"
 
 
-@transaction.atomic
 def start_verdicts(dataset: Dataset, options: DatasetVerdictOptions, *, allow_folder: bool = False) -> Job:
     """Check the sentences that have no current verdict by this judge, after attributing them if need be."""
     systems = sorted({find(listed_systems().filter(dataset=dataset), name).pk for name in options.systems})
@@ -35,19 +35,23 @@ def start_verdicts(dataset: Dataset, options: DatasetVerdictOptions, *, allow_fo
     if not summaries.exists():
         raise Refusal(f"There are no summaries to check in {dataset}. Make or import some first.")
     settings = options.settings(allow_folder=allow_folder)
-    parts = unchecked_summaries(dataset, summaries, digest_of(settings))
-    return start_job(
-        TASK,
-        f"Check the summaries of {dataset}",
-        # A job that is under way does not cover summaries that came after it, so these make a new one.
-        {"dataset": dataset.pk, "settings": settings, "systems": systems, "run": options.run}
-        | {"newest": summaries.latest("pk").pk},
-        parts,
-        queue="gpu",
-        after=_attribute_first(dataset, run, systems, options.systems),
-        next_label="See the verdicts",
-        next_url=reverse("admin:attribution_verdicts", args=[dataset.pk]),
-    )
+    # This reads a row for every document, so it stays out of the transaction, for which judges would wait.
+    digests = dataset_digests(dataset)
+    # A job that is under way does not cover what came or changed after it began, so that makes a new one.
+    state = {"newest": summaries.latest("pk").pk, "sources": digest_of(list(digests.values()))}
+    parts = unchecked_summaries(summaries, digests, digest_of(settings))
+    with transaction.atomic():
+        hold(dataset)
+        return start_job(
+            TASK,
+            f"Check the summaries of {dataset}",
+            {"dataset": dataset.pk, "settings": settings, "systems": systems, "run": options.run, **state},
+            parts,
+            queue="gpu",
+            after=_attribute_first(dataset, run, systems, options.systems),
+            next_label="See the verdicts",
+            next_url=reverse("admin:attribution_verdicts", args=[dataset.pk]),
+        )
 
 
 def active_verdict_job(dataset: Dataset) -> Job | None:

@@ -41,9 +41,10 @@ def summaries_of(dataset: Dataset, systems: Sequence[int] = ()) -> QuerySet[Summ
     return summaries.filter(system__in=systems) if systems else summaries
 
 
-def unchecked_summaries(dataset: Dataset, summaries: QuerySet[Summary], request: str) -> list[int]:
+def unchecked_summaries(
+    summaries: QuerySet[Summary], digests: Mapping[SourceSet, str], request: str
+) -> list[int]:
     """Those with a sentence that has no current verdict by the judge asked for, topic by topic."""
-    digests = dataset_digests(dataset)
     found = ("automatic_verdict__sources", "automatic_verdict__verifier__request")
     sentences = SummarySentence.objects.filter(summary__in=summaries)
     rows = sentences.values_list("summary__topic", "summary__retrieval", "summary", *found).distinct()

@@ -13,6 +13,7 @@ from corpus.sources import SourceSet
 from jobs.steps import Report
 from summaries.models import Summary, SummarySentence
 from wherefrom.evidence.verdicts.records import PROBLEMS, Claim, Origin, Ruling
+from wherefrom.text.counts import counted
 from wherefrom.text.sentences import spans_of
 
 if TYPE_CHECKING:
@@ -43,13 +44,17 @@ def step(params: VerdictParams, pk: int, report: Report) -> None:
     for count, (sentence, ruling) in enumerate(zip(waiting, rulings, strict=True), 1):
         store_verdict(sentence, ruling, verifier, sources)
         report(count / len(waiting), message)
+    # These verdicts would not count, and may have replaced those of a job that saw the change.
+    if set_digest(summary.source_set) != sources:
+        step(params, pk, report)
 
 
 def finish(params: VerdictParams) -> str:
-    systems = count_verdicts(Dataset.objects.get(pk=params["dataset"])).systems
-    counts = {name: sum(system.counts[name] for system in systems) for name in ("supported", *PROBLEMS)}
+    found = count_verdicts(Dataset.objects.get(pk=params["dataset"]))
+    counts = {name: sum(system.counts[name] for system in found.systems) for name in ("supported", *PROBLEMS)}
     listing = ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items() if count)
-    return f"Automatic verdicts: {listing or 'no sentence could be checked'}."
+    rest = f" Still to check: {counted(found.waiting, 'sentence')}." if found.waiting else ""
+    return f"Automatic verdicts: {listing or 'no sentence could be checked'}.{rest}"
 
 
 def _claims(summary: Summary) -> dict[int, Claim]:

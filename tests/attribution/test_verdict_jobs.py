@@ -9,6 +9,7 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from attribution.models import AutomaticVerdict, Ground
+from attribution.verdicts import tasks
 from attribution.verdicts.actions import start_verdicts
 from attribution.verdicts.current import count_verdicts
 from attribution.verdicts.options import DatasetVerdictOptions
@@ -88,6 +89,22 @@ def test_a_second_click_joins_the_first_job_which_a_deletion_cancels(storm):
     run_jobs()
     first.refresh_from_db()
     assert first.state == State.CANCELLED and not SummarySentence.objects.exists()
+
+
+def test_a_click_after_a_source_has_come_does_not_join_the_earlier_job(storm):
+    first = start_verdicts(storm, DatasetVerdictOptions())
+    make_dataset("storm", [{"topic": "t", "documents": [LATE]}])
+    assert start_verdicts(storm, DatasetVerdictOptions()) != first
+
+
+def test_a_source_that_comes_while_a_summary_is_checked_is_not_missed(storm):
+    def report(fraction, message=""):
+        if fraction and storm.topics.get().documents.count() == 1:
+            make_dataset("storm", [{"topic": "t", "documents": [LATE]}])
+
+    params = {"dataset": storm.pk, "settings": DatasetVerdictOptions().settings()}
+    tasks.step(params, sentence(SUMMARY[0]).summary_id, report)
+    assert tasks.finish(params) == "Automatic verdicts: 1 supported, 1 outdated. Still to check: 1 sentence."
 
 
 def test_an_old_fused_run_is_not_mixed_with_the_new_method(storm):

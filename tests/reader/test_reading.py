@@ -7,6 +7,7 @@ from annotate.models import Judgment
 from corpus.actions import correct_date
 from reader.dates import period_of, spell
 from tests.annotate.factories import judge, make_people
+from tests.attribution.factories import make_verdict
 from tests.corpus.factories import make_dataset
 from tests.reader.conftest import THAW
 from tests.reader.support import attributed_topic, texts, tree, url
@@ -57,6 +58,24 @@ def test_a_source_that_contradicts_is_no_footnote(checked, guest):
     assert [citation["footnote"] for citation in homes["citations"]] == [None, None, None]
     [conflict] = homes["conflicts"]
     assert (conflict["part"], conflict["replacement"]) == ({"start": 6, "end": 9}, "300")
+
+
+@pytest.mark.parametrize("verdict", ["contradicted", "outdated"])
+def test_a_refuted_statement_has_no_footnote_on_a_source_that_the_verdict_does_not_name(
+    topic, guest, verdict
+):
+    homes = topic.summaries.get(system__name="alpha").sentences.get(number=2)
+    make_verdict(homes, verdict, conflicts=[("Nine people", "the source says nine", "450", "nine")])
+    [best, *_] = guest.get(url("api:reader-topic", topic)).json()["sentences"][1]["citations"]
+    assert "300 homes" in best["text"] and best["footnote"] is None
+
+
+def test_a_sentence_that_the_run_lacks_keeps_its_verdict(checked, guest):
+    run = checked.dataset.runs.get(name="fused")
+    for rows in (run.assessments, run.citations):
+        rows.filter(summary_sentence__number=2).delete()
+    page = tree(guest.get(url("reader-topic", checked)))
+    assert texts(page.find_class("flags")[1], "badge") == ["Contradicted"] and not page.find_class("notice")
 
 
 def test_verdicts_stop_counting_when_a_date_is_corrected(checked, guest):

@@ -25,6 +25,7 @@ from annotate.progress import progress_of
 from annotate.review import reviewed_items
 from annotate.teams import find_people, lineups_of
 from annotate.verdicts.actions import start_item_verdicts
+from common.api import validated
 from common.names import find
 from common.options import serializer_of
 from corpus.importing.api import import_file
@@ -36,18 +37,12 @@ from wherefrom.evidence.verdicts.choices import VerdictOptions
 ItemVerdictsSerializer = serializer_of(VerdictOptions)
 
 
-def _read(shape: Any, data: Any) -> dict[str, Any]:
-    serializer = shape(data=data)
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
-
-
 def _people(data: dict[str, Any]) -> list[User]:
     return find_people(data["to"], data["groups"])
 
 
 def _plan(request: Request) -> studies.StudyPlan:
-    data = _read(shapes.NewStudySerializer, request.data)
+    data = validated(shapes.NewStudySerializer(data=request.data))
     return studies.plan_study(dataset=find(Dataset.objects.all(), data.pop("dataset")), **data)
 
 
@@ -81,7 +76,9 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
 
     @extend_schema(request=shapes.StudyOptionsSerializer)
     def partial_update(self, request: Request, name: str) -> Response:
-        studies.change_options(self.get_object(), **_read(shapes.StudyOptionsSerializer, request.data))
+        studies.change_options(
+            self.get_object(), **validated(shapes.StudyOptionsSerializer(data=request.data))
+        )
         return self.retrieve(request)
 
     def destroy(self, request: Request, name: str) -> Response:
@@ -93,7 +90,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     @action(detail=True, methods=["post"])
     def assign(self, request: Request, name: str) -> Response:
         """Share items among people, and open the study. Repeating the call adds nothing."""
-        study, data = self.get_object(), _read(shapes.AssignSerializer, request.data)
+        study, data = self.get_object(), validated(shapes.AssignSerializer(data=request.data))
         options = TeamOptions.given(data) | {"due": data["due"], "dry_run": data["dry_run"]}
         return _outcome(study, assigning.assign(study, _people(data), **options).message)
 
@@ -106,7 +103,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     @action(detail=True, methods=["patch"], url_path="teams/(?P<team>[^/]+)")
     def team(self, request: Request, name: str, team: str) -> Response:
         """Change a team, and give it the items that it then lacks."""
-        study, data = self.get_object(), _read(shapes.TeamChangeSerializer, request.data)
+        study, data = self.get_object(), validated(shapes.TeamChangeSerializer(data=request.data))
         data |= {part: find_people(data[part]) for part in ("members", "stand_ins") if part in data}
         return _outcome(study, assigning.change_team(study, team, **data).message)
 
@@ -122,13 +119,15 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     def top_up(self, request: Request, name: str) -> Response:
         """Bring every team's items up to its overlap."""
         study = self.get_object()
-        return _outcome(study, assigning.top_up(study, **_read(shapes.TopUpSerializer, request.data)).message)
+        return _outcome(
+            study, assigning.top_up(study, **validated(shapes.TopUpSerializer(data=request.data))).message
+        )
 
     @_takes(shapes.MoveSerializer)
     @action(detail=True, methods=["post"])
     def move(self, request: Request, name: str) -> Response:
         """Give a person's unfinished items to others. With nobody named, they are withdrawn."""
-        study, data = self.get_object(), _read(shapes.MoveSerializer, request.data)
+        study, data = self.get_object(), validated(shapes.MoveSerializer(data=request.data))
         person = find(User.objects.all(), data["person"], "username")
         return _outcome(study, assigning.move_work(study, person, _people(data), dry_run=data["dry_run"]))
 
@@ -136,7 +135,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     @action(detail=True, methods=["post"])
     def due(self, request: Request, name: str) -> Response:
         """Set or clear the due date of these people. With nobody named, of everyone."""
-        study, data = self.get_object(), _read(shapes.SetDueSerializer, request.data)
+        study, data = self.get_object(), validated(shapes.SetDueSerializer(data=request.data))
         return _outcome(study, assigning.set_due(study, data["due"], _people(data)))
 
     @_takes(shapes.StateChangeSerializer)
@@ -145,14 +144,14 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
         """Pause, close, reopen or archive."""
         study = self.get_object()
         return _outcome(
-            study, studies.change_state(study, **_read(shapes.StateChangeSerializer, request.data))
+            study, studies.change_state(study, **validated(shapes.StateChangeSerializer(data=request.data)))
         )
 
     @extend_schema(request=ItemVerdictsSerializer, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])
     def verdicts(self, request: Request, name: str) -> Response:
         """Give each item an automatic verdict on the sources that it shows. Judges never see it."""
-        study, data = self.get_object(), _read(ItemVerdictsSerializer, request.data)
+        study, data = self.get_object(), validated(ItemVerdictsSerializer(data=request.data))
         return accepted(start_item_verdicts(study, VerdictOptions.of(data)))
 
     @extend_schema(responses=shapes.StudyProgressSerializer)
@@ -173,7 +172,9 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     @action(detail=True)
     def items(self, request: Request, name: str) -> Response:
         """Items with their arms and every answer, superseded and late ones too."""
-        found = reviewed_items(self.get_object(), **_read(shapes.ItemFilterSerializer, request.query_params))
+        found = reviewed_items(
+            self.get_object(), **validated(shapes.ItemFilterSerializer(data=request.query_params))
+        )
         return self.get_paginated_response(
             shapes.ReviewedItemSerializer(self.paginate_queryset(found), many=True).data
         )
@@ -182,14 +183,14 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     @items.mapping.post
     def draw_more(self, request: Request, name: str) -> Response:
         """Draw more items from the study's dataset."""
-        study, data = self.get_object(), _read(shapes.MoreItemsSerializer, request.data)
+        study, data = self.get_object(), validated(shapes.MoreItemsSerializer(data=request.data))
         return _outcome(study, studies.draw_more(study, data["sample"]))
 
     @_takes_file(shapes.ItemFileSerializer, 200)
     @action(detail=True, methods=["post"], url_path="item-imports", parser_classes=[MultiPartParser])
     def import_items(self, request: Request, name: str) -> Response:
         """Add the items of a file."""
-        study, data = self.get_object(), _read(shapes.ItemFileSerializer, request.data)
+        study, data = self.get_object(), validated(shapes.ItemFileSerializer(data=request.data))
         return import_file(ITEMS, data, {"study": study.pk}, lambda job: _imported(job, status.HTTP_200_OK))
 
     @extend_schema(
@@ -198,7 +199,9 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     )
     @action(detail=True)
     def export(self, request: Request, name: str) -> StreamingHttpResponse:
-        return study_download(self.get_object(), **_read(shapes.StudyExportSerializer, request.query_params))
+        return study_download(
+            self.get_object(), **validated(shapes.StudyExportSerializer(data=request.query_params))
+        )
 
 
 class StudyImportViewSet(viewsets.ViewSet):
@@ -207,7 +210,7 @@ class StudyImportViewSet(viewsets.ViewSet):
     @_takes_file(shapes.StudyImportSerializer, 201)
     def create(self, request: Request) -> Response:
         """Make a study from a file of items, and of judgments if it has any."""
-        data = _read(shapes.StudyImportSerializer, request.data)
+        data = validated(shapes.StudyImportSerializer(data=request.data))
         chosen = StudyOptions.given(data)
         return import_file(JUDGMENTS, data, chosen, lambda job: _imported(job, status.HTTP_201_CREATED))
 

@@ -15,7 +15,7 @@ from attribution.exports import citation_table
 from attribution.importing import CITATIONS, CitationOptions
 from attribution.models import Run
 from attribution.runs import figures_by_system
-from common.api import ExportSerializer
+from common.api import ExportSerializer, validated
 from common.exports import download
 from common.names import find
 from common.options import serializer_of
@@ -84,7 +84,7 @@ class RunViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     def create(self, request: Request, name: str) -> Response:
         """Start a run. The same settings again add the summaries that it lacks."""
         dataset = get_object_or_404(Dataset, name=name)
-        return accepted(start_attribution(dataset, **_valid(AttributeSerializer(data=request.data))))
+        return accepted(start_attribution(dataset, **validated(AttributeSerializer(data=request.data))))
 
     def perform_destroy(self, instance: Run) -> None:
         delete_runs([instance])
@@ -97,7 +97,7 @@ class CitationViewSet(viewsets.ViewSet):
     def download(self, request: Request, name: str) -> StreamingHttpResponse:
         """The dataset's citations, as CSV or JSON Lines."""
         dataset = get_object_or_404(Dataset, name=name)
-        chosen = _valid(CitationExportSerializer(data=request.query_params))
+        chosen = validated(CitationExportSerializer(data=request.query_params))
         run = find(dataset.runs.all(), chosen["run"]) if "run" in chosen else None
         return download(
             citation_table(dataset, run), f"{name}-citations", chosen["format"], raw=chosen["raw"]
@@ -107,18 +107,13 @@ class CitationViewSet(viewsets.ViewSet):
     def upload(self, request: Request, name: str) -> Response:
         """Make a run from citations that were made elsewhere, laid out like the download."""
         dataset = get_object_or_404(Dataset, name=name)
-        given = _valid(CitationUploadSerializer(data=request.data))
+        given = validated(CitationUploadSerializer(data=request.data))
 
         def answer(job: Job) -> Response:
             run = find(dataset.runs.all(), job.result["run"])
             return Response(RunDetailSerializer(run).data, status=status.HTTP_201_CREATED)
 
         return import_file(CITATIONS, given, CitationOptions.given(given | {"dataset": name}), answer)
-
-
-def _valid(serializer: serializers.Serializer) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
 
 
 urlpatterns = [

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from django.conf import settings
 from django.db import transaction
@@ -20,7 +20,7 @@ from jobs.steps import Report
 from summaries.models import Method, Summary, SummarySentence
 from wherefrom.chunks import chunks
 from wherefrom.errors import Refusal
-from wherefrom.evidence.recipes import check_version
+from wherefrom.evidence.recipes import Settings, check_version
 from wherefrom.progress import Progress, share
 from wherefrom.text.sources import Source
 
@@ -31,7 +31,15 @@ if TYPE_CHECKING:
 STATEMENTS_A_COMMIT = 200
 
 
-def step(params: dict[str, Any], topic: int, report: Report) -> None:
+class RunParams(TypedDict):
+    dataset: int
+    name: str
+    method: str
+    settings: Settings
+    systems: list[int]
+
+
+def step(params: RunParams, topic: int, report: Report) -> None:
     run = check_name_is_free(params["dataset"], params["name"], params["method"], params["settings"])
     waiting = open_sentences(params["dataset"], run, params["systems"], topic)
     sentences = list(waiting.select_related("summary__system").defer("summary__text").order_by("pk"))
@@ -52,14 +60,14 @@ def step(params: dict[str, Any], topic: int, report: Report) -> None:
         _store(run, _attribute(engine, group, candidates, sources, progress))
 
 
-def finish(params: dict[str, Any]) -> str:
+def finish(params: RunParams) -> str:
     run = Run.objects.filter(dataset=params["dataset"], name=params["name"]).first()
     if run is None:
         raise Refusal("There were no summaries to attribute.")
     return describe_size(run)
 
 
-def _open_run(params: dict[str, Any], run: Run | None, report: Report) -> tuple[Run, "Engine"]:
+def _open_run(params: RunParams, run: Run | None, report: Report) -> tuple[Run, "Engine"]:
     """Load the models first, so that one which cannot be had leaves no run behind."""
     if run is None:
         report(0, "Fetching and loading the models")

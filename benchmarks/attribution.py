@@ -73,7 +73,7 @@ def top(scores: np.ndarray, cited: int) -> list[Link]:
     return [Link(place, scores[place], rank < cited) for rank, place in enumerate(best(scores, RANKS))]
 
 
-def run(method: Method, topics: list[data.Topic]) -> tuple[np.ndarray, float]:
+def run(method: Method, topics: list[data.GoldTopic]) -> tuple[np.ndarray, float]:
     started = time.process_time()
     results = [pair for t in topics for pair in zip(method(t.statements, t.pool), t.gold, strict=True)]
     return data.measure(results), time.process_time() - started

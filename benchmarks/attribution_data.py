@@ -20,7 +20,7 @@ SETS = ("news", "wiki", "answers")
 Gold = list[set[int]]
 
 
-class Topic(NamedTuple):
+class GoldTopic(NamedTuple):
     pool: Citable
     statements: list[str]
     # For each statement, the alternative sets of sentences that support it.
@@ -35,7 +35,7 @@ def reranker() -> neural.Reranker:
     return neural.load(neural.Reranker, *locate(recipes.RERANKER), True)
 
 
-def read_gold(path: Path) -> Iterator[Topic]:
+def read_gold(path: Path) -> Iterator[GoldTopic]:
     for line in path.read_text().split("\n"):
         if not line:
             continue
@@ -49,10 +49,10 @@ def read_gold(path: Path) -> Iterator[Topic]:
         places = {key: place for place, key in enumerate(texts)}
         gold = [[{places.get(tuple(key), -1) for key in keys} for keys in sets] for sets in record["gold"]]
         statements = [text for summary in record["summaries"] for text in summary["sentences"]]
-        yield Topic(Citable(list(texts.values()), [document for document, _ in texts]), statements, gold)
+        yield GoldTopic(Citable(list(texts.values()), [document for document, _ in texts]), statements, gold)
 
 
-def plant(cases: Sequence[Sequence[str]], pool: Citable, seed: int = 0) -> Topic:
+def plant(cases: Sequence[Sequence[str]], pool: Citable, seed: int = 0) -> GoldTopic:
     """Scatter reworded statements' sources and decoys among the sentences of a real topic."""
     texts, passages, chance = list(pool.texts), list(pool.passages), random.Random(seed)
     for text in (text for case in cases for text in case[1:]):
@@ -60,10 +60,10 @@ def plant(cases: Sequence[Sequence[str]], pool: Citable, seed: int = 0) -> Topic
         texts.insert(place, text)
         passages.insert(place, passages[place])
     gold = [[{texts.index(case[1])}] for case in cases]
-    return Topic(Citable(texts, passages), [case[0] for case in cases], gold)
+    return GoldTopic(Citable(texts, passages), [case[0] for case in cases], gold)
 
 
-def plant_each(cases: Sequence[Sequence[str]], hosts: Sequence[Topic]) -> list[Topic]:
+def plant_each(cases: Sequence[Sequence[str]], hosts: Sequence[GoldTopic]) -> list[GoldTopic]:
     return [plant([case], hosts[number % len(hosts)].pool, number) for number, case in enumerate(cases)]
 
 

@@ -31,7 +31,7 @@ CITING = ("always", "third", "score", "certainty", "gain", "covered", "after_rew
 REWORDED_WEIGHT = 0.15
 
 
-def cases(topics: Sequence[data.Topic]) -> list[Case]:
+def cases(topics: Sequence[data.GoldTopic]) -> list[Case]:
     vectors, found = data.fresh_vectors(), []
     for topic in topics:
         finder = Finder(topic.pool, vectors, data.reranker())
@@ -142,7 +142,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="five topics of each file")
     options = parser.parse_args()
 
-    def read(folder: str, name: str) -> list[data.Topic]:
+    def read(folder: str, name: str) -> list[data.GoldTopic]:
         path = options.data / folder / f"{name}.jsonl"
         return list(data.read_gold(path))[: 5 if options.quick else None] if path.exists() else []
 

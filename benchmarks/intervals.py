@@ -18,7 +18,7 @@ from wherefrom.stats import estimates
 from wherefrom.stats.estimates import Clustering, Estimate, Interval
 
 
-class Design(NamedTuple):
+class Simulation(NamedTuple):
     sentences: int
     # None gives each sentence a topic of its own, and hides topics from the estimate.
     topics: int | None = None
@@ -41,7 +41,7 @@ class Design(NamedTuple):
 
 def arms(
     rng: np.random.Generator,
-    design: Design,
+    design: Simulation,
     rates: Iterable[float],
     paired: bool = False,
     *,
@@ -74,15 +74,15 @@ def held(found: list[Interval], truth: float) -> float:
     return float(np.mean([each.low <= truth <= each.high for each in found]))
 
 
-def rate_coverage(design: Design, truth: float, trials: int, *, blind: bool = False) -> float:
+def rate_coverage(design: Simulation, truth: float, trials: int, *, blind: bool = False) -> float:
     return held(repeated(trials, lambda rng: arms(rng, design, [truth], blind=blind)[0]), truth)
 
 
-def gaps(design: Design, rates: tuple[float, float], paired: bool, trials: int) -> list[Interval]:
+def gaps(design: Simulation, rates: tuple[float, float], paired: bool, trials: int) -> list[Interval]:
     return repeated(trials, lambda rng: estimates.difference(*arms(rng, design, rates, paired)))
 
 
-def all_statements_coverage(design: Design, cited: float, supported: float, trials: int) -> float:
+def all_statements_coverage(design: Simulation, cited: float, supported: float, trials: int) -> float:
     """Topics that are easy to support are also cited more. The dataset has five times the sentences drawn."""
     topics = np.repeat(design.topic_ids(), 5)
     bars = NormalDist().inv_cdf(cited), NormalDist().inv_cdf(supported)
@@ -106,7 +106,7 @@ def all_statements_coverage(design: Design, cited: float, supported: float, tria
     return held(repeated(trials, draw), truth)
 
 
-def false_findings(design: Design, count: int, trials: int) -> tuple[float, float]:
+def false_findings(design: Simulation, count: int, trials: int) -> tuple[float, float]:
     """How often equal arms differ on either measure, with the allowance for comparisons and without."""
     rng, comparisons = np.random.default_rng(0), estimates.comparisons_among(count, 2)
     found = []
@@ -131,15 +131,15 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=2000)
     trials = parser.parse_args().trials
     sizes = [
-        Design(30),
-        Design(30, 10),
-        Design(100, 3),
-        Design(100, 5),
-        Design(100, 20),
-        Design(300, 10, uneven=True),
+        Simulation(30),
+        Simulation(30, 10),
+        Simulation(100, 3),
+        Simulation(100, 5),
+        Simulation(100, 20),
+        Simulation(300, 10, uneven=True),
     ]
 
-    def designs(by_topic: float) -> list[Design]:
+    def designs(by_topic: float) -> list[Simulation]:
         return [size._replace(by_topic=by_topic) for size in sizes]
 
     table(
@@ -169,17 +169,17 @@ def main() -> None:
     table(["Figure", *sizes], rows)
     table(
         ["Equal arms", "A difference is shown", "Without the allowance"],
-        ([count, *false_findings(Design(100, 20, 0.15), count, trials // 2)] for count in (2, 3, 6)),
+        ([count, *false_findings(Simulation(100, 20, 0.15), count, trials // 2)] for count in (2, 3, 6)),
     )
     rows = []
     for a, b in ((0.75, 0.6), (0.13, 0.05)):
         needed = int(
             median(
                 estimates.sentences_needed(pilot, 30, a - b)
-                for pilot in gaps(Design(30), (a, b), True, trials)
+                for pilot in gaps(Simulation(30), (a, b), True, trials)
             )
         )
-        power = np.mean([each.low > 0 for each in gaps(Design(needed), (a, b), True, trials)])
+        power = np.mean([each.low > 0 for each in gaps(Simulation(needed), (a, b), True, trials)])
         rows.append([f"{a:.0%} against {b:.0%}", needed, float(power)])
     table(["True rates", "Items needed", "Power there"], rows)
 

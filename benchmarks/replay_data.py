@@ -13,7 +13,7 @@ from wherefrom.evidence.verdicts.checker import Checker, sentences_of
 from wherefrom.evidence.verdicts.records import Claim, Ruling
 
 
-class Labelled(NamedTuple):
+class LabelledItem(NamedTuple):
     statement: str
     passage: str
     # One for each person's vote.
@@ -21,7 +21,7 @@ class Labelled(NamedTuple):
     refutes: tuple[bool, ...]
 
 
-def load(data: Path) -> dict[str, list[Labelled]]:
+def load(data: Path) -> dict[str, list[LabelledItem]]:
     """Each set is shuffled, so that its first items are a random sample."""
     climate = _judgments(data / "judgments" / "climate-fever.csv")
     sets = {
@@ -35,18 +35,18 @@ def load(data: Path) -> dict[str, list[Labelled]]:
     return {**sets, "CLIMATE-FEVER, 3 votes": [item for item in climate if len(item.supports) > 2]}
 
 
-def _judgments(path: Path) -> list[Labelled]:
+def _judgments(path: Path) -> list[LabelledItem]:
     votes = defaultdict(list)
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             vote = row["support"] == "support", row["refute"] == "yes"
             votes[row["item"], row["summary"], row["eval_1"]].append(vote)
-    return [Labelled(*texts, *zip(*given, strict=True)) for (_, *texts), given in votes.items()]
+    return [LabelledItem(*texts, *zip(*given, strict=True)) for (_, *texts), given in votes.items()]
 
 
-def _wice(path: Path) -> list[Labelled]:
+def _wice(path: Path) -> list[LabelledItem]:
     return [
-        Labelled(
+        LabelledItem(
             " ".join(claim["sentences"]),
             "\n\n".join(page["documents"][0]["sentences"]),
             (claim["supported"],),
@@ -68,8 +68,8 @@ class Population(NamedTuple):
         return float(np.mean((votes == 1).sum(axis=1) / (votes >= 0).sum(axis=1)))
 
 
-def scored(items: list[Labelled], checker: Checker) -> Population:
-    def check(item: Labelled) -> Ruling:
+def scored(items: list[LabelledItem], checker: Checker) -> Population:
+    def check(item: LabelledItem) -> Ruling:
         return checker.check_one(Claim(item.statement), checker.prepare(sentences_of([item.passage])))
 
     rulings = list(checker.in_order(check, items))

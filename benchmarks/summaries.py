@@ -27,7 +27,7 @@ from wherefrom.text.sentences import EXTRACTABLE, cut
 from wherefrom.text.words import stems
 
 
-class Sentence(NamedTuple):
+class CutSentence(NamedTuple):
     document_id: int
     text: str
     kind: str
@@ -40,7 +40,7 @@ def read(*paths):
     for topic in (json.loads(line) for path in paths for line in path.read_text().splitlines()):
         texts = enumerate(map(text_of, topic["documents"]))
         sentences = [
-            Sentence(n, text[start:end], kind) for n, text in texts for start, end, kind in cut(text)
+            CutSentence(n, text[start:end], kind) for n, text in texts for start, end, kind in cut(text)
         ]
         topics.append((sentences, [stems(text_of(summary)) for summary in topic["summaries"]]))
     return topics

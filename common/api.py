@@ -4,10 +4,12 @@ import json
 from typing import Any
 
 from django.db.models import ProtectedError
+from django.http import StreamingHttpResponse
 from rest_framework import exceptions, pagination, parsers, serializers, views
+from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.exports import CONTENT_TYPES
+from common.exports import CONTENT_TYPES, Table, download
 from wherefrom.errors import Refusal
 from wherefrom.options import Option
 
@@ -33,6 +35,18 @@ class StorableJSONParser(parsers.JSONParser):
 class ExportSerializer(serializers.Serializer):
     format = serializers.ChoiceField(list(CONTENT_TYPES), default="csv")
     raw = serializers.BooleanField(default=False, help_text="Leave formula-like text unescaped.")
+
+
+def validated(serializer: serializers.BaseSerializer) -> Any:
+    """What was sent, or else an answer of 400."""
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+def table_download(request: Request, table: Table, name: str) -> StreamingHttpResponse:
+    """In the form that the query asks for, which `ExportSerializer` describes."""
+    chosen = validated(ExportSerializer(data=request.query_params))
+    return download(table, name, chosen["format"], raw=chosen["raw"])
 
 
 def explain_exception(error: Exception, context: dict[str, Any]) -> Response | None:

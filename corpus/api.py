@@ -10,8 +10,7 @@ from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.api import ExportSerializer
-from common.exports import download
+from common.api import ExportSerializer, table_download
 from corpus.actions import correct_date, delete_datasets, sized_datasets
 from corpus.exports import sentence_table
 from corpus.forms import DATE_HELP
@@ -81,10 +80,7 @@ class DatasetViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     @action(detail=True)
     def sentences(self, request: Request, name: str) -> StreamingHttpResponse:
         """Every sentence of the dataset, as CSV or JSON Lines."""
-        chosen = ExportSerializer(data=request.query_params)
-        chosen.is_valid(raise_exception=True)
-        form, raw = chosen.validated_data["format"], chosen.validated_data["raw"]
-        return download(sentence_table(self.get_object()), f"{name}-sentences", form, raw=raw)
+        return table_download(request, sentence_table(self.get_object()), f"{name}-sentences")
 
 
 class TopicViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):

@@ -29,7 +29,7 @@ def tidy_up() -> None:
         start_job(__name__, "Tidy up after interrupted work", {})
 
 
-def step(params: dict[str, Any], part: None, report: Report) -> None:
+def step(params: object, part: None, report: Report) -> None:
     sweep(*hidden_locks(), wait=True)
 
 

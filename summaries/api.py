@@ -11,8 +11,7 @@ from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.api import ExportSerializer
-from common.exports import download
+from common.api import ExportSerializer, table_download
 from common.options import serializer_of
 from corpus.models import Dataset, Document
 from corpus.removal import delete_from_dataset
@@ -22,7 +21,7 @@ from summaries.exports import summary_table
 from summaries.models import Summary, System, counted_systems
 from summaries.references import reference_system
 from summaries.scoring.table import content_table
-from summaries.scoring.task import update_scores
+from summaries.scoring.tasks import update_scores
 from wherefrom.text.sources import Source
 
 SummarizeSerializer = serializer_of(actions.SystemOptions)
@@ -141,10 +140,7 @@ class SummaryViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
 @api_view()
 def export(request: Request, name: str) -> StreamingHttpResponse:
     """Every summary of the dataset, as CSV or JSON Lines."""
-    chosen = ExportSerializer(data=request.query_params)
-    chosen.is_valid(raise_exception=True)
-    form, raw = chosen.validated_data["format"], chosen.validated_data["raw"]
-    return download(summary_table(_dataset(name)), f"{name}-summaries", form, raw=raw)
+    return table_download(request, summary_table(_dataset(name)), f"{name}-summaries")
 
 
 @extend_schema(

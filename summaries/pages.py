@@ -1,6 +1,6 @@
 """The admin's pages about systems, summaries and scores."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -22,7 +22,7 @@ from summaries.forms import SummariesForm, SummarizeForm, chosen_options
 from summaries.models import MADE_HERE, Summary, System, listed_systems
 from summaries.references import reference_system
 from summaries.scoring.table import METRICS, content_table, in_points, score_rows
-from summaries.scoring.task import update_scores
+from summaries.scoring.tasks import update_scores
 from wherefrom.errors import Refusal
 from wherefrom.models import llm_settings
 
@@ -33,18 +33,28 @@ UPLOAD = UploadPage(
 )
 
 
+class ConfiguredWriter(NamedTuple):
+    """The model that would write summaries, and the host that it sends the text to. Or why there is none."""
+
+    model: str = ""
+    host: str = ""
+    problem: str = ""
+
+
+def configured_writer() -> ConfiguredWriter:
+    try:
+        backend, model = llm_settings.configured()
+        return ConfiguredWriter(
+            model, llm_settings.endpoint_host() if backend == llm_settings.ENDPOINT else ""
+        )
+    except Refusal as refusal:
+        return ConfiguredWriter(problem=str(refusal))
+
+
 def summarize(request: HttpRequest) -> HttpResponse:
     def start(data: dict[str, Any]) -> HttpResponse:
         return redirect(actions.start_summaries(data["dataset"], chosen_options(data)))
 
-    try:
-        backend, model = llm_settings.configured()
-        writer = {
-            "model": model,
-            "host": llm_settings.endpoint_host() if backend == llm_settings.ENDPOINT else "",
-        }
-    except Refusal as refusal:
-        writer = {"problem": str(refusal)}
     return form_page(
         request,
         SummarizeForm,
@@ -52,7 +62,7 @@ def summarize(request: HttpRequest) -> HttpResponse:
         title="Summarize",
         button="Make summaries",
         template="admin/summaries/summarize.html",
-        writer=writer,
+        writer=configured_writer(),
         has_datasets=Dataset.objects.exists(),
     )
 
@@ -120,9 +130,8 @@ def scores(request: HttpRequest, pk: int) -> HttpResponseBase:
         if "csv" in request.GET:
             return download(score_rows(table), f"{dataset}-scores")
         context |= {"reference": reference, "metrics": METRICS}
-        context |= {
-            part: [(row, in_points(row)) for row in table[part]] for part in ("systems", "differences")
-        }
+        context["systems"] = [(row, in_points(row)) for row in table["systems"]]
+        context["differences"] = [(row, in_points(row)) for row in table["differences"]]
     return admin_page(request, "admin/summaries/scores.html", "Scores", **context)
 
 

@@ -1,6 +1,6 @@
 """The job that makes a system's summaries. A step's part is a list of topics."""
 
-from typing import Any
+from typing import TypedDict
 
 from django.template.defaultfilters import pluralize
 
@@ -12,17 +12,22 @@ from wherefrom.errors import Refusal
 LISTED_FAILURES = 5
 
 
-def step(params: dict[str, Any], part: list[int], report: Report) -> None:
+class SystemParams(TypedDict):
+    system: int
+    may_miss_topics: bool
+
+
+def step(params: SystemParams, part: list[int], report: Report) -> None:
     from summaries.summarizing import summarize_topics
 
     summarize_topics(_system(params), part, report)
 
 
-def retry(params: dict[str, Any]) -> None:
+def retry(params: SystemParams) -> None:
     follow_setting(_system(params))
 
 
-def finish(params: dict[str, Any]) -> str:
+def finish(params: SystemParams) -> str:
     system = _system(params)
     count = system.summaries.count()
     lines = [f"{system} has {count:,} summar{pluralize(count, 'y,ies')} of {system.dataset}."]
@@ -48,7 +53,7 @@ def finish(params: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _system(params: dict[str, Any]) -> System:
+def _system(params: SystemParams) -> System:
     if system := System.objects.filter(pk=params["system"]).first():
         return system
     raise Refusal("This system has been deleted.")

@@ -22,7 +22,7 @@ from annotate.crowd.standing import Standing
 from annotate.items import Texts
 from annotate.models import Item, Participant, Study
 from annotate.options import CheckOptions
-from common.api import ExportSerializer
+from common.api import ExportSerializer, validated
 from common.exports import download
 from common.options import serializer_of
 
@@ -90,9 +90,7 @@ class StudyPart(generics.GenericAPIView):
         return crowds.find_participant(self.study, self.kwargs["participant"])
 
     def read(self, data: Any) -> Any:
-        serializer = self.get_serializer(data=data)
-        serializer.is_valid(raise_exception=True)
-        return serializer.validated_data
+        return validated(self.get_serializer(data=data))
 
     def crowd_reply(self) -> Response:
         if not (crowd := crowds.crowd_of(self.study)):

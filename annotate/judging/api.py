@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Prefetch
 from django.urls import include, path
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, permissions, serializers
+from rest_framework import generics, permissions
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -15,6 +15,7 @@ from annotate.guidelines.api import GuidelineSerializer
 from annotate.judging import answers, work
 from annotate.judging import serializers as shapes
 from annotate.models import Assignment, Judgment, Study
+from common.api import validated
 
 
 class Own(generics.GenericAPIView):
@@ -62,7 +63,7 @@ class MyAssignments(Own):
         """Your items in this study, in order."""
         study = self.study()
         self.check_open(study)
-        wanted = _read(shapes.MyAssignmentFilter(data=request.query_params))
+        wanted = validated(shapes.MyAssignmentFilter(data=request.query_params))
         mine = work.own_items(person(request), study).exclude(state=Assignment.State.WITHDRAWN)
         judgments = Prefetch("judgments", Judgment.objects.order_by("revision"))
         return self.page_of(mine.filter(**wanted).prefetch_related(judgments))
@@ -84,7 +85,7 @@ class MyAnswer(Own):
     @extend_schema(responses=shapes.MyJudgmentSerializer)
     def post(self, request: Request, token: str) -> Response:
         """Answer an item, or change your answer. An answer with the status `late` is kept but not counted."""
-        answer = answers.Answer(**_read(self.get_serializer(data=request.data)))
+        answer = answers.Answer(**validated(self.get_serializer(data=request.data)))
         return Response(
             shapes.MyJudgmentSerializer(answers.record_answer(person(request), token, answer)).data
         )
@@ -96,11 +97,6 @@ class MySkip(Own):
         """Leave an unanswered item until the end."""
         answers.skip(person(request), token)
         return Response(status=204)
-
-
-def _read(serializer: serializers.BaseSerializer) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
 
 
 urlpatterns = [

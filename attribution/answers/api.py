@@ -22,7 +22,7 @@ class ScoringSerializer(serializer_of(VerdictOptions)):  # type: ignore[misc]
     pass
 
 
-class ComparisonViewSet(viewsets.ViewSet):
+class AnswerComparisonViewSet(viewsets.ViewSet):
     @extend_schema(request=ScoringSerializer, responses={202: JobSerializer})
     def start(self, request: Request, name: str) -> Response:
         """Score the dataset's answers that lack a score by this judge."""
@@ -45,6 +45,9 @@ class ComparisonViewSet(viewsets.ViewSet):
 
 
 urlpatterns = [
-    path("datasets/<str:name>/comparison/", ComparisonViewSet.as_view({"get": "figures", "post": "start"})),
-    path("datasets/<str:name>/comparison/report/", ComparisonViewSet.as_view({"get": "report"})),
+    path(
+        "datasets/<str:name>/comparison/",
+        AnswerComparisonViewSet.as_view({"get": "figures", "post": "start"}),
+    ),
+    path("datasets/<str:name>/comparison/report/", AnswerComparisonViewSet.as_view({"get": "report"})),
 ]

@@ -16,7 +16,7 @@ from common.db import batches, insert_rows
 from common.staging import hold
 from corpus.importing.documents import Companion, DocumentOptions
 from corpus.importing.known import Known
-from corpus.importing.storing import Placed, add_documents, add_rows
+from corpus.importing.storing import TopicDocument, add_documents, add_rows
 from corpus.models import Import, Retrieval, Sentence
 from corpus.removal import Removal, take_out
 from summaries.importing import WAITING, imported_systems
@@ -152,7 +152,9 @@ class AnswerRows(Companion):
             topics = [topic_ids[new.topic] for new in batch]
             retrievals = add_rows(draft, Retrieval, ["topic"], [[topic] for topic in topics])
             placed = list(zip(batch, topics, retrievals, strict=True))
-            passages = [Placed(topic, one, pk) for new, topic, pk in placed for one in new.documents.values()]
+            passages = [
+                TopicDocument(topic, one, pk) for new, topic, pk in placed for one in new.documents.values()
+            ]
             documents = add_documents(passages, Options(), draft, pulse)
             rows = [_summary_row(new, systems[new.system], topic, pk) for new, topic, pk in placed]
             fields = ("system", "topic", "retrieval", "number", "text", "details", "file_digest")

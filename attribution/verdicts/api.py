@@ -11,8 +11,7 @@ from attribution.verdicts.actions import start_verdicts
 from attribution.verdicts.current import count_verdicts
 from attribution.verdicts.exports import verdict_table
 from attribution.verdicts.options import DatasetVerdictOptions
-from common.api import ExportSerializer
-from common.exports import download
+from common.api import ExportSerializer, table_download
 from common.options import serializer_of
 from corpus.models import Dataset
 from jobs.api import JobSerializer, accepted
@@ -42,10 +41,7 @@ class VerdictViewSet(viewsets.ViewSet):
     def download(self, request: Request, name: str) -> StreamingHttpResponse:
         """The dataset's automatic verdicts, as CSV or JSON Lines."""
         dataset = get_object_or_404(Dataset, name=name)
-        chosen = ExportSerializer(data=request.query_params)
-        chosen.is_valid(raise_exception=True)
-        form, raw = chosen.validated_data["format"], chosen.validated_data["raw"]
-        return download(verdict_table(dataset), f"{name}-automatic-verdicts", form, raw=raw)
+        return table_download(request, verdict_table(dataset), f"{name}-automatic-verdicts")
 
     @extend_schema(request=VerifySerializer, responses={202: JobSerializer})
     def start(self, request: Request, name: str) -> Response:

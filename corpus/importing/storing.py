@@ -17,7 +17,7 @@ DOCUMENT_FIELDS = (
 )
 
 
-class Placed(NamedTuple):
+class TopicDocument(NamedTuple):
     topic: int
     document: DocumentRecord
     retrieval: int | None = None
@@ -49,13 +49,13 @@ def store_documents(
     """Cut and store every document. `cutting` hears what share of the text is done."""
     total, done = sum(document.content.length for _, document in corpus.documents()), 0
     for batch in batches(corpus.documents(), lambda pair: pair[1].content.length):
-        placed = [Placed(topic_ids[topic], document) for topic, document in batch]
+        placed = [TopicDocument(topic_ids[topic], document) for topic, document in batch]
         add_documents(placed, corpus.options, draft, partial(cutting, done / total))
         done += sum(document.content.length for _, document in batch)
 
 
 def add_documents(
-    placed: list[Placed], options: Options, draft: Import, pulse: Callable[[], None]
+    placed: list[TopicDocument], options: Options, draft: Import, pulse: Callable[[], None]
 ) -> list[int]:
     """Cut and store a batch of documents, and return their ids."""
     ids = add_rows(draft, Document, DOCUMENT_FIELDS, [_document_row(each, options) for each in placed])
@@ -83,7 +83,7 @@ def store_dates(dates: Mapping[tuple[str, str], list[int]]) -> None:
                 documents.update(date=date, date_source=source)
 
 
-def _document_row(placed: Placed, options: Options) -> tuple[Any, ...]:
+def _document_row(placed: TopicDocument, options: Options) -> tuple[Any, ...]:
     topic_id, document, retrieval = placed
     about = (
         document.name,

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from django.db.models import QuerySet
 
@@ -13,6 +13,17 @@ from jobs.models import Job
 from jobs.steps import Outcome, Report
 from wherefrom.errors import Refusal
 from wherefrom.text.characters import check_spelling
+
+
+class ImportParams(TypedDict):
+    kind: str
+    options: Chosen
+    preview: bool
+    shown: str
+    source: str
+    # The files are either an upload or lie at a path.
+    upload: NotRequired[str]
+    path: NotRequired[str]
 
 
 def start_import(
@@ -38,7 +49,7 @@ def import_jobs(kind: ImportKind) -> QuerySet[Job]:
     return Job.objects.filter(task=__name__, params__kind=kind.name)
 
 
-def step(params: dict[str, Any], part: None, report: Report) -> Outcome:
+def step(params: ImportParams, part: None, report: Report) -> Outcome:
     kind = kind_named(params["kind"])
     path = upload_folder(params["upload"]) if "upload" in params else Path(params["path"])
     delivery = Delivery(path, params["shown"], params["source"])
@@ -51,7 +62,7 @@ def step(params: dict[str, Any], part: None, report: Report) -> Outcome:
     return Outcome(preview.message, result=asdict(preview))
 
 
-def finish(params: dict[str, Any]) -> None:
+def finish(params: ImportParams) -> None:
     """A previewed or refused upload stays, to be imported, retried or read with other options."""
     if "upload" in params and not params["preview"]:
         remove_upload(params["upload"])

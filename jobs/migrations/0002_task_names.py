@@ -5,6 +5,7 @@ from django.db import migrations
 MOVED = {
     "attribution.task": "attribution.tasks",
     "corpus.drafts": "jobs.tasks",
+    "summaries.scoring.task": "summaries.scoring.tasks",
 }
 
 

@@ -1,7 +1,7 @@
 """The job that reads a draft's uploaded sources, and writes a first text for a draft that has none."""
 
 from itertools import groupby
-from typing import Any
+from typing import TypedDict
 
 from common.db import batches, turn
 from common.staging import hold
@@ -30,7 +30,12 @@ SUMMARY_CHARACTERS = 2000
 READING = 0.6
 
 
-def step(params: dict[str, Any], part: None, report: Report) -> None:
+class IntakeParams(TypedDict):
+    draft: int
+    upload: str
+
+
+def step(params: IntakeParams, part: None, report: Report) -> None:
     if (draft := Draft.objects.filter(pk=params["draft"]).first()) is None:
         return
     notes, summary = [], ""
@@ -53,12 +58,12 @@ def step(params: dict[str, Any], part: None, report: Report) -> None:
             check_again(draft)
 
 
-def finish(params: dict[str, Any]) -> str:
+def finish(params: IntakeParams) -> str:
     abandon(params)
     return "The sources are read."
 
 
-def abandon(params: dict[str, Any]) -> None:
+def abandon(params: IntakeParams) -> None:
     if params["upload"]:
         remove_upload(params["upload"])
 

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from jobs.steps import Report
 from reader.drafts.blinding import WITHHELD, statements_being_judged, wording
@@ -24,6 +24,10 @@ if TYPE_CHECKING:
 DRAFTS_AT_HAND = 4
 
 
+class CheckParams(TypedDict):
+    draft: int
+
+
 @dataclass(frozen=True)
 class IndexedSources:
     checker: "Checker"
@@ -34,7 +38,7 @@ class IndexedSources:
         return quote_of(*self.documents[source.document_id], source.number)
 
 
-def step(params: dict[str, Any], sentences: list[int], report: Report) -> None:
+def step(params: CheckParams, sentences: list[int], report: Report) -> None:
     # Read in this order, so that whatever changes in between leaves a sentence due again.
     drafts = Draft.objects.filter(pk=params["draft"])
     waiting = drafts.filter(sentences__in=sentences).values_list("sentences", "sentences__due")
@@ -53,12 +57,12 @@ def step(params: dict[str, Any], sentences: list[int], report: Report) -> None:
         report(done / len(claims), "Checking")
 
 
-def finish(params: dict[str, Any]) -> str:
+def finish(params: CheckParams) -> str:
     abandon(params)
     return "The draft is checked."
 
 
-def abandon(params: dict[str, Any]) -> None:
+def abandon(params: CheckParams) -> None:
     """A step may have stored vectors after the draft was purged."""
     if not Draft.objects.filter(pk=params["draft"]).exists():
         shutil.rmtree(vectors_folder(params["draft"]), ignore_errors=True)

@@ -1,7 +1,5 @@
 """Comparisons, the paper's design and the reduction experiment, for coordinators."""
 
-from typing import Any
-
 from django.http import Http404, HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
@@ -12,6 +10,7 @@ from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.api import validated
 from common.deletion import delete_rows
 from common.options import serializer_of
 from corpus.models import Dataset
@@ -61,14 +60,14 @@ class ComparisonViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet)
     lookup_value_regex = "[^/]+"
 
     def create(self, request: Request) -> Response:
-        given = _valid(StudyComparisonSerializer(data=request.data))
+        given = validated(StudyComparisonSerializer(data=request.data))
         made = actions.create_comparison(given["name"], actions.find_studies(given["members"]))
         return Response(StudyComparisonSerializer(made).data, status=status.HTTP_201_CREATED)
 
     @extend_schema(request=ComparedStudiesSerializer)
     def update(self, request: Request, name: str) -> Response:
         """Replace its studies."""
-        found, given = self.get_object(), _valid(ComparedStudiesSerializer(data=request.data))
+        found, given = self.get_object(), validated(ComparedStudiesSerializer(data=request.data))
         actions.set_studies(found, actions.find_studies(given["members"]))
         return Response(StudyComparisonSerializer(found).data)
 
@@ -102,12 +101,15 @@ class PaperViewSet(viewsets.ViewSet):
     def design(self, request: Request, name: str) -> Response:
         """Set up the paper's design. The job is the last of a chain, and its result names the studies."""
         dataset = get_object_or_404(Dataset, name=name)
-        return accepted(start_design(dataset, PaperOptions.of(_valid(PaperSerializer(data=request.data)))))
+        return accepted(start_design(dataset, PaperOptions.of(validated(PaperSerializer(data=request.data)))))
 
     @extend_schema(request=ReductionSerializer, responses={202: JobSerializer})
     def reduce(self, request: Request, name: str) -> Response:
         """Run the reduction experiment on the summaries that it lacks."""
-        dataset, given = get_object_or_404(Dataset, name=name), _valid(ReductionSerializer(data=request.data))
+        dataset, given = (
+            get_object_or_404(Dataset, name=name),
+            validated(ReductionSerializer(data=request.data)),
+        )
         return accepted(start_reduction(dataset, ReductionOptions.of(given)))
 
     @extend_schema(parameters=[MODEL], responses=OpenApiTypes.OBJECT)
@@ -132,11 +134,6 @@ class PaperViewSet(viewsets.ViewSet):
             raise Http404
         dataset = get_object_or_404(Dataset, name=name)
         return exports.reduction_file(file, dataset, request.query_params.get("model", "")).response()
-
-
-def _valid(serializer: serializers.Serializer) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
 
 
 router = routers.SimpleRouter()

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from django.db import transaction
 
@@ -135,7 +135,14 @@ def start_design(dataset: Dataset, options: PaperOptions, *, allow_folder: bool 
     return start_job(__name__, f"Set up the paper's design on {dataset}", params, after=last)
 
 
-def step(params: dict[str, Any], part: None, report: Report) -> Outcome:
+class DesignParams(TypedDict):
+    dataset: int
+    human: str
+    # The fields of a `PaperOptions`.
+    options: dict[str, Any]
+
+
+def step(params: DesignParams, part: None, report: Report) -> Outcome:
     dataset, options = Dataset.objects.filter(pk=params["dataset"]).first(), PaperOptions(**params["options"])
     if not dataset:
         raise Refusal("The dataset has been deleted.")
@@ -160,7 +167,7 @@ def step(params: dict[str, Any], part: None, report: Report) -> Outcome:
     return Outcome(message, "See the studies", comparison.get_absolute_url(), result)
 
 
-def abandon(params: dict[str, Any]) -> None:
+def abandon(params: DesignParams) -> None:
     """Cancelling the design cancels the jobs that it waits for."""
     job = Job.objects.filter(task=__name__, params__dataset=params["dataset"], ended_at=None).first()
     while job := job and job.after:

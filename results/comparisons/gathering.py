@@ -15,7 +15,7 @@ from results.figures import ShownRates, Typology
 from results.findings import Findings, Scope, find_results
 from summaries.references import reference_system
 from summaries.scoring.table import content_table
-from summaries.scoring.task import update_scores
+from summaries.scoring.tasks import update_scores
 from wherefrom.errors import Refusal
 from wherefrom.stats.means import MeanInterval
 
@@ -49,7 +49,7 @@ class JudgedArm:
         return len(arms) > 1 and len({name.partition(":")[0] for name in arms}) == 1
 
 
-class SystemScores(NamedTuple):
+class ContentRow(NamedTuple):
     dataset: str
     reference: str
     system: str
@@ -59,7 +59,7 @@ class SystemScores(NamedTuple):
 
 @dataclass
 class ContentScores:
-    rows: list[SystemScores] = field(default_factory=list)
+    rows: list[ContentRow] = field(default_factory=list)
     # Why a dataset is missing, or may change.
     caveats: list[str] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)
@@ -118,7 +118,7 @@ class Gathered:
                 content.caveats.append(f"{label} is left out until its summaries have been scored.")
                 continue
             content.rows += [
-                SystemScores(label, reference.name, row["system"], row["topics"], row["scores"])
+                ContentRow(label, reference.name, row["system"], row["topics"], row["scores"])
                 for row in content_table(reference)["systems"]
             ]
         return content

@@ -10,7 +10,7 @@ from typing import Literal
 from annotate.labels import SUPPORT_LABELS
 from results.coding import CATEGORIES, CODES, TAGS
 from results.comparisons.curves import SystemCurve
-from results.comparisons.gathering import Gathered, JudgedArm, SystemScores, shared_caveats, studies_of
+from results.comparisons.gathering import ContentRow, Gathered, JudgedArm, shared_caveats, studies_of
 from results.output.formats import COUNT, ESTIMATE, PERCENT, RATE, Cell, Column, FigureTable, Kind, Row
 from results.output.tables import basis_of, hunting_of
 from wherefrom.evidence.reduction import KEPT
@@ -49,7 +49,7 @@ class Layout:
     chart: Literal["content", "support", "refutation", "typology", "reduction"]
     # What the chart draws: one of these three.
     arms: Sequence[JudgedArm] = ()
-    scores: Sequence[SystemScores] = ()
+    scores: Sequence[ContentRow] = ()
     curves: Sequence[SystemCurve] = ()
 
 

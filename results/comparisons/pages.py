@@ -20,8 +20,7 @@ from results.comparisons.gathering import Gathered
 from results.comparisons.models import StudyComparison
 from results.comparisons.reducing import ReductionOptions, start_reduction
 from results.findings import Scope
-from wherefrom.errors import Refusal
-from wherefrom.models import llm_settings
+from summaries.pages import configured_writer
 
 
 def comparison(request: HttpRequest, comparison: StudyComparison) -> HttpResponse:
@@ -73,14 +72,6 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 
 def design(request: HttpRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(Dataset, pk=pk)
-    try:
-        backend, model = llm_settings.configured()
-        writer = {
-            "model": model,
-            "host": llm_settings.endpoint_host() if backend == llm_settings.ENDPOINT else "",
-        }
-    except Refusal as refusal:
-        writer = {"problem": str(refusal)}
     return form_page(
         request,
         form_of(PaperOptions),
@@ -89,7 +80,7 @@ def design(request: HttpRequest, pk: int) -> HttpResponse:
         button="Set it up",
         template="results/comparisons/design.html",
         dataset=dataset,
-        writer=writer,
+        writer=configured_writer(),
         planned=planned_studies(dataset.name, human_system(dataset)),
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -82,7 +82,12 @@ def current_curves(dataset: Dataset, model: str = "") -> Iterator[StoredCurve]:
             yield curve
 
 
-def step(params: dict[str, Any], part: int, report: Report) -> None:
+class ReductionParams(TypedDict):
+    dataset: int
+    model: str
+
+
+def step(params: ReductionParams, part: int, report: Report) -> None:
     summary = Summary.objects.filter(pk=part, system__in=listed_systems()).first()
     if not summary:
         return

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from itertools import combinations
 from statistics import fmean
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from django.db.models.functions import Length
 
 from common.exports import Table
 from summaries.models import Score, System
-from wherefrom.stats.means import estimate
+from wherefrom.stats.means import MeanInterval, estimate
 
 METRICS = ("ROUGE-1", "ROUGE-2", "ROUGE-L", "SMART-1", "SMART-2", "SMART-L")
 
@@ -17,7 +17,24 @@ METRICS = ("ROUGE-1", "ROUGE-2", "ROUGE-L", "SMART-1", "SMART-2", "SMART-L")
 ByTopic = dict[int, list[float]]
 
 
-def content_table(reference: System) -> dict[str, Any]:
+class ScoreRow(TypedDict):
+    """A system's means with its summaries' mean length, or its differences from the system `minus`."""
+
+    system: str
+    minus: NotRequired[str]
+    topics: int
+    characters: NotRequired[int]
+    scores: dict[str, MeanInterval]
+
+
+class ContentTable(TypedDict):
+    dataset: str
+    reference: str
+    systems: list[ScoreRow]
+    differences: list[ScoreRow]
+
+
+def content_table(reference: System) -> ContentTable:
     """The stored scores as plain data, with F1 as a fraction."""
     systems = _by_system(reference)
     pairs = (_difference(first, second, systems) for second, first in combinations(systems, 2))
@@ -29,7 +46,7 @@ def content_table(reference: System) -> dict[str, Any]:
     }
 
 
-def score_rows(table: dict[str, Any]) -> Table:
+def score_rows(table: ContentTable) -> Table:
     rows = [
         [row["system"], row.get("minus", ""), row["topics"], metric, *figures.values()]
         for row in table["systems"] + table["differences"]
@@ -38,15 +55,17 @@ def score_rows(table: dict[str, Any]) -> Table:
     return Table(["system", "minus", "topics", "metric", "mean", "low", "high"], rows)
 
 
-def in_points(row: dict[str, Any]) -> list[tuple[str, str, bool]]:
+def in_points(row: ScoreRow) -> list[tuple[str, str, bool]]:
     """Each score out of 100, its interval, and whether it is a difference that zero lies outside of."""
     sign = "+" if "minus" in row else ""
     cells = []
     for figures in row["scores"].values():
-        mean, low, high = (f"{100 * (value or 0):{sign}z.1f}" for value in figures.values())
-        known = figures["low"] is not None
-        clear = known and bool(sign) and figures["low"] * figures["high"] > 0
-        cells.append((mean, f"{low} to {high}" if known else "", clear))
+        low, high = figures["low"], figures["high"]
+        mean, start, end = (f"{100 * (value or 0):{sign}z.1f}" for value in (figures["mean"], low, high))
+        if low is None or high is None:
+            cells.append((mean, "", False))
+        else:
+            cells.append((mean, f"{start} to {end}", bool(sign) and low * high > 0))
     return cells
 
 
@@ -62,13 +81,13 @@ def _by_system(reference: System) -> dict[str, ByTopic]:
     }
 
 
-def _means(system: str, topics: ByTopic) -> dict[str, Any]:
+def _means(system: str, topics: ByTopic) -> ScoreRow:
     *columns, lengths = zip(*topics.values(), strict=True)
     scores = {metric: estimate(column) for metric, column in zip(METRICS, columns, strict=True)}
     return {"system": system, "topics": len(topics), "characters": round(fmean(lengths)), "scores": scores}
 
 
-def _difference(first: str, second: str, systems: dict[str, ByTopic]) -> dict[str, Any] | None:
+def _difference(first: str, second: str, systems: dict[str, ByTopic]) -> ScoreRow | None:
     shared = [
         (own, systems[second][topic]) for topic, own in systems[first].items() if topic in systems[second]
     ]

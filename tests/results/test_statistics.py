@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from benchmarks.intervals import Design, all_statements_coverage, false_findings, gaps, held, rate_coverage
+from benchmarks.intervals import Simulation, all_statements_coverage, false_findings, gaps, held, rate_coverage
 from wherefrom.stats import agreement, estimates
 from wherefrom.stats.estimates import Clustering, complement, difference, product
 
@@ -133,16 +133,16 @@ def test_every_interval_has_width_and_holds_its_estimate(first, second):
 
 @pytest.mark.parametrize("truth", [0.1, 0.5])
 def test_rate_intervals_cover_where_ignoring_topics_does_not(truth):
-    design = Design(100, 10, by_topic=0.3)
+    design = Simulation(100, 10, by_topic=0.3)
     assert 0.93 <= rate_coverage(design, truth, 600) < 0.995
     assert rate_coverage(design, truth, 200, blind=True) < 0.85
 
 
 def test_derived_intervals_cover():
-    assert 0.93 <= held(gaps(Design(60, 10, 0.3), (0.75, 0.6), True, 400), 0.15) < 0.99
-    assert 0.93 <= all_statements_coverage(Design(100, 10, 0.3), 0.7, 0.8, 400) < 0.99
+    assert 0.93 <= held(gaps(Simulation(60, 10, 0.3), (0.75, 0.6), True, 400), 0.15) < 0.99
+    assert 0.93 <= all_statements_coverage(Simulation(100, 10, 0.3), 0.7, 0.8, 400) < 0.99
 
 
 def test_equal_arms_are_seldom_found_to_differ():
-    allowed, plain = false_findings(Design(40), 4, 120)
+    allowed, plain = false_findings(Simulation(40), 4, 120)
     assert allowed <= 0.06 and plain > 0.2

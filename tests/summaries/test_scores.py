@@ -1,7 +1,7 @@
 import pytest
 
 from summaries.references import reference_system
-from summaries.scoring import task
+from summaries.scoring import tasks
 from summaries.scoring.table import content_table
 from tests.corpus.factories import make_dataset
 from tests.summaries.factories import topic
@@ -19,7 +19,7 @@ def dataset_of(**topics):
 
 def rouge_1(dataset):
     reference = reference_system(dataset)
-    assert task.update_scores(reference) is None
+    assert tasks.update_scores(reference) is None
     table = content_table(reference)
     rows = table["systems"] + table["differences"]
     return {
@@ -44,9 +44,9 @@ def test_a_later_reference_brings_the_scores_up_to_date(db):
 
 
 def test_much_text_is_scored_by_a_job(db, monkeypatch):
-    monkeypatch.setattr(task, "QUICK_CHARACTERS", 3)
+    monkeypatch.setattr(tasks, "QUICK_CHARACTERS", 3)
     dataset = dataset_of(one=[("editors", "a b"), ("human", "a x")])
-    assert task.update_scores(reference_system(dataset)).is_active
+    assert tasks.update_scores(reference_system(dataset)).is_active
     run_jobs()
     assert rouge_1(dataset) == {("editors", None): (1, 0.5)}
 

@@ -9,7 +9,7 @@ from wherefrom.reading.documents import add_document
 from wherefrom.reading.files import File
 from wherefrom.reading.options import COLUMNS, SUMMARY_COLUMNS
 from wherefrom.reading.records import Corpus, document_record
-from wherefrom.reading.tables import MissingColumn, Table, read_tables
+from wherefrom.reading.tables import FileTable, MissingColumn, read_tables
 from wherefrom.reading.workbooks import is_workbook
 
 SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods"}
@@ -42,7 +42,7 @@ def read_rows(file: File, corpus: Corpus) -> None:
         _read_table(table, file, file.stem if table is tables[0] else f"{file.stem}-{table.sheet}", corpus)
 
 
-def _read_table(table: Table, file: File, stem: str, corpus: Corpus) -> None:
+def _read_table(table: FileTable, file: File, stem: str, corpus: Corpus) -> None:
     chosen, cells, positions = corpus.options.headers, table.header.cells, table.header.positions
     known = SUMMARY_COLUMNS if corpus.options.read_as == "summaries" else COLUMNS
     headers = {c: cells[positions[chosen.get(c, c)]].strip() for c in known if chosen.get(c, c) in positions}

@@ -45,7 +45,7 @@ class Header:
 
 
 @dataclass(frozen=True)
-class Table:
+class FileTable:
     """Iterate once for `(line number, {column: text})`. A column the file lacks reads as ""."""
 
     name: str
@@ -60,7 +60,7 @@ class Table:
         """One column from its top, however far the rows have been read."""
         return (row[column] for _, row in replace(self, lines=self.read_again()))
 
-    def numbered(self, column: str) -> "Table":
+    def numbered(self, column: str) -> "FileTable":
         """The same table, which also gives every column such as `eval_12` for `eval`."""
         found = (re.fullmatch(rf"{column}(\d{{1,4}})", header_key(cell)) for cell in self.header.cells)
         places = {f"{column}_{int(match[1])}": at for at, match in enumerate(found) if match}
@@ -102,7 +102,7 @@ class Table:
 
 class Tables(NamedTuple):
     # The one with most of the columns comes first.
-    tables: list[Table]
+    tables: list[FileTable]
     # The sheets that hold something else, each with the reason, as in "hidden sheets".
     skipped: dict[str, str]
 
@@ -124,7 +124,7 @@ def read_tables(data: bytes, name: str, columns: Columns, required: Collection[s
     return Tables([table], {})
 
 
-def read_table(data: bytes, name: str, columns: Columns, required: Collection[str]) -> Table:
+def read_table(data: bytes, name: str, columns: Columns, required: Collection[str]) -> FileTable:
     """For a file that must hold one table."""
     first, *others = read_tables(data, name, columns, required).tables
     if others and len(others[0].columns) == len(first.columns):
@@ -132,13 +132,15 @@ def read_table(data: bytes, name: str, columns: Columns, required: Collection[st
     return first
 
 
-def _table(name: str, columns: Columns, header: Header, lines: Lines, again: Callable[[], Lines]) -> Table:
+def _table(
+    name: str, columns: Columns, header: Header, lines: Lines, again: Callable[[], Lines]
+) -> FileTable:
     keys = [header_key(cell) for cell in header.cells]
     for position in header.positions.values():
         if keys.count(keys[position]) > 1:
             twice = header.cells[position].strip()
             raise Refusal(f"{name}, line {header.line}: two columns are called “{twice}”.")
-    return Table(name, tuple(columns), header, unescaped(lines, lambda: islice(again(), MAX_ROWS)), again)
+    return FileTable(name, tuple(columns), header, unescaped(lines, lambda: islice(again(), MAX_ROWS)), again)
 
 
 def header_key(cell: str) -> str:

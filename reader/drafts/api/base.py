@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from accounts.access import person
+from common.api import validated
 from reader.drafts import (
     access,
     checking,
@@ -39,9 +40,7 @@ class DraftView(generics.GenericAPIView):
         return draft, get_object_or_404(draft.sentences, pk=self.kwargs["sentence"])
 
     def given(self, kind: type[Serializer], *, in_query: bool = False) -> Any:
-        form = kind(data=self.request.query_params if in_query else self.request.data)
-        form.is_valid(raise_exception=True)
-        return form.validated_data
+        return validated(kind(data=self.request.query_params if in_query else self.request.data))
 
     def listing(self, rows: Any) -> Response:
         return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)

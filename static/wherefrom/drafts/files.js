@@ -1,18 +1,8 @@
 // Files that are chosen or dropped, folders included. An element with data-zone hears "files".
-const isClutter = (path) => /(^|\/)(\.|__MACOSX\/)/.test(path);
-
-async function walk(entry) {
-  if (entry.isFile) return [{ file: await new Promise((...ends) => entry.file(...ends)), path: entry.fullPath.slice(1) }];
-  const reader = entry.createReader();
-  const found = [];
-  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
-    found.push(...(await Promise.all(some.map(walk))).flat());
-  }
-  return found;
-}
+import { bytesOf, dropped, spell, withoutClutter } from "../chosen.js";
 
 function deliver(zone, found) {
-  zone.dispatchEvent(new CustomEvent("files", { bubbles: true, detail: found.filter(({ path }) => !isClutter(path)) }));
+  zone.dispatchEvent(new CustomEvent("files", { bubbles: true, detail: withoutClutter(found) }));
 }
 
 document.addEventListener("change", ({ target }) => {
@@ -29,28 +19,9 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     event.preventDefault();
     const zone = event.target.closest?.("[data-zone]");
     for (const each of document.querySelectorAll("[data-zone]")) each.classList.toggle("receiving", each === zone && type === "dragover");
-    if (type !== "drop" || !zone) return;
-    const found = [...event.dataTransfer.items].filter(({ kind }) => kind === "file").map((item) => {
-      const entry = item.webkitGetAsEntry();
-      return entry ? walk(entry) : [{ file: item.getAsFile(), path: item.getAsFile().name }];
-    });
-    deliver(zone, (await Promise.all(found)).flat());
+    if (type === "drop" && zone) deliver(zone, await dropped(event.dataTransfer));
   });
 }
-
-// Files by path. The same file again changes nothing, and another of the same name becomes "report (2).pdf".
-export function gather(found, chosen = new Map()) {
-  for (const { file, path } of found) {
-    const isTaken = (other) => other && (other.size !== file.size || other.lastModified !== file.lastModified);
-    let free = path;
-    for (let copy = 2; isTaken(chosen.get(free)); copy++) free = path.replace(/(\.[^./]+(\.gz)?)?$/, ` (${copy})$&`);
-    chosen.set(free, file);
-  }
-  return chosen;
-}
-
-const bytesOf = (chosen) => [...chosen.values()].reduce((sum, file) => sum + file.size, 0);
-const spell = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
 export function describe(chosen) {
   const names = [...new Set([...chosen.keys()].map((path) => path.split("/")[0]))];

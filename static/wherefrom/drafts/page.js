@@ -2,7 +2,8 @@
 import { redraw } from "./blocks.js";
 import { complain, connection, dialog, openDialog, reopenDialog, showDialog, tell, toast, warn } from "./dialogs.js";
 import * as editing from "./editor.js";
-import { attach, gather } from "./files.js";
+import { gather } from "../chosen.js";
+import { attach } from "./files.js";
 import { ask, forget, upload } from "./server.js";
 
 const [main, sheet, panel] = ["draft", "sheet", "panel"].map((id) => document.getElementById(id));

@@ -1,5 +1,6 @@
 // The form that starts a draft. It is sent by script, so that a refusal leaves the chosen files in place.
-import { attach, describe, gather } from "./files.js";
+import { gather } from "../chosen.js";
+import { attach, describe } from "./files.js";
 import { ask, forget, refill, upload } from "./server.js";
 
 const form = document.getElementById("start");

@@ -10,8 +10,8 @@ from common.names import find
 from corpus.models import Dataset
 from jobs.following import run_to_end
 from summaries.references import reference_system
-from summaries.scoring.table import METRICS, content_table, in_points, score_rows
-from summaries.scoring.task import update_scores
+from summaries.scoring.table import METRICS, ContentTable, content_table, in_points, score_rows
+from summaries.scoring.tasks import update_scores
 from wherefrom.errors import Refusal
 
 
@@ -42,7 +42,7 @@ class Command(commands.Command):
         commands.write_output(pieces, output)
 
 
-def _as_text(table: dict[str, Any]) -> str:
+def _as_text(table: ContentTable) -> str:
     rows = [["System", "Topics", *METRICS]]
     for row in table["systems"] + table["differences"]:
         name = f"{row['system']} - {row['minus']}" if "minus" in row else row["system"]

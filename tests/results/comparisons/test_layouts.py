@@ -152,7 +152,7 @@ def test_content_scores_are_there_before_any_judgment(floods):
 
 
 def test_slow_scoring_is_left_to_a_job(floods, monkeypatch):
-    monkeypatch.setattr("summaries.scoring.task.QUICK_SENTENCES", 0)
+    monkeypatch.setattr("summaries.scoring.tasks.QUICK_SENTENCES", 0)
     comparison = with_dataset("early", floods)
     with pytest.raises(Refusal, match="floods is left out until"):
         text_of("content.tex", comparison)

@@ -1,7 +1,7 @@
 """Scoring the summaries that have no current score. A step's part is a list of topics."""
 
 from collections import defaultdict
-from typing import Any
+from typing import TypedDict
 
 from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Length
@@ -19,6 +19,10 @@ from wherefrom.errors import Refusal
 QUICK_CHARACTERS, QUICK_SENTENCES = 100_000, 800
 # SMART compares every sentence with every other.
 MAX_SENTENCES = 5000
+
+
+class ScoringParams(TypedDict):
+    reference: int
 
 
 def update_scores(reference: System) -> Job | None:
@@ -44,7 +48,7 @@ def update_scores(reference: System) -> Job | None:
     )
 
 
-def step(params: dict[str, Any], part: list[int], report: Report) -> None:
+def step(params: ScoringParams, part: list[int], report: Report) -> None:
     reference = System.objects.filter(pk=params["reference"]).first()
     if not reference:
         raise Refusal("The reference summaries have been deleted.")

@@ -34,6 +34,7 @@ def test_spans_are_short_ordered_trimmed_and_lose_nothing(text):
         ["It loads System.Net and contacts bad[.]com.", "Then it sleeps."],
         ["“We go,” she said.", "“Now.”", "Nobody moved."],
         ['"Is it safe?" Mara Lund asked.', "It was not."],
+        ["It rose 3 m.", "It took 2 h.", "Boats brought 5 t.", "A 3 m. high wall cost 2 m. USD."],
         ["They told me.", "I said no.", "See No. 5, e.g. the map."],
         ["It was named [“Tribe.”](https://example.org/a.pdf)", "It is back."],
         ["Он пришёл в 2020 г. в Москву.", "А. С. Пушкин писал стихи."],

@@ -44,12 +44,12 @@ def rtf(body):
     return rf"{{\rtf1\ansi\ansicpg1252\deff0{fonts}{body}\par}}"
 
 
-def slide(paragraph):
-    shape = f"<p:sp><p:txBody><a:p>{paragraph}</a:p></p:txBody></p:sp>"
+def slide(paragraph, others=""):
+    shape = f"{others}<p:sp><p:txBody><a:p>{paragraph}</a:p></p:txBody></p:sp>"
     return zipped(
         {
             "ppt/presentation.xml": f'<p:presentation {OFFICE}><p:sldIdLst><p:sldId r:id="a"/></p:sldIdLst>'
-            "</p:presentation>",
+            '<p:sldSz cx="900" cy="600"/></p:presentation>',
             "ppt/_rels/presentation.xml.rels": '<R><Relationship Id="a" Target="s.xml"/></R>',
             "ppt/s.xml": f"<p:sld {OFFICE}><p:spTree>{shape}</p:spTree></p:sld>",
         }

@@ -89,6 +89,54 @@ def test_powers_symbols_and_struck_or_hidden_text(document, name):
     assert sentences(document(name, SAME[name])) == ["Some 10⁶ litres of H₂O at −18 hit 14 farms."]
 
 
+def box(text, x):
+    frame = f'<p:spPr><a:xfrm><a:off x="{x}" y="0"/><a:ext cx="100" cy="100"/></a:xfrm></p:spPr>'
+    return f"<p:sp>{frame}<p:txBody><a:p>{shaped(text)}</a:p></p:txBody></p:sp>"
+
+
+def styled(style):
+    return f"<p>It rose.<div style='{style}'>Not so.</div>"
+
+
+OUT_OF_SIGHT = {
+    "note.rtf": rtf(r"It rose{\strike  a lot\chftn{\footnote\pard\plain Not so.}}."),
+    "condition.odt": odt(
+        '<text:p>It rose.</text:p><text:section text:display="condition" text:is-hidden="true">'
+        "<text:p>Not so.</text:p></text:section>"
+    ),
+    "unfilled.pptx": slide(shaped("It rose.") + shaped("Not so.", font="<a:noFill/>")),
+    "parked.pptx": slide("", box("It rose.", -50) + box("Not so.", -200) + box("Nor so.", 950)),
+    "merged.pptx": slide(
+        shaped("It rose."),
+        f'<p:graphicFrame><a:tr><a:tc vMerge="1"><a:p>{shaped("Not so.")}</a:p></a:tc></a:tr>'
+        "</p:graphicFrame>",
+    ),
+    "preview.eml": mail(html=styled("max-height: 0; overflow: hidden"), subject="").as_bytes(),
+    "aside.html": styled("position: absolute; left: -9999px"),
+    "clipped.html": styled("position: absolute; clip: rect(0, 0, 0, 0)"),
+    "faded.html": styled("opacity: 0.0"),
+    "padded.html": "<div style='height: 0; padding-bottom: 50%; overflow: hidden'>It rose.</div>",
+}
+
+
+@pytest.mark.parametrize("name", OUT_OF_SIGHT)
+def test_only_what_is_in_sight_is_stored(document, name):
+    assert document(name, OUT_OF_SIGHT[name]).text == "It rose."
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("Some 10<span style='position: relative; top: -.5em'>6</span> t.", "Some 10⁶ t."),
+        ("Some 10<span style='vertical-align: text-top'>6</span> t.", "Some 10⁶ t."),
+        ("Some <span style='vertical-align: top'>6</span> t.", "Some 6 t."),
+        ("<b>It <i>rose</i> to 5.</b><span><sup>2</sup></span>", "It rose to 5.[2]"),
+    ],
+)
+def test_other_ways_to_raise_a_number_on_a_page(document, html, text):
+    assert document("a.html", f"<p>{html}").text == text
+
+
 NOTES = {
     "a.docx": word(
         f'<w:p>{run("It rose to 12")}<w:r><w:footnoteReference w:id="7"/></w:r>{run(" on Friday.")}'

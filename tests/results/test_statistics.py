@@ -4,7 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from benchmarks.intervals import Simulation, all_statements_coverage, false_findings, gaps, held, rate_coverage
+from benchmarks.intervals import (
+    Simulation,
+    all_statements_coverage,
+    false_findings,
+    gaps,
+    held,
+    rate_coverage,
+)
 from wherefrom.stats import agreement, estimates
 from wherefrom.stats.estimates import Clustering, complement, difference, product
 

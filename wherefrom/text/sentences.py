@@ -27,9 +27,11 @@ EXTRACTABLE = ("prose", "list")
 # One class comes first, so that the search can skip ahead. An apostrophe within a word stays.
 HIDDEN = re.compile(r"[\"“”„«»*\n\r\t\xa0'‘’](?:(?<!['‘’])|(?<!\w.)|(?<!‘)(?!\w))")
 # It also takes these words for abbreviations: Maine, number, article, Illinois, and the end of an address.
+# And it takes a unit for an initial: "It rose 3 m. Boats came."
 PLAIN_WORD = re.compile(
     r"\.(?= +[A-Z])(?:(?<= (?:me|no|mm)\.)|(?<= (?:may|art|arc|ill|fed|con|rep|min|etc)\.)"
-    r"|(?<= (?:miss|reps)\.)|(?<=\.(?:gov|mil|int)\.))"
+    r"|(?<= (?:miss|reps)\.)|(?<=\.(?:gov|mil|int)\.)"
+    r"|(?:(?<=\d [ghklmst]\.)|(?<=\d hr\.)|(?<=\d sec\.))(?= +[A-Z][a-z ]))"
 )
 # It cuts before each "(1)" and "(2)" within a sentence, and nowhere after them.
 ENUMERATOR = re.compile(r" \(?(?:\d\d?|[a-z]|[ivx]{2,4})\)(?= )")

@@ -40,13 +40,21 @@ def _run(run: Element) -> Piece:
     text, look = run.findtext("{*}t") or "", run.find("{*}rPr")
     if look is None:
         return Piece(in_font(text, ""))
-    if look.get("strike", "noStrike") != "noStrike":
+    if look.get("strike", "noStrike") != "noStrike" or _is_transparent(look):
         return Piece("")
     baseline = number(look.get("baseline", "").partition(".")[0].rstrip("%"))
     position: Position = "raised" if baseline > 0 else "lowered" if baseline < 0 else "normal"
     fonts = {tag_of(font): font.get("typeface", "") for font in children(look)}
     text = PRIVATE_CHARACTER.sub(lambda found: in_font(found[0], fonts.get("sym", "")), text)
     return Piece(in_font(text, fonts.get("latin", "")), position)
+
+
+def _is_transparent(look: Element) -> bool:
+    """Letters with no fill still show if they have an outline."""
+    is_empty = (
+        look.find("{*}noFill") is not None or look.find("{*}solidFill/*/{*}alpha[@val='0']") is not None
+    )
+    return is_empty and (look.find("{*}ln") is None or look.find("{*}ln/{*}noFill") is not None)
 
 
 def _chart_rows(chart: Element) -> Iterator[str]:

@@ -68,7 +68,7 @@ class OpenDocument:
     def paragraphs(self, parent: Element, is_item: bool = False) -> Iterator[Paragraph]:
         for child in children(parent):
             tag = tag_of(child)
-            if tag in NOT_TEXT or (tag == "section" and attribute(child, "display") == "none"):
+            if tag in NOT_TEXT or (tag == "section" and _is_hidden(child)):
                 continue
             if tag in ("p", "h"):
                 earlier, self.anchored = self.anchored, []
@@ -146,6 +146,11 @@ class OpenDocument:
             self.anchored += framed
         else:
             yield from self._pieces(element, look)
+
+
+def _is_hidden(section: Element) -> bool:
+    """Outright, or by a condition that held when the file was saved."""
+    return attribute(section, "display") == "none" or attribute(section, "is-hidden") == "true"
 
 
 def _is_seen(look: Look) -> bool:

@@ -189,7 +189,9 @@ class _RtfFile:
         group, is_optional, self.is_optional = self.group, self.is_optional, word == "*"
         is_first = not group.opened_by and word != "*"
         group.opened_by = word if is_first else group.opened_by
-        if word in ("footnote", "shptxt") and not group.unseen:
+        if word in ("footnote", "shptxt") and group.unseen:
+            group.destination = ""  # It goes with its anchor, whatever its own formatting says.
+        elif word in ("footnote", "shptxt"):
             if word == "footnote":
                 group.story.pieces.append(Piece(str(len(self.notes) + 1), "note"))
             self.group = _Group(_Story(), stand_ins=group.stand_ins, opened_by=word)

@@ -35,6 +35,7 @@ def read_slides(data: bytes, place: str, corpus: Corpus) -> FileText:
         is_hidden = slide.get("show") in ("0", "false")
         if is_hidden:
             corpus.skip("hidden slides", f"{place}, slide {at}")
+        _remove_parked(slide, root.find("{*}sldSz"))
         pages.append([] if is_hidden else list(_slide(slide, package, package.links(name))))
     text = paged(pages)
     title = text.text.partition("\n")[0].removeprefix("## ")[:1000] if text.text.startswith("## ") else ""
@@ -44,6 +45,21 @@ def read_slides(data: bytes, place: str, corpus: Corpus) -> FileText:
         date=package.stated(PROPERTIES, "created"),
         date_source="file properties",
     )
+
+
+def _remove_parked(slide: Element, size: Element | None) -> None:
+    """People keep spare text beside the slide, where no audience sees it."""
+    if size is None:
+        return
+    for shape in slide.findall(".//{*}spTree/*"):
+        corner, extent = shape.find(".//{*}xfrm/{*}off"), shape.find(".//{*}xfrm/{*}ext")
+        if corner is None or extent is None or shape.find(".//{*}xfrm[@rot]") is not None:
+            continue
+        for axis in "xy":
+            start, length = number(corner.get(axis)), number(extent.get(f"c{axis}"))
+            if start + length < 0 or start > number(size.get(f"c{axis}")) > 0:
+                shape.clear()
+                break
 
 
 def _slide(slide: Element, package: Package, links: dict[str, Relationship]) -> Iterator[Paragraph]:
@@ -67,9 +83,14 @@ def _shapes(group: Element | None, package: Package, links: dict[str, Relationsh
             text = markdown.block(pieces_of(paragraph), 2 * (role in TITLES), _is_item(paragraph, role))
             yield Paragraph(text, is_boilerplate=role in MARGINS)
         for row in shape.iter("{*}tr"):
-            cells = [[markdown.block(pieces_of(p)) for p in cell.iter("{*}p")] for cell in row.iter("{*}tc")]
-            yield from map(Paragraph, markdown.table_row(cells))
+            yield from map(Paragraph, markdown.table_row([_cell(cell) for cell in row.iter("{*}tc")]))
         yield from map(Paragraph, linked_blocks(shape, package, links))
+
+
+def _cell(cell: Element) -> list[str]:
+    """One that a merged cell covers may keep its old text."""
+    is_covered = not {cell.get("hMerge"), cell.get("vMerge")}.isdisjoint(("1", "true"))
+    return [] if is_covered else [markdown.block(pieces_of(p)) for p in cell.iter("{*}p")]
 
 
 def _role(shape: Element) -> str:

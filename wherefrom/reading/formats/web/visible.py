@@ -7,6 +7,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from wherefrom.reading.formats.equations import mathml_equation
+from wherefrom.reading.formats.web.blocks import BLOCKS
 from wherefrom.reading.typography import NOTE_LABEL, in_font, note_mark, subscript, superscript
 
 UNSEEN = {
@@ -19,13 +20,22 @@ UNSEEN_CLASSES = {
     *("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "off-screen", "offscreen"),
     *("katex-html", "MathJax_Preview", "mw-editsection"),
 }
+ZERO = r"(?:0(?:\.0+)?|\.0+)(?:px|pt|r?em|%)?(?:[;!]|$)"
 HIDES = re.compile(
     r"display:none|visibility:(?:hidden|collapse)|text-decoration(?:-line)?:[^;]*line-through|mso-hide:all"
+    r"|(?<![\w-])(?:left|top|text-indent):-\d{4}|clip:rect\([01](?:px)?,?[01](?:px)?,?[01]"
 )
 # On an element with children this only closes the gaps between them, or starts an animation.
-HIDES_OWN_TEXT = re.compile(r"(?<![\w-])(?:font-size|opacity):0(?:px|pt|em|%)?(?:[;!]|$)")
+HIDES_OWN_TEXT = re.compile(rf"(?<![\w-])(?:font-size|opacity):{ZERO}")
+# As mails hide their preview text. Padding would give the box a height again.
+COLLAPSED = re.compile(
+    rf"(?!.*padding(?:-top|-bottom)?:[1-9])(?=.*overflow:hidden).*(?<![\w-])(?:max-)?height:{ZERO}"
+)
 SHOWS = re.compile(r"display:(?!none)|visibility:visible")
-SHIFT = re.compile(r"vertical-align:(super|sub)\b")
+SHIFT = re.compile(r"(?:vertical-align|font-variant-position):(super|sub)\b")
+# These also lay pages out, so they raise only a short number that clings to the text before it.
+LIFT = re.compile(r"vertical-align:(?:text-)?top|(?<![\w-])top:-[\d.]")
+SHORT_NUMBER = re.compile(r"[-−–+]?\d{1,3}")
 FONT = re.compile(r"font-family:[\"']?(symbol|wingdings)\b")
 CSS_TOKEN = re.compile(r"([^{}]*+)([{}])")
 SIMPLE_SELECTOR = re.compile(r"[a-z\d]*[.#][\w-]+")
@@ -64,7 +74,8 @@ def _is_unseen(element: HtmlElement, style: str) -> bool:
         element.get("hidden", "until-found") != "until-found"
         or element.get("role") in UNSEEN_ROLES
         or not UNSEEN_CLASSES.isdisjoint(element.get("class", "").split())
-        or bool(HIDES.search(style) or (len(element) == 0 and HIDES_OWN_TEXT.search(style)))
+        or bool(HIDES.search(style) or COLLAPSED.match(style))
+        or bool(len(element) == 0 and HIDES_OWN_TEXT.search(style))
     )
 
 
@@ -84,7 +95,7 @@ def _rules(page: HtmlElement) -> dict[str, str]:
                 names, style = selectors.pop().split(","), "".join(text.lower().split())
                 if SHOWS.search(style):
                     shown_again.update(re.findall(r"[.#][\w-]+", " ".join(_subject(name) for name in names)))
-                elif not selectors and any(pattern.search(style) for pattern in (HIDES, SHIFT, FONT)):
+                elif not selectors and any(pattern.search(style) for pattern in (HIDES, SHIFT, LIFT, FONT)):
                     for name in filter(SIMPLE_SELECTOR.fullmatch, map(str.strip, names)):
                         rules[name] += style + ";"
     return {name: style for name, style in rules.items() if re.sub("^[^.#]*", "", name) not in shown_again}
@@ -123,6 +134,13 @@ def _write_out(element: HtmlElement, style: str) -> None:
         for inner in element.iter():
             inner.text = inner.text and in_font(inner.text, font[1])
     shift = found[1][:3] if (found := SHIFT.search(style)) else element.tag
+    if (
+        shift == "span"
+        and LIFT.search(style)
+        and len(element) == 0
+        and SHORT_NUMBER.fullmatch(element.text or "")
+    ):
+        shift = "sup" if _text_before(element)[-1:].strip() else shift
     if shift == "sub":
         _replace(element, subscript(element.text_content()))
     elif shift == "sup" or element.tag == "a":
@@ -141,8 +159,12 @@ def _is_note_link(element: HtmlElement, is_raised: bool) -> bool:
 
 
 def _text_before(element: HtmlElement) -> str:
-    previous = element.getprevious()
-    return (element.getparent().text or "") if previous is None else previous.tail or previous.text or ""
+    """In the same block, however the two are wrapped."""
+    while (previous := element.getprevious()) is None:
+        element = element.getparent()
+        if element.text or element.tag in BLOCKS:
+            return element.text or ""
+    return previous.tail or ("" if previous.tag in BLOCKS else previous.text_content())
 
 
 def _replace(element: HtmlElement, text: str) -> None:

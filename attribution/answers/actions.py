@@ -9,6 +9,7 @@ from attribution.answers.comparing import current_scores
 from attribution.answers.stored import answers_in
 from attribution.models import PASSAGES, Run
 from attribution.runs import Finding, free_run_name, open_sentences, write_findings
+from attribution.verdicts.current import dataset_digests
 from attribution.verdicts.verifiers import digest_of
 from common.db import turn
 from common.staging import hold
@@ -25,28 +26,31 @@ TASK = "attribution.answers.tasks"
 ANSWERS_A_STEP = 16
 
 
-@transaction.atomic
 def start_scoring(dataset: Dataset, options: VerdictOptions, *, allow_folder: bool = False) -> Job:
     """Score the answers that have no current score by this judge."""
     # The answers to one question follow one another, so that what they share is read once.
     if not (ids := list(answers_in(dataset).order_by("topic_id", "pk").values_list("pk", flat=True))):
         raise Refusal(f"{dataset} holds no answers. Import a file of them first.")
     settings = options.settings(allow_folder=allow_folder)
-    if (job := active_scoring(dataset)) and job.params["settings"] != settings:
-        raise Refusal(
-            f"The job “{job}” is using {job.params['settings']['model']}. Wait for it, or cancel it."
-        )
+    # These read a row for every passage, so they stay out of the transaction, for which judges would wait.
+    sources = digest_of(list(dataset_digests(dataset).values()))
     done = current_scores(dataset, digest_of(settings))
-    return start_job(
-        TASK,
-        f"Score the answers of {dataset}",
-        # A job that is under way does not cover answers that came after it, so these make a new one.
-        {"dataset": dataset.pk, "settings": settings, "newest": max(ids)},
-        list(chunks((pk for pk in ids if pk not in done), ANSWERS_A_STEP)),
-        queue="gpu",
-        next_label="See the comparison",
-        next_url=reverse("admin:attribution_comparison", args=[dataset.pk]),
-    )
+    with transaction.atomic():
+        hold(dataset)
+        if (job := active_scoring(dataset)) and job.params["settings"] != settings:
+            raise Refusal(
+                f"The job “{job}” is using {job.params['settings']['model']}. Wait for it, or cancel it."
+            )
+        return start_job(
+            TASK,
+            f"Score the answers of {dataset}",
+            # A job that is under way does not cover what came or changed after it, so that makes a new one.
+            {"dataset": dataset.pk, "settings": settings, "newest": max(ids), "sources": sources},
+            list(chunks((pk for pk in ids if pk not in done), ANSWERS_A_STEP)),
+            queue="gpu",
+            next_label="See the comparison",
+            next_url=reverse("admin:attribution_comparison", args=[dataset.pk]),
+        )
 
 
 def active_scoring(dataset: Dataset) -> Job | None:

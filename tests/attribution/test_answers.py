@@ -22,7 +22,7 @@ from attribution.verdicts.actions import start_verdicts
 from attribution.verdicts.exports import verdict_table
 from attribution.verdicts.options import DatasetVerdictOptions
 from common.exports import encode
-from corpus.actions import sized_datasets
+from corpus.actions import correct_date, sized_datasets
 from corpus.models import Dataset, Document, Retrieval, Topic
 from corpus.removal import delete_from_dataset
 from jobs.actions import retry_job
@@ -231,6 +231,12 @@ def test_a_job_that_breaks_off_keeps_its_scores_and_goes_on(rag, monkeypatch):
     retry_job(Job.objects.get(pk=job.pk))
     run_jobs()
     assert (stored, compare_dataset(rag).waiting) == (["old", "new", "new"], {})
+
+
+def test_a_corrected_date_is_not_left_to_a_job_that_may_have_passed_it(rag):
+    job = start_scoring(rag, VerdictOptions())
+    correct_date(Document.objects.exclude(retrieval=None).first(), "2024-03-01")
+    assert start_scoring(rag, VerdictOptions()) != job
 
 
 def test_the_page_offers_the_judge_of_the_last_scores(rag, desk, monkeypatch):

@@ -35,8 +35,8 @@ def test_every_verb(dataset, tmp_path, capsys):
     ):
         study(line)
     assert capsys.readouterr().out.splitlines()[1:] == [
-        "Team 1\t2\tall\tann,cy\t\tbob",
-        "gurus\t1\t2\teve\t\t",
+        "Team 1\t2\tall\tann,cy\t\tbob\t0%",
+        "gurus\t1\t2\teve\t\t\t0%",
         "person\tgroup\tdone\tassigned\tskipped\tdue",
         "ann\t\t0\t6\t0\t",
         "bob\t\t0\t0\t0\t",

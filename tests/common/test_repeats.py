@@ -106,7 +106,7 @@ def test_save_and_log_in_twice(analyst, first_reply_arrived):
     client.post(address, form)
     if not first_reply_arrived:
         client.cookies = cookies
-    assert "Nothing is assigned" in client.post(address, form, follow=True).text
+    assert client.post(address, form, follow=True).redirect_chain[-1][0] == "/drafts/"
 
 
 def test_old_replies_are_forgotten(desk, settings):

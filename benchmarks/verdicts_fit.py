@@ -46,7 +46,7 @@ def fit(summaries: Sequence[Measured]) -> Floats:
         margins = [one.log_odds(weights) * (1 if one.supported else -1) for one in summaries]
         return np.logaddexp(0, np.negative(margins)).sum() + (weights[1:] ** 2).sum() / 2
 
-    return minimize(loss, np.array([0, 0.2, 0, 0])).x
+    return minimize(loss, np.array(list(WEIGHTS.values()))).x
 
 
 def main() -> None:

@@ -88,7 +88,7 @@ def main() -> None:
     statements = [one.statement for one in planted_in(PLANTED) if one.sources == TOPIC]
     claims = [Claim(text) for text in random.Random(0).sample(statements, 10 if options.quick else 40)]
     spent = draft(Checker(settings), claims, documents)
-    scale(settings, claims, options.data, (500, 5_000 if options.quick else 50_000))
+    scale(settings, claims[:10], options.data, (500, 5_000 if options.quick else 50_000))
     summac(claims, documents, spent)
 
 

@@ -4,6 +4,7 @@ from wherefrom.evidence.verdicts import wording
 from wherefrom.evidence.verdicts.claims import claims_of, claims_something, standalone
 from wherefrom.evidence.verdicts.clauses import clauses
 from wherefrom.evidence.verdicts.records import Claim
+from wherefrom.evidence.verdicts.rewordings import rewordings
 from wherefrom.text.languages import is_english
 from wherefrom.text.sentences import spans_of
 from wherefrom.text.terms import terms
@@ -64,6 +65,18 @@ def test_a_doubtful_part_never_begins_inside_a_number():
     assert not any(
         text[edge - 1].isdigit() and text[edge + 1].isdigit() for part in parts for edge in part[:1]
     )
+
+
+def test_a_rewording_is_a_few_changed_words_in_the_frame_of_a_source():
+    source = "We extend a method based on tensor decomposition to remove noise."
+    statement = "They use a method based on matrix decomposition to remove noise."
+    best = rewordings(statement, [source])[0]
+    assert (best.said, best.stated) == (
+        "a method based on tensor decomposition to remove noise",
+        "a method based on matrix decomposition to remove noise",
+    )
+    assert best not in rewordings(statement, [source, "Others rely on matrix decomposition."])
+    assert rewordings(source, [source]) == rewordings("Noise is bad.", [source]) == []
 
 
 def test_a_head_that_says_nothing_is_left_out():

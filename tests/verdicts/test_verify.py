@@ -81,6 +81,19 @@ def test_a_false_statement_gets_the_correction_and_no_footnote(text, wrong, righ
     assert MONDAY[conflict.start : conflict.end] == conflict.text
 
 
+def test_a_changed_word_is_named_with_the_one_that_the_source_has():
+    source = "Engineers found that the northern wall of the old dam was too thin for the spring floods."
+    checked = check(source.replace("thin", "thick"), [source])
+    assert (checked.verdict, doubted(checked)) == ("contradicted", "thick")
+    assert checked.conflicts[0].reason == "the source says thin"
+
+
+def test_a_small_count_beside_the_word_toll_updates_no_toll():
+    early = document("a", "The death toll has passed 80,000.", "2024-03-04")
+    late = document("b", "Aid went to the three countries with the greatest death toll.", "2024-03-09")
+    assert check(early.text, [early, late]).verdict == "supported"
+
+
 def test_a_negation_is_contradicted():
     checked = check("No schools were damaged.")
     assert (checked.verdict, checked.conflicts[0].text) == ("contradicted", "Fifteen schools were damaged.")

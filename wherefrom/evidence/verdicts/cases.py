@@ -9,17 +9,20 @@ from scipy.special import expit, logit
 from wherefrom.evidence.verdicts import rivals
 from wherefrom.evidence.verdicts.readings import Entailment, Readings
 from wherefrom.evidence.verdicts.records import Support
+from wherefrom.evidence.verdicts.rewordings import rewordings
 from wherefrom.evidence.verdicts.searching import Leads
 from wherefrom.text.figures import figures
 from wherefrom.text.references import leans_back
 from wherefrom.text.words import words
 
 # From `python -m benchmarks.verdicts_fit`: the log odds of support.
-WEIGHTS = {"always": -0.6, "entailment": 0.17, "denial": -0.11, "missing": -1.0}
+WEIGHTS = {"always": -0.7, "entailment": 0.17, "denial": -0.15, "missing": -1.15, "reworded": -1.1}
 # A first reading with log odds beyond this, for or against, is not followed by one of a wider passage.
 SURE = 4.5
 SURE_CONTRADICTION = 0.993
 COPIED = 0.99
+# The model is less sure of a passage that joins documents. Not fitted: labelled sets have one document each.
+JOINED = 0.5
 CITATIONS, LEAST_CITED_GAIN = 3, 0.12
 
 
@@ -57,7 +60,9 @@ class Case:
     def score(self) -> float:
         if self.is_copied:
             return COPIED
-        return float(expit(sum(WEIGHTS[name] * value for name, value in self.features().items())))
+        features = self.features()
+        joined = features["entailment"] > 0 and len(set(self.shelf.firsts[self.wide])) > 1
+        return float(expit(sum(WEIGHTS[name] * value for name, value in features.items()) + JOINED * joined))
 
     @property
     def denial(self) -> float:
@@ -68,12 +73,16 @@ class Case:
         first = self.read(self.core)
         sure = first.log_odds >= SURE or first.contradicts >= SURE_CONTRADICTION
         second = first if sure else self.read(self.wide)
+        # Either passage may lack a sentence that is needed, or have one that misleads.
+        entailment = max(first.log_odds, second.log_odds)
+        changed = rewordings(self.statement, [self.shelf.texts[place] for place in self.wide])
+        denials = (self.readings.read(one.said, one.stated).contradicts for one in changed)
         return {
             "always": 1,
-            # More text cannot take support away, except by a denial.
-            "entailment": max(first.log_odds, second.log_odds),
-            "denial": float(logit(np.clip([first.contradicts, second.contradicts], 1e-4, 1 - 1e-4)).mean()),
+            "entailment": entailment,
+            "denial": float(logit(np.clip(min(first.contradicts, second.contradicts), 1e-4, 1 - 1e-4))),
             "missing": 1 - self.leads.cover(self.wide),
+            "reworded": max(denials, default=0) if entailment > 0 else 0,
         }
 
     def read(self, places: Sequence[int]) -> Entailment:

@@ -11,6 +11,7 @@ from wherefrom.evidence.verdicts import rivals, wording
 from wherefrom.evidence.verdicts.cases import Case
 from wherefrom.evidence.verdicts.clauses import clause_at
 from wherefrom.evidence.verdicts.records import Objection, Part
+from wherefrom.evidence.verdicts.rewordings import rewordings
 from wherefrom.evidence.verdicts.rivals import Match
 
 # Most rivals, and most sentences, that the model is asked about.
@@ -66,6 +67,17 @@ def refutation(case: Case) -> list[Dissent]:
     if clear is None and suspects and case.denial > 0.9:
         clear = max(suspects, key=lambda place: case.read([place]).contradicts)
     return [] if clear is None else [Dissent(clear)]
+
+
+def with_correction(case: Case, dissent: Dissent) -> Dissent:
+    """A bare denial gains the words that differ, if they are all that differs."""
+    if dissent.part is None:
+        for one in rewordings(case.statement, [case.shelf.texts[dissent.place]]):
+            if case.readings.read(one.said, one.stated).contradicts > 0.5:
+                corrected = wording.replaced(case.statement, one.part, one.original)
+                if case.ask([dissent.place], corrected).entails > 0.9:
+                    return Dissent(dissent.place, one.part, one.original)
+    return dissent
 
 
 def _debunked(case: Case) -> list[Dissent]:

@@ -87,6 +87,7 @@ def _supported(case: Case, others: Sequence[Dissent]) -> Ruling:
 
 
 def _refuted(case: Case, verdict: VerdictName, found: Sequence[Dissent], opening: str) -> Ruling:
+    found = [conflicts.with_correction(case, one) for one in found]
     objections = tuple(one.objection(case, opening) for one in found)
     return Ruling(verdict, min(case.score, REFUTED), conflicts=objections, unsupported=found[0].part)
 

@@ -128,14 +128,18 @@ def respelled(statement: str, matches: Sequence[Match], places: Sequence[int]) -
         best = next(iter(same or own), None)
         # A count may be of anything, so only its words can tell that 27 is the "more than ten" that is meant.
         meant = same or best == next((match for match in matches if match.stated == stated), None)
-        if best and meant and not stated.key and not _spelling(stated) <= _spelling(best.found):
+        if best and meant and not stated.key and not _is_spelled_alike(stated, best.found):
             statement = best.swapped(statement)
     return statement
 
 
-def _spelling(figure: Figure) -> set[str]:
-    """So "18-metre" is spelled as in "about 18 metres"."""
-    return {word.rstrip("s") for word in re.findall(r"\d[\d,.]*|[^\s\d-]+", figure.text.casefold())}
+def _is_spelled_alike(stated: Figure, found: Figure) -> bool:
+    """As "18-metre" and "about 18 metres" are. "Over 80" keeps its word too, for a source's "passed 80"."""
+    own, theirs = (
+        {word.rstrip("s") for word in re.findall(r"\d[\d,.]*|[^\s\d-]+", one.text.casefold())}
+        for one in (stated, found)
+    )
+    return own - {"over", "more", "than"} <= theirs
 
 
 def _searched(counted: str, leads: Leads) -> list[int]:

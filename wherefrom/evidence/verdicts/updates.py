@@ -79,10 +79,20 @@ def other_states(case: Case) -> list[Account]:
     newest = sorted(case.core, key=case.shelf.moment, reverse=True)
     present = [place for place in newest[:-1] if wording.speaks_of_now(case.shelf.texts[place])]
     said = next((place for place in present[:ASKED] if case.read([place]).entails > 0.5), newest[-1])
-    near = sorted(near[: 3 * ASKED], key=case.shelf.moment, reverse=True)
-    orders = ((place, _is_later(case, place, [said])) for place in near)
-    suspects = [Account(Dissent(place), later) for place, later in orders if later is not None]
-    return next(([one] for one in suspects[:ASKED] if case.read([one.dissent.place]).contradicts > 0.95), [])
+    worded_alike = sorted(near[: 3 * ASKED], key=case.shelf.moment, reverse=True)
+    orders = ((place, _is_later(case, place, [said])) for place in worded_alike)
+    suspects = [Account(Dissent(place), later) for place, later in orders if later is not None][:ASKED]
+    suspects += [Account(Dissent(place), True) for place in _sequels(case, near, said)[:ASKED]]
+    return next(([one] for one in suspects if case.read([one.dissent.place]).contradicts > 0.95), [])
+
+
+def _sequels(case: Case, near: Iterable[int], said: int) -> list[int]:
+    """The closest in meaning of each later document. "They landed at home" has no word of "they are held"."""
+    best: dict[int, int] = {}
+    for place in sorted(near, key=lambda place: -case.leads.cosine[place]):
+        if case.shelf.precedes(said, place):
+            best.setdefault(case.shelf.firsts[place], place)
+    return list(best.values())
 
 
 def had_a_source(case: Case, dissent: Dissent) -> bool:
@@ -116,9 +126,16 @@ def _suspects(case: Case, stated: Figure) -> Iterator[tuple[Match, bool]]:
         first, later = case.shelf.firsts[match.place], _is_later(case, match.place, sources)
         if match.stated != stated or match.fit < rivals.LEAST_FIT or later is None or first in seen:
             continue
+        if _is_too_few(match):
+            continue
         if named[match.place] >= named[sources[0]] and all(match.place != echo.place for echo in exact):
             seen.add(first)
             yield match, later
+
+
+def _is_too_few(match: Match) -> bool:
+    """A count seldom falls tenfold: "the three countries with the highest toll" updates no toll."""
+    return match.stated.unit == "count" and 10 * match.found.high < match.stated.low
 
 
 def _is_later(case: Case, place: int, sources: Iterable[int]) -> bool | None:

@@ -8,7 +8,6 @@ import pytest
 
 from tests.corpus.factories import pdf, topic, workbook, zipped
 from wherefrom.errors import Refusal
-from wherefrom.reading.decoding import decode
 from wherefrom.text.sentences import split
 
 
@@ -262,8 +261,3 @@ def test_bad_input_names_its_place_and_cause(read, files, message):
 )
 def test_an_export_of_summaries_is_read_as_summaries(read, files):
     assert outline(read(files)) == {"t": ({}, ["It rose."])}
-
-
-def test_one_stray_byte_does_not_turn_utf8_into_another_encoding():
-    with pytest.raises(Refusal, match="line 6: a character is damaged"):
-        decode("The café said “no”.\n".encode() * 5 + b"It\x92s shut.", "notes.txt")

@@ -13,35 +13,17 @@ ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
     *("cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
 )
-SAMPLE = 1_000_000
 
 
 def decode(data: bytes, name: str) -> str:
     """The text of the file called `name`, without its byte-order mark. Line ends are kept."""
     import chardet
 
-    _refuse_damaged_utf8(data, name)
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
     try:
         return check_text(data.decode(found["encoding"] or "utf-8"), name)
     except UnicodeDecodeError:
         raise Refusal(f"{name} is damaged or is not a text file. Save it as UTF-8.") from None
-
-
-def _refuse_damaged_utf8(data: bytes, name: str) -> None:
-    """For one stray byte, chardet would pick another encoding, and so garble every accent in the file."""
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        sample = data[max(error.start - SAMPLE, 0) : error.start + SAMPLE].decode(errors="replace")
-        bad = sample.count("\ufffd")
-        good = len(sample) - len(sample.encode("ascii", "ignore")) - bad
-        # In other encodings, well under half of the characters happen to be valid UTF-8.
-        if good > 5 * bad:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise Refusal(
-                f"{name}, line {line}: a character is damaged, or is not in UTF-8 like the rest. Retype it."
-            ) from None
 
 
 def as_utf8(data: bytes, name: str) -> bytes:

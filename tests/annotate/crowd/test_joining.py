@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 from django.db import transaction
@@ -16,7 +16,7 @@ from annotate.models import Assignment, Judgment, Participant
 from tests.annotate.crowd.visitors import CODE, Visitor, let_time_pass, make_crowd
 from tests.annotate.factories import judge
 from tests.annotate.test_assigning import add_items
-from tests.server.test_guard import every_address  # noqa: F401
+from tests.server.test_guard import every_route  # noqa: F401
 
 pytestmark = pytest.mark.django_db
 
@@ -186,7 +186,7 @@ def test_a_coordinators_link_moves_the_work_to_another_browser_once():
     assert old.client.get("/studies/pilot/judge/").url.startswith("/login/") and not old.open().is_judging
 
 
-def test_a_participant_reaches_nothing_but_their_own_items(every_address):  # noqa: F811
+def test_a_participant_reaches_nothing_but_their_own_items(every_route):  # noqa: F811
     crowd = make_crowd(study={"name": "1"})
     ann, bob = Visitor(crowd, "ann").join(), Visitor(crowd, "bob").join()
     client = Client()
@@ -194,7 +194,9 @@ def test_a_participant_reaches_nothing_but_their_own_items(every_address):  # no
     own = ("judge/", "items/", "answers/", "guidelines/", "practice/")
     opened = {
         address
-        for address in every_address
+        for address in (
+            route.format_map(defaultdict(lambda: "1", file="report.html")) for route in every_route
+        )
         for response in (client.get(address), client.post(address) if address != "/logout/" else None)
         if response and response.status_code not in (403, 404, 405, 410)
     }

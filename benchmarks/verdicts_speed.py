@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.attribution_data import print_header, print_row
 from benchmarks.verdicts_data import PLANTED, corpus, planted_in, shelf_of
 from wherefrom.evidence import nli, recipes
-from wherefrom.evidence.base import Pool
+from wherefrom.evidence.base import Citable
 from wherefrom.evidence.verdicts.checker import Checker, sentences_of
 from wherefrom.evidence.verdicts.choices import verdict_settings
 from wherefrom.evidence.verdicts.records import Claim
@@ -71,7 +71,7 @@ def summac(claims: Sequence[Claim], documents: Sequence[SourceDocument], spent: 
     for claim in chance.sample(list(claims), 3):
         sample = chance.sample(texts, SUMMAC_PAIRS // 3)
         start = time.process_time()
-        nli.summac([claim.text], Pool(sample, [0] * len(sample)), scorer)
+        nli.summac([claim.text], Citable(sample, [0] * len(sample)), scorer)
         cost += (time.process_time() - start) / SUMMAC_PAIRS
     whole = cost * len(texts) * len(claims)
     print_header("Pairs", "SummaC's CPU seconds, from a sample", "Times those of verdicts")

@@ -96,6 +96,7 @@ print(*(User.objects.named(name) for name in ("Émile", "émile", "ÉMILE")))
 """
 
 
+@pytest.mark.slow
 def test_released_names_that_differ_only_in_case_survive(new_site, postgres, tmp_path):
     upgraded = new_site()
     with closing(sqlite3.connect(unpack_home(upgraded.home) / DATABASE)) as database, database:

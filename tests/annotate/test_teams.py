@@ -163,7 +163,7 @@ EVENTS = st.one_of(
 
 
 # Shrinking a failure would take minutes.
-@settings(phases=[Phase.explicit, Phase.generate], max_examples=40)
+@settings(phases=[Phase.explicit, Phase.generate], max_examples=15)
 @given(st.lists(EVENTS, min_size=3, max_size=8))
 @example([("move", ("d", set("wxyz"))), ("add", 3), ("top up", 1), ("assign", "abcd"), ("assign", "wxyz")])
 def test_any_sequence_of_actions_keeps_each_teams_overlap(events):

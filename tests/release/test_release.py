@@ -203,6 +203,7 @@ def test_every_released_route_exists(upgraded):
     assert set(PINS["routes"]) - set(asking.routes(upgraded[1]["coordinator"])) == set()
 
 
+@pytest.mark.slow
 def test_the_backup_restores_on_sqlite(site, released):
     site.run("restore", FROZEN / "backup.zip")
     assert list(lost_from(site, released)) == []

@@ -40,6 +40,7 @@ CONFIGURATION = """
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(new_site, redis, tmp_path, database, request):
     url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else ""
     # With Redis and no worker, no made-up model name is ever looked for.

@@ -23,6 +23,7 @@ def tables(path):
         return {name: [json.loads(line) for line in archive.read(name).splitlines()] for name in names}
 
 
+@pytest.mark.slow
 def test_a_backup_made_while_people_judge_moves_whole_to_postgresql_and_back(new_site, postgres, tmp_path):
     first = new_site(OPENAI_API_KEY="sk-never-stored")
     (tmp_path / "corpus.jsonl").write_bytes(numbered_corpus(2))
@@ -70,6 +71,7 @@ def edited_backup(new_site, tmp_path):
     return edit
 
 
+@pytest.mark.slow
 def test_a_backup_with_fewer_migrations_is_migrated_forward(edited_backup, site):
     def drop_reader(manifest, files):
         manifest["migrations"] = [key for key in manifest["migrations"] if key[0] != "reader"]
@@ -87,6 +89,7 @@ def test_a_backup_with_fewer_migrations_is_migrated_forward(edited_backup, site)
         (lambda manifest, files: files.pop("annotate.Judgment.jsonl"), "Nothing was restored"),
     ],
 )
+@pytest.mark.slow
 def test_an_unusable_backup_restores_nothing(edited_backup, site, change, message):
     assert message in site.run("restore", edited_backup(change), check=False).stderr
     assert site.python("from accounts.models import User; print(User.objects.count())") == "0"

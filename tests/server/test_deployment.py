@@ -106,6 +106,7 @@ def test_a_large_upload_behind_nginx_arrives_whole_or_not_at_all(new_site, start
 
 
 @pytest.mark.parametrize("ending", ["", "/"], ids=["prefix passed on", "prefix stripped"])
+@pytest.mark.slow
 def test_one_url_makes_everything_work_behind_a_tls_proxy(new_site, new_page, start_nginx, ending):
     port = free_port()
     url = f"https://localhost:{port}/team/wherefrom"
@@ -129,7 +130,7 @@ def test_one_url_makes_everything_work_behind_a_tls_proxy(new_site, new_page, st
     for link in page.eval_on_selector_all(".topbar nav a", "links => links.map(a => a.href)"):
         page.goto(link)
     page.goto(f"{url}/api/")
-    page.wait_for_selector("text=/api/studies/")
+    page.wait_for_selector("text=/api/datasets/")
     for path in ("/results/pilot/", "/admin/accounts/user/invite/"):
         page.goto(url + path, wait_until="networkidle")
     page.fill("[name=names]", "bo")

@@ -59,6 +59,7 @@ def test_the_server_is_killed_while_twenty_people_judge(either_site):
     crowd.assert_nothing_lost()
 
 
+@pytest.mark.slow
 def test_a_worker_is_killed_during_an_import(either_site):
     either_site.serve_and_work()
     api = Api(either_site)
@@ -83,6 +84,7 @@ def test_an_upload_does_not_wait_behind_a_model_that_hangs(site):
     assert api.job(hanging)["state"] == "running"
 
 
+@pytest.mark.slow
 def test_a_job_that_kills_every_worker_stops_with_its_error(either_site):
     either_site.serve()
     api, job = Api(either_site), start_scripted(either_site, "die")
@@ -96,6 +98,7 @@ def test_a_job_that_kills_every_worker_stops_with_its_error(either_site):
     assert events.read_text().split() == ["die", "die", "die", "abandon"]
 
 
+@pytest.mark.slow
 def test_jobs_and_judging_outlast_a_stopped_frozen_and_flushed_redis(team, redis):
     team.serve_and_work()
     api = Api(team)
@@ -126,6 +129,7 @@ def test_jobs_and_judging_outlast_a_stopped_frozen_and_flushed_redis(team, redis
     assert_whole(team, "news", topics=5)
 
 
+@pytest.mark.slow
 def test_postgresql_crashes_during_judging_and_an_import(team, postgres):
     team.serve_and_work()
     api = Api(team)
@@ -145,6 +149,7 @@ def test_postgresql_crashes_during_judging_and_an_import(team, postgres):
     assert_whole(team, "news", topics=300)
 
 
+@pytest.mark.slow
 def test_twenty_people_judge_through_a_large_import(either_site):
     either_site.serve_and_work()
     api = Api(either_site)
@@ -168,6 +173,7 @@ def small_disk():
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.slow
 def test_a_full_disk_refuses_answers_until_there_is_room(small_disk, new_site, database, request):
     if database == "sqlite":
         site = new_site(WHEREFROM_HOME=str(small_disk))

@@ -63,6 +63,7 @@ def test_a_folder_that_asks_for_its_own_code_is_refused(flood, offline, tmp_path
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_a_folder_works_offline_and_its_settings_fetch_no_kernel(flood, offline, tmp_path):
     for file in offline.folder.iterdir():
         (tmp_path / file.name).symlink_to(file)

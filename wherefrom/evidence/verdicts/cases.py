@@ -16,7 +16,7 @@ from wherefrom.text.references import leans_back
 from wherefrom.text.words import words
 
 # From `python -m benchmarks.verdicts_fit`: the log odds of support.
-WEIGHTS = {"always": -0.715, "entailment": 0.184, "denial": -0.124, "missing": -0.701, "reworded": -0.782}
+WEIGHTS = {"always": -0.686, "entailment": 0.201, "denial": -0.105, "missing": -0.454, "reworded": -0.692}
 # A first reading with log odds beyond this, for or against, is not followed by one of a wider passage.
 SURE = 4.5
 SURE_CONTRADICTION = 0.993

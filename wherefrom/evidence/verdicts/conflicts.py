@@ -13,12 +13,15 @@ from wherefrom.evidence.verdicts.clauses import clause_at
 from wherefrom.evidence.verdicts.records import Objection, Part
 from wherefrom.evidence.verdicts.rewordings import rewordings
 from wherefrom.evidence.verdicts.rivals import Match
+from wherefrom.text.languages import is_english
 
 # Most rivals, and most sentences, that the model is asked about.
 ASKED = 3
 # The model calls sentences about different things a contradiction, so they must have this share of
 # the statement's words, and this sum of that share and their cosine.
 LEAST_COVER, LEAST_LIKENESS = 0.45, 1
+# Words are matched by English rules, so in other languages meaning alone may show it.
+LEAST_FOREIGN_COSINE = 0.5
 
 
 class Dissent(NamedTuple):
@@ -117,6 +120,8 @@ def _is_about_the_same(case: Case, place: int) -> bool:
     leads = case.leads
     cover, cosine = leads.cover([place, *case.core]), leads.cosine[[place, *case.core]].max()
     alike = cover >= LEAST_COVER and cover + cosine >= LEAST_LIKENESS
+    if case.readings.is_multilingual and not all(map(is_english, (case.statement, case.shelf.texts[place]))):
+        alike = alike or cosine >= LEAST_FOREIGN_COSINE
     return bool(alike and leads.named[place] == leads.named.max())
 
 

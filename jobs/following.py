@@ -101,7 +101,7 @@ def _paint_progress(job_id: int, over: threading.Event) -> None:
                     bar.set_description_str(doing)
                 else:
                     print(f"{bar.n:3}% {doing}", file=sys.stderr)
-        except Error:
+        except (Error, Job.DoesNotExist):
             return  # The main thread meets the same error and reports it.
         finally:
             connection.close()

@@ -270,7 +270,7 @@ def test_starting_editing_and_deciding_in_firefox(live_server, analyst, tmp_path
     tab.ask("Refresh")
     reads("This edit had not been saved.")
     tab.fill(".editor textarea", enter)
-    reads("Checking 1 sentence")
+    reads("No worker can take this")  # The edit is stored, and its check waits for `run_jobs`.
     tab.click("#decide")
     reads("Your reason")
     tab.fill("#reason", f"I saw it.{enter}")

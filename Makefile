@@ -27,11 +27,13 @@ bench: .venv/installed-dev
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Wherefrom needs Python 3.11 or newer: make PYTHON=python3.11 ...")'
 	$(PYTHON) -m venv .venv
 	@echo "Installing into .venv. This takes a few minutes, once."
-	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/pip install --quiet --no-compile --requirement requirements.txt --editable .
+	@# pip would compile on one core. Some packages ship files for newer Pythons, which fail. CI compiles what it imports.
+	@[ -n "$$CI" ] || $(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib || true
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/pip install --quiet --no-compile --requirement requirements-dev.txt
 	touch $@
 
 # Needs uv. CUDA libraries stay out of the lock: torch pins its own, and its CPU build needs none.

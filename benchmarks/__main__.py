@@ -18,6 +18,7 @@ ALL = (
     "verify_start",
     "verdicts",
     "verdicts_speed",
+    "drafts",
     "answers",
 )
 

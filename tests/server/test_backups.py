@@ -95,6 +95,7 @@ def test_an_unusable_backup_restores_nothing(edited_backup, site, change, messag
     assert site.python("from accounts.models import User; print(User.objects.count())") == "0"
 
 
+@pytest.mark.slow
 def test_a_backup_never_replaces_another_kind_of_file(site):
     site.add_user("ana")
     assert "is not a backup" in site.run("backup", site.home / "wherefrom.sqlite3", check=False).stderr

@@ -54,6 +54,7 @@ def start_nginx(tmp_path, request):
     return start
 
 
+@pytest.mark.slow
 def test_an_export_that_is_cut_short_behind_nginx_is_an_error(new_site, start_nginx, tmp_path):
     port = free_port()
     url = f"https://localhost:{port}/wherefrom"
@@ -140,6 +141,7 @@ def test_one_url_makes_everything_work_behind_a_tls_proxy(new_site, new_page, st
     assert [row["support"] for row in site.export("judgments", "pilot")] == ["no_support"]
 
 
+@pytest.mark.slow
 def test_the_compose_files_own_commands_run_a_team(new_site, postgres, redis, tmp_path):
     def arguments(command):
         words = command if isinstance(command, list) else shlex.split(re.sub(r"\$\{.*?\}", "", command))

@@ -20,6 +20,7 @@ def open_to(provider, site: Site, **options):
     return url
 
 
+@pytest.mark.slow
 def test_an_invited_analyst_logs_in_again_and_loses_no_answer(site, provider, page):
     def log_in_at_the_provider():
         page.wait_for_url(f"{provider.url}/**")

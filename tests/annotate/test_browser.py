@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from playwright.sync_api import expect
 
 from annotate.models import Assignment
@@ -10,6 +11,7 @@ from tests.support.browsing import accessibility_faults, log_in
 from tests.support.jobs import run_jobs
 
 
+@pytest.mark.slow
 def test_from_a_dataset_to_an_export_and_back(live_server, page, coordinator, dataset):
     def press(name):
         with page.expect_navigation():

@@ -11,6 +11,7 @@ def test_a_deletion_and_what_it_meets_each_happen_whole_or_not_at_all(either_sit
 
 
 @pytest.mark.parametrize("cleaner", ["worker", "command"])
+@pytest.mark.slow
 def test_the_rows_of_a_killed_command_go_by_themselves(site, cleaner):
     def items():
         with closing(sqlite3.connect(site.home / "wherefrom.sqlite3")) as database:

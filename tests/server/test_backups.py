@@ -102,6 +102,7 @@ def test_a_backup_never_replaces_another_kind_of_file(site):
     assert "is not a backup" in site.run("backup", site.home / "secret-key", check=False).stderr
 
 
+@pytest.mark.slow
 def test_a_copy_is_kept_before_sqlite_data_is_migrated(site):
     site.add_user("ana")
     site.run("migrate", "reader", "zero")

@@ -48,6 +48,9 @@ def team(new_site, postgres, redis):
     return new_site(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
 
 
+@pytest.mark.parametrize(
+    "either_site", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)], indirect=True
+)
 def test_the_server_is_killed_while_twenty_people_judge(either_site):
     server = either_site.serve()
     with Crowd(either_site) as crowd:
@@ -76,6 +79,7 @@ def test_a_worker_is_killed_during_an_import(either_site):
     assert_whole(either_site, "news", topics=400)
 
 
+@pytest.mark.slow
 def test_an_upload_does_not_wait_behind_a_model_that_hangs(site):
     site.serve()
     api, hanging = Api(site), start_scripted(site, "wait", queue="gpu")

@@ -1,5 +1,7 @@
 import subprocess
 
+import pytest
+
 from tests.support.services import free_port, is_listening, program, self_signed, wait_for
 
 TLS = "--port 0 --bind 127.0.0.1 --tls-cert-file cert.pem --tls-key-file key.pem --tls-auth-clients no"
@@ -16,6 +18,7 @@ for url in {1!r}:
 """
 
 
+@pytest.mark.slow
 def test_a_certificate_must_be_trusted_and_name_the_host(new_site, tmp_path, request):
     self_signed(tmp_path)
     port = free_port()

@@ -4,6 +4,7 @@ import json
 import re
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from annotate.labels import SUPPORT_LABELS
@@ -30,6 +31,9 @@ def judge_all(page, url, study, task, count, chance):
     return given
 
 
+@pytest.mark.parametrize(
+    "either_site", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)], indirect=True
+)
 def test_the_csv_holds_exactly_the_answers_given(either_site, new_page, tmp_path):
     site, chance = either_site, Random(1)
     site.serve()

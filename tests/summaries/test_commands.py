@@ -1,6 +1,8 @@
 import json
 import threading
 
+import pytest
+
 from tests.corpus.factories import write_lines
 from tests.summaries.chat_server import KEY, completion
 from tests.summaries.factories import TOWNS, topic
@@ -26,6 +28,7 @@ def test_summarize_and_score(new_site, llm, tmp_path):
     assert not any(KEY.encode() in file.read_bytes() for file in site.home.rglob("*") if file.is_file())
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_without_paying_twice(new_site, llm, tmp_path):
     site, release = new_site(WHEREFROM_LLM_CONCURRENCY="1"), threading.Event()
     site.run("import", write_lines(tmp_path / "c.jsonl", map(topic, TOWNS[:3])), "--dataset", "floods")

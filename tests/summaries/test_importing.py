@@ -170,6 +170,7 @@ def test_storing_a_summary_twice_keeps_the_first(dataset):
     assert summary.extract.get().text == "It stopped."
 
 
+@pytest.mark.slow
 def test_the_command_after_a_kill_and_beside_a_rival(site, tmp_path):
     def count(query):
         with closing(sqlite3.connect(site.home / "wherefrom.sqlite3")) as database:

@@ -27,6 +27,7 @@ def offline(monkeypatch):
     return located
 
 
+@pytest.mark.slow
 def test_a_downloaded_model_writes_a_hybrid_offline(flood, offline):
     job, system = summarize(flood, "hybrid", model=MODEL, budget=100, prompt=BRIEFLY)
     summary = system.summaries.get()

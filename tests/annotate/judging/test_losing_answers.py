@@ -160,6 +160,7 @@ def test_answers_are_sent_when_storage_is_full(enter, page, mine):
     assert stored() == [("full_support", "current")]
 
 
+@pytest.mark.slow
 def test_a_server_restart(site, page):
     site.python("from tests.annotate.factories import make_study; make_study(people=['analyst'])")
     server = site.serve()

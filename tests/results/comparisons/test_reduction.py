@@ -49,6 +49,7 @@ def test_a_sentence_is_needed_if_the_entailment_falls_without_it():
     assert reduce_sources(np.array([*extract, [contradicts, contradicts]])).needed == 3
 
 
+@pytest.mark.slow
 def test_the_curve_starts_at_the_summac_score_of_a_run():
     scorer = neural.load(neural.Entailer, *locate(SMALL_NLI), False)
     sources = ["Twelve people died in the flood.", "Yes.", "The dam failed.", "A football match was put off."]
